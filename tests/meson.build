@@ -1,0 +1,151 @@
+# Each folder's meson.build only fills in lists, any of which it may leave out:
+#
+#   sources = ['test_a.cpp']              doctest files, linked into one program, tests/test_FOLDER
+#   scripts = {'test_b.py': 'reference'}  unittest files, each with the environment whose Python runs it:
+#                                         one that tools/setup makes, or 'system'
+#   programs = ['dump.cpp']               C++ helpers, which a script finds with support.program("dump")
+#   comparisons = ['json', 'json binary'] runs of ../shared/tools/compare-with-reference.py: a check, and a
+#                                         folder of the corpus to use in place of the standard models
+#   dependencies = [runtime_dep]          more that the C++ needs; without it the folder is skipped
+folders = [
+    'core',
+    'schema',
+    'tensor',
+    'codec',
+    'codec/protobuf',
+    'codec/json',
+    'codec/textproto',
+    'codec/onnxtxt',
+    'io',
+    'graph',
+    'graph/shapes',
+    'graph/simplify',
+    'mobile',
+    'tensorflow',
+    'runtime',
+    'cli',
+    'project',
+]
+
+doctest_dep = []
+if not cpp.has_header('doctest/doctest.h')
+    doctest_dep = dependency('doctest', required: wanted['tests'], include_type: 'system')
+    if not doctest_dep.found()
+        subdir_done()
+    endif
+endif
+
+test_args = ['-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS', '-DDOCTEST_CONFIG_USE_STD_HEADERS']
+if get_option('cpp_eh') == 'none'
+    test_args += '-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS'
+endif
+test_dep = declare_dependency(
+    compile_args: test_args,
+    include_directories: '.',
+    dependencies: [compiled_dep, doctest_dep],
+)
+
+# Optimising a test costs more time than it saves. The codecs and the command keep the build's own level.
+unoptimised = ['optimization=0']
+doctest_main = static_library('main', 'support/main.cpp', dependencies: test_dep, override_options: unoptimised)
+
+python = find_program('python3', native: true)
+launch = files('support/launch.py')
+shared = meson.project_source_root() / '../shared'
+comparer = shared / 'tools/compare-with-reference.py'
+timeout = 900
+
+settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
+script_settings = settings + {'ONNXIO_CXX': ' '.join(cpp.cmd_array()), 'ONNXIO_RUNTIME_PREFIX': runtime_prefix}
+if is_variable('command')
+    script_settings += {'ONNXIO_COMMAND': command.full_path()}
+endif
+
+foreach folder : folders
+    sources = []
+    scripts = {}
+    programs = []
+    comparisons = []
+    dependencies = []
+    helpers = {}
+    subdir(folder)
+    name = folder.underscorify()
+
+    buildable = true
+    foreach dependency : dependencies
+        buildable = buildable and dependency.found()
+    endforeach
+    if not buildable
+        if not meson.is_cross_build()
+            test(name, python, args: [launch, '--skip', 'a library that these tests need was not found'])
+        endif
+        continue
+    endif
+
+    if sources.length() > 0
+        paths = []
+        foreach source : sources
+            paths += folder / source
+        endforeach
+        program = executable(
+            'test_' + name,
+            paths,
+            link_with: doctest_main,
+            dependencies: [test_dep, dependencies],
+            override_options: unoptimised,
+        )
+        test(name, program, env: settings, suite: 'unit', timeout: timeout)
+    endif
+
+    # Python starts the programs itself, so they have to be this machine's own.
+    if meson.is_cross_build()
+        continue
+    endif
+
+    foreach source : programs
+        helpers += {
+            fs.stem(source): executable(
+                name + '_' + fs.stem(source),
+                folder / source,
+                dependencies: [test_dep, dependencies],
+                override_options: unoptimised,
+            ),
+        }
+    endforeach
+    env = environment(script_settings)
+    needed = [get_variable('command', [])]
+    foreach helper, program : helpers
+        env.set('ONNXIO_PROGRAM_' + helper, program.full_path())
+        needed += program
+    endforeach
+
+    foreach script, home : scripts
+        test(
+            name + '_' + fs.stem(script).replace('test_', ''),
+            python,
+            args: [launch, home, '-m', 'unittest', '-v', fs.stem(script)],
+            workdir: meson.current_source_dir() / folder,
+            env: env,
+            depends: needed,
+            suite: folder == 'project' ? 'project' : 'script',
+            timeout: timeout,
+        )
+    endforeach
+
+    foreach comparison : comparisons
+        words = comparison.split()
+        corpus = words.length() > 1 ? [shared / 'corpus' / words[1]] : []
+        if fs.exists(comparer) and is_variable('command')
+            args = ['reference', comparer, command, words[0], corpus]
+        else
+            args = ['--skip', 'this comparison needs the command and ../shared']
+        endif
+        test(
+            'compare_' + '_'.join(words),
+            python,
+            args: [launch, args],
+            suite: words.length() > 1 ? 'corpus' : 'standard',
+            timeout: timeout,
+        )
+    endforeach
+endforeach

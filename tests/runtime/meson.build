@@ -1,0 +1,4 @@
+dependencies = [runtime_dep]
+
+sources = [
+]
