@@ -1,0 +1,17 @@
+#pragma once
+
+#include "onnxio/core/limits.hpp"
+#include "onnxio/core/log.hpp"
+
+namespace onnxio::detail {
+
+/// The part of the load and save options that a codec sees. Each format has
+/// `Result<T> read_FORMAT<T>(std::string_view, const CodecOptions&)`, whose errors name no file, and
+/// `void write_FORMAT(const T&, Sink&, const CodecOptions&)`, which fails through the sink.
+struct CodecOptions {
+    Limits limits{};
+    Log log{};
+    unsigned threads = 1;
+};
+
+}  // namespace onnxio::detail

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+
+namespace onnxio {
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+namespace detail {
+
+struct Access;
+
+template <class T>
+struct Stored {
+    T value{};
+};
+
+/// Floats are copied as bytes, because a copy through an x87 register quiets a signalling NaN.
+template <std::floating_point T>
+struct Stored<T> {
+    T value;
+
+    constexpr Stored() noexcept : value() {}
+    Stored(const T& number) noexcept { std::memcpy(&value, &number, sizeof value); }
+    Stored(const Stored& other) noexcept : Stored(other.value) {}
+    Stored& operator=(const Stored& other) noexcept {
+        std::memmove(&value, &other.value, sizeof value);
+        return *this;
+    }
+};
+
+}  // namespace detail
+
+/// A number or enum that may be absent, and then reads as zero. It compares through its value.
+template <Scalar T>
+class Field {
+public:
+    using value_type = T;
+
+    constexpr Field() noexcept = default;
+    constexpr Field(const T& value) noexcept : stored_{value}, present_(true) {}
+
+    /// An enum field also takes plain integers, listed or not.
+    template <std::integral Integer>
+        requires std::is_enum_v<T>
+    constexpr Field(Integer value) noexcept : Field(static_cast<T>(value)) {}
+
+    constexpr bool has_value() const noexcept { return present_; }
+    constexpr void reset() noexcept { *this = Field(); }
+
+    constexpr T value() const noexcept { return stored_.value; }
+    constexpr T value_or(T fallback) const noexcept { return present_ ? stored_.value : fallback; }
+    constexpr operator T() const noexcept { return stored_.value; }
+
+    /// `if (field)` could mean present or not zero; say which.
+    template <std::same_as<bool> Bool>
+        requires(!std::same_as<T, Bool>)
+    explicit operator Bool() const = delete;
+
+private:
+    friend detail::Access;
+
+    detail::Stored<T> stored_{};
+    bool present_ = false;
+};
+
+}  // namespace onnxio

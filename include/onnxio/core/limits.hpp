@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+
+#include "onnxio/core/bits.hpp"
+#include "onnxio/core/text.hpp"
+
+namespace onnxio {
+
+/// What a file may cost. The defaults are far above what real models need.
+struct Limits {
+    /// Levels of messages below the root, as in libprotobuf. Each nested `If` takes three.
+    std::size_t max_depth = 100;
+    /// An input may grow to `base_bytes + max_expansion * its size` in memory.
+    std::uint64_t max_expansion = 64;
+    std::uint64_t base_bytes = std::uint64_t{64} << 20U;
+};
+
+namespace detail {
+
+/// The memory that an input may still claim. Readers charge it for each message before they make it.
+class Budget {
+public:
+    Budget(const Limits& limits, std::uint64_t input_size)
+        : total_(saturating_add(limits.base_bytes, saturating_multiply(limits.max_expansion, input_size))),
+          left_(total_) {}
+
+    [[nodiscard]] bool take(std::uint64_t bytes) noexcept {
+        if (bytes > left_) {
+            return false;
+        }
+        left_ -= bytes;
+        return true;
+    }
+
+    std::uint64_t left() const noexcept { return left_; }
+
+    /// The cause to report when `take` refuses.
+    std::string exceeded() const {
+        return concat("the input would take more than ", total_,
+                      " bytes of memory; if it is genuine, raise limits.max_expansion");
+    }
+
+private:
+    std::uint64_t total_;
+    std::uint64_t left_;
+};
+
+/// The cause to report for a message below `max_depth`.
+inline std::string too_deep(const Limits& limits) {
+    return concat("messages are nested more than ", limits.max_depth,
+                  " levels deep; if that is genuine, raise limits.max_depth");
+}
+
+}  // namespace detail
+}  // namespace onnxio

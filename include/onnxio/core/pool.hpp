@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <string_view>
+
+#include "onnxio/core/bits.hpp"
+#include "onnxio/core/block.hpp"
+#include "onnxio/core/box.hpp"
+#include "onnxio/core/fields.hpp"
+#include "onnxio/core/string.hpp"
+#include "onnxio/core/system/memory.hpp"
+
+namespace onnxio::detail {
+
+/// Carves a parser's strings and boxes out of shared blocks, and shares the strings that repeat.
+/// It counts references without locking, so what it makes stays on its thread until it is destroyed.
+class Pool {
+public:
+    explicit Pool(std::size_t input_size) noexcept
+        : next_size_(std::clamp(input_size, smallest_block / 4, largest_block / 4) * 4) {}
+    Pool(const Pool&) = delete;
+    Pool& operator=(const Pool&) = delete;
+    ~Pool() {
+        while (link_ != nullptr) {
+            release_piece(std::exchange(link_, link_->previous));
+        }
+    }
+
+    String string(std::string_view text) {
+        if (text.size() > longest_piece) {
+            return {text};
+        }
+        const char*& recent = recent_[slot_of(text)];
+        if (recent != nullptr && std::string_view(recent, header_of(recent).length) == text) {
+            count(block_of(recent));
+        } else {
+            auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
+            piece[text.copy(piece, text.size())] = '\0';
+            recent = piece;
+        }
+        return {AdoptPiece(), recent};
+    }
+
+    /// `F::add`, with a new box taken from the pool.
+    template <class F>
+    typename F::Value& add(typename F::Owner& message) {
+        if constexpr (F::holder == Holder::box) {
+            using Value = typename F::Value;
+            static_assert(sizeof(Value) <= longest_piece);
+            if (!F::present(message)) {
+                F::member(message) = Box<Value>(AdoptPiece(), ::new (carve(sizeof(Value), 0)) Value);
+            }
+        }
+        return F::add(message);
+    }
+
+private:
+    static constexpr std::size_t longest_piece = 768;
+    static constexpr std::size_t smallest_block = 1024;
+    static constexpr std::size_t largest_block = std::size_t{64} << 10U;
+    static constexpr unsigned slot_bits = 8;
+
+    /// A block's first piece. The pool holds it, so that `recent_` never dangles.
+    struct Link {
+        Link* previous;
+    };
+
+    static std::size_t slot_of(std::string_view text) noexcept {
+        constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+        std::uint64_t hash = text.size();
+        if (text.size() >= 16) {
+            hash += load_little<std::uint64_t>(&text[text.size() - 16]) * odd;
+        }
+        if (text.size() >= 8) {
+            hash = std::rotl(hash, 29) ^ load_little<std::uint64_t>(&text[text.size() - 8]);
+        } else {
+            for (const char letter : text) {
+                hash = hash << 8U | static_cast<unsigned char>(letter);
+            }
+        }
+        return static_cast<std::size_t>(hash * odd >> (64 - slot_bits));
+    }
+
+    static void count(Block& block) noexcept {
+        block.references.store(block.references.load(std::memory_order_relaxed) + 1,
+                               std::memory_order_relaxed);
+    }
+
+    void* carve(std::size_t size, std::uint32_t length) {
+        const std::size_t needed =
+            sizeof(PieceHeader) + ((size + piece_alignment - 1) & ~(piece_alignment - 1));
+        if (needed > size_ - used_) {
+            start_block();
+        }
+        count(*block_);
+        return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
+    }
+
+    [[gnu::noinline]] void start_block() {
+        link_ = ::new (allocate_piece(next_size_)) Link{link_};
+        block_ = &block_of(link_);
+        used_ = header_of(link_).offset + piece_alignment;
+        size_ = header_of(link_).offset + next_size_;
+        next_size_ = (std::min)(next_size_ * 2, largest_block);
+    }
+
+    Block* block_ = nullptr;
+    std::size_t used_ = 0;
+    std::size_t size_ = 0;
+    std::size_t next_size_;
+    Link* link_ = nullptr;
+    std::array<const char*, std::size_t{1} << slot_bits> recent_{};
+};
+
+}  // namespace onnxio::detail
