@@ -24,6 +24,7 @@ folders = [
     'tensorflow',
     'runtime',
     'cli',
+    'examples',
     'project',
 ]
 
@@ -56,7 +57,10 @@ comparer = shared / 'tools/compare-with-reference.py'
 timeout = 900
 
 settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
-script_settings = settings + {'ONNXIO_CXX': ' '.join(cpp.cmd_array()), 'ONNXIO_RUNTIME_PREFIX': runtime_prefix}
+script_settings = settings + {
+    'ONNXIO_CXX': ' '.join(cpp.cmd_array()),
+    'ONNXIO_RUNTIME_INCLUDE': get_variable('runtime_include', ''),
+}
 if is_variable('command')
     script_settings += {'ONNXIO_COMMAND': command.full_path()}
 endif
@@ -114,7 +118,7 @@ foreach folder : folders
     endforeach
     env = environment(script_settings)
     needed = [get_variable('command', [])]
-    foreach helper, program : helpers
+    foreach helper, program : helpers + (folder == 'examples' ? get_variable('examples', {}) : {})
         env.set('ONNXIO_PROGRAM_' + helper, program.full_path())
         needed += program
     endforeach

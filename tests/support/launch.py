@@ -17,7 +17,9 @@ SKIPPED = 77  # Meson's exit status for it
 def main(environment: str, *args: str) -> None:
     if environment == "--skip":
         support.skip(args[0])
-    python = Path(sys.executable) if environment == "system" else support.environment(environment) / "bin/python"
+    python = (
+        Path(sys.executable) if environment == "system" else support.environment(environment) / "bin/python"
+    )
     os.environ["PYTHONPATH"] = str(Path(__file__).resolve().parent)
     os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     os.execv(python, [str(python), *args])

@@ -1,11 +1,8 @@
-"""Count the test cases in Meson's logs, and repeat why any were skipped.
+"""Count the test cases in Meson's logs, and repeat why any were skipped."""
 
-usage: summarize.py TESTLOG_JSON...
-"""
-
+import argparse
 import json
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -19,9 +16,15 @@ def count_cases(output: str) -> tuple[int, int]:
     return 1, 0
 
 
-def main(logs: list[str]) -> None:
-    total: Counter[str] = Counter()
-    for line in (line for log in logs for line in Path(log).read_text().splitlines()):
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("logs", nargs="+", type=Path, help="testlog.json files; a failed build leaves none")
+    parser.add_argument("--passed", type=int, default=0, help="other checks that passed")
+    parser.add_argument("--failed", type=int, default=0, help="other checks that failed")
+    args = parser.parse_args()
+
+    total = Counter(passed=args.passed, failed=args.failed)
+    for line in (line for log in args.logs if log.exists() for line in log.read_text().splitlines()):
         test = json.loads(line)
         output = test["stdout"] + test.get("stderr", "")
         cases, failed = count_cases(output)
@@ -36,4 +39,4 @@ def main(logs: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()

@@ -77,5 +77,7 @@ def run(
     done = subprocess.run(args, input=stdin, capture_output=True, text=True, errors="replace", cwd=cwd)
     if status is not None and done.returncode != status:
         line = " ".join(map(str, args))
-        raise AssertionError(f"{line} exited with {done.returncode}, not {status}\n{done.stdout}{done.stderr}")
+        raise AssertionError(
+            f"{line} exited with {done.returncode}, not {status}\n{done.stdout}{done.stderr}"
+        )
     return done

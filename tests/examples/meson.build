@@ -1,0 +1,3 @@
+# Here support.program() also finds every program of examples/.
+scripts = {
+}

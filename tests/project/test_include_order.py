@@ -1,0 +1,54 @@
+"""The folders of include/onnxio/ are layers: each includes only those beneath it."""
+
+import re
+import unittest
+
+import support
+
+ROOT = support.SOURCE / "include/onnxio"
+LAYERS = ["core", "schema", "tensor", "codec", "io", "graph"]
+LEAVES = ["mobile", "tensorflow", "runtime"]  # these stand on all the layers, and never on each other
+SCHEMA_BLIND = ("codec/protobuf/", "codec/json/", "codec/textproto/")
+
+
+def reached(header):
+    """The headers of ours that a header includes, directly or not, under any condition."""
+    found, pending = set(), [header]
+    while pending:
+        text = (ROOT / pending.pop()).read_text(encoding="utf-8")
+        new = set(re.findall(r'^\s*#\s*include ["<]onnxio/(.+?)[">]', text, re.MULTILINE)) - found
+        found |= new
+        pending += new
+    return found
+
+
+def folders(headers):
+    return {header.split("/")[0] for header in headers if "/" in header}
+
+
+class IncludeOrder(unittest.TestCase):
+    def setUp(self):
+        self.headers = [path.relative_to(ROOT).as_posix() for path in ROOT.rglob("*.hpp")]
+        self.assertTrue(self.headers)
+
+    def test_a_folder_includes_only_lower_ones(self):
+        for header in self.headers:
+            for folder in folders([header]):
+                with self.subTest(header):
+                    lower = LAYERS if folder in LEAVES else LAYERS[: LAYERS.index(folder)]
+                    self.assertEqual(folders(reached(header)) - {folder, *lower}, set())
+
+    def test_table_driven_codecs_know_nothing_of_onnx(self):
+        for header in self.headers:
+            if header.startswith(SCHEMA_BLIND):
+                with self.subTest(header):
+                    self.assertEqual(folders(reached(header)) - {"core", "codec"}, set())
+
+    def test_light_entry_headers_stay_light(self):
+        self.assertEqual(folders(reached("schema.hpp")), {"core", "schema"})
+        text_codecs = ("codec/json/", "codec/textproto/", "codec/onnxtxt/")
+        self.assertEqual([h for h in reached("binary.hpp") if h.startswith(text_codecs)], [])
+
+    def test_every_header_is_reached_from_an_entry_header(self):
+        entries = {header for header in self.headers if "/" not in header}
+        self.assertEqual(set(self.headers) - entries.union(*map(reached, entries)), set())
