@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "onnxio/schema/device.hpp"
@@ -180,5 +181,8 @@ struct detail::Table<GraphProto> {
         row(15, "sparse_initializer", &M::sparse_initializer, FieldType::message),            //
         row(16, "metadata_props", &M::metadata_props, FieldType::message));
 };
+
+// Also makes g++ 12 settle the attribute's initializers here; it crashes when a nested braced list does.
+static_assert(std::is_nothrow_default_constructible_v<AttributeProto>);
 
 }  // namespace onnxio
