@@ -1,0 +1,25 @@
+// onnxio on the binary format.
+#include <onnxio/onnxio.hpp>
+
+#include "measure.hpp"
+
+int main(int argc, char** argv) {
+    const bench::Arguments args(argc, argv);
+    const onnxio::LoadOptions load_options{.threads = args.number("threads", 1)};
+    const onnxio::SaveOptions save_options{.threads = args.number("threads", 1),
+                                           .sync = args.number("sync") != 0};
+    const auto decode = [&](const std::string& path) { return onnxio::load_model(path, load_options); };
+    const auto encode = [&](const onnxio::ModelProto& model) {
+        return onnxio::serialize(model, save_options);
+    };
+
+    if (args.operation == "save") {
+        const onnxio::ModelProto model = decode(args.file);
+        bench::measure([&] {
+            onnxio::save_model(model, args.text("to"), save_options);
+            return true;
+        });
+    } else {
+        bench::measure_codec(args, decode, encode);
+    }
+}
