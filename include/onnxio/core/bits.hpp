@@ -16,8 +16,8 @@ inline constexpr bool is_little_endian = std::endian::native == std::endian::lit
 template <class To, class From>
 To bit_cast(const From& from) noexcept {
     static_assert(sizeof(To) == sizeof(From));
-    To to;
-    std::memcpy(&to, &from, sizeof to);
+    To to{};
+    std::memcpy(static_cast<void*>(&to), &from, sizeof to);
     return to;
 }
 
@@ -56,6 +56,13 @@ inline void copy_little(void* target, const void* source, std::size_t count, std
 }
 
 template <class T>
+T load_native(const void* source) noexcept {
+    T value;
+    std::memcpy(&value, source, sizeof value);
+    return value;
+}
+
+template <class T>
 T load_little(const void* source) noexcept {
     T value;
     copy_little(&value, source, 1, sizeof value);
@@ -65,6 +72,13 @@ T load_little(const void* source) noexcept {
 template <class T>
 void store_little(void* target, const T& value) noexcept {
     copy_little(target, &value, 1, sizeof value);
+}
+
+/// Stores the low `width` bytes of `bits`, little-endian.
+inline void store_low_bytes(char* target, std::uint64_t bits, std::size_t width) noexcept {
+    for (std::size_t byte = 0; byte < width; ++byte) {
+        target[byte] = static_cast<char>(bits >> (8 * byte));
+    }
 }
 
 template <class T>
