@@ -1,0 +1,114 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "onnxio/codec/protobuf/varint_words.hpp"
+#include "onnxio/codec/protobuf/wire.hpp"
+#include "onnxio/core/system/memory.hpp"
+
+// Reading the values of a repeated field that stand in a row. They are counted before anything is
+// allocated, so that a list is allocated once and no length is trusted.
+namespace onnxio::detail::wire {
+
+/// Exact for a list that arrives in one run, and geometric for one that arrives in many.
+template <class T>
+void reserve_more(std::vector<T>& list, std::size_t count) {
+    if (count > list.capacity() - list.size()) {
+        list.reserve(list.size() + (std::max)(count, list.size()));
+        expect_writes(list.data(), list.capacity() * sizeof(T));
+    }
+}
+
+struct Run {
+    std::size_t count = 0;
+    const char* end = nullptr;
+};
+
+/// Counts the sound, delimited fields of one tag from `at`, which is just past the first tag.
+[[gnu::noinline]] inline Run measure_run(std::uint32_t tag, const char* at, const char* end) noexcept {
+    Run run;
+    while (at != nullptr) {
+        const Span value = read_delimited(at, end);
+        if (value.end == nullptr) {
+            break;
+        }
+        run = {run.count + 1, value.end};
+        at = skip_tag(tag, value.end, end);
+    }
+    return run;
+}
+
+/// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
+/// Returns where it stopped, which is at anything malformed.
+template <class T>
+[[gnu::noinline]] const char* read_varints(std::vector<T>& list, std::uint32_t tag, const char* at,
+                                           const char* end) {
+    // Values pass through a buffer, because resizing the list first would write all of it twice.
+    std::array<T, 1024> buffer;
+    T* const full = buffer.data() + buffer.size();
+    for (T* out = full; out == full;) {
+        out = buffer.data();
+        if (tag == no_tag) {
+            read_varint_blocks<false>(tag, at, end, out, full);
+        } else if (tag < 0x80) {
+            read_varint_blocks<true>(tag, at, end, out, full);
+        }
+        while (out != full) {
+            const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
+            const Varint read = value != nullptr ? read_varint(value, end) : Varint();
+            if (read.next == nullptr) {
+                break;
+            }
+            *out++ = from_varint<T>(read.value);
+            at = read.next;
+        }
+        // Tagged values are counted in pairs with their tags; any other fields make that an overestimate.
+        const bool is_long = out == full && list.empty();
+        const std::size_t more = is_long ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
+        reserve_more(list, static_cast<std::size_t>(out - buffer.data()) + more);
+        list.insert(list.end(), buffer.data(), out);
+    }
+    return at;
+}
+
+/// Appends `count` little-endian values that lie `stride` bytes apart.
+template <class T>
+[[gnu::noinline]] void read_fixed(std::vector<T>& list, const char* at, std::size_t count,
+                                  std::size_t stride) {
+    constexpr std::size_t cached = 4096;  // so that what `resize` clears is still in the cache
+    reserve_more(list, count);
+    for (std::size_t done = 0; done < count; done += cached) {
+        const std::size_t step = (std::min)(cached, count - done);
+        list.resize(list.size() + step);
+        T* out = &list[list.size() - step];
+        if (stride == sizeof(T)) {
+            copy_little(out, at + done * stride, step, sizeof(T));
+            continue;
+        }
+        for (std::size_t i = 0; i < step; ++i) {
+            copy_little(out + i, at + (done + i) * stride, 1, sizeof(T));
+        }
+    }
+}
+
+/// Reads the fixed-width values of one tag from `at`, which is just past the first tag.
+template <class T>
+[[gnu::noinline]] const char* read_tagged_fixed(std::vector<T>& list, std::uint32_t tag, const char* at,
+                                                const char* end) {
+    if (distance(at, end) < sizeof(T)) {
+        return nullptr;
+    }
+    const std::size_t stride = varint_size(tag) + sizeof(T);
+    const char* next = at + sizeof(T);
+    while (distance(next, end) >= stride && skip_tag(tag, next, end) == next + stride - sizeof(T)) {
+        next += stride;
+    }
+    read_fixed(list, at, distance(at, next) / stride + 1, stride);
+    return next;
+}
+
+}  // namespace onnxio::detail::wire
