@@ -1,11 +1,28 @@
+frame_sources = [
+    'console.cpp',
+    'format.cpp',
+    'json.cpp',
+    'main.cpp',
+    'options.cpp',
+    'platform.cpp',
+]
+
+# One file for each command, which main.cpp lists too.
 command_sources = [
 ]
 
-if command_sources.length() > 0
-    command = executable(
-        'onnxio',
-        command_sources,
-        dependencies: [compiled_dep, cli11_dep, runtime_dep],
-        install: not meson.is_subproject(),
-    )
-endif
+# CLI11 takes long to optimise, and runs for a moment only.
+parser = static_library(
+    'parser',
+    'parser.cpp',
+    dependencies: [onnxio_dep, cli11_dep],
+    override_options: ['optimization=0'],
+)
+
+command = executable(
+    'onnxio',
+    frame_sources + command_sources,
+    link_with: parser,
+    dependencies: [compiled_dep, runtime_dep],
+    install: not meson.is_subproject(),
+)

@@ -1,0 +1,159 @@
+// onnxio inspect: what a model holds.
+#include "command.hpp"
+#include "format.hpp"
+#include "json.hpp"
+#include "model_io.hpp"
+#include "onnxio/tensor/type_text.hpp"
+#include "options.hpp"
+#include "summary.hpp"
+
+namespace onnxio::cli {
+namespace {
+
+using detail::concat;
+
+std::string first_line(std::string_view text) {
+    constexpr std::size_t longest = 100;
+    std::size_t end = (std::min)({text.find_first_of("\r\n"), text.size(), longest});
+    while (end > 0 && end < text.size() && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80) {
+        --end;  // Do not split a character.
+    }
+    const bool more = text.find_first_not_of(" \r\n", end) != std::string_view::npos;
+    return concat(text.substr(0, end), more ? " ..." : "");
+}
+
+std::string_view domain_name(std::string_view domain) {
+    return domain.empty() ? "ai.onnx" : domain;
+}
+
+void print_overview(const ModelProto& model, const Summary& summary) {
+    TextTable table;
+    const auto add = [&](const char* label, const std::string& text) {
+        if (!text.empty()) {
+            table.add({label, text});
+        }
+    };
+    std::vector<std::string> opsets;
+    for (const OperatorSetIdProto& opset : model.opset_import) {
+        opsets.push_back(concat(domain_name(opset.domain), ' ', opset.version.value()));
+    }
+    add("Graph", model.graph->name);
+    add("Description", first_line(model.doc_string));
+    add("Producer", concat(model.producer_name, model.producer_version.empty() ? "" : " ",  //
+                           model.producer_version));
+    add("Domain", model.domain);
+    add("Model version", model.model_version == 0 ? "" : concat(model.model_version.value()));
+    add("IR version", concat(model.ir_version.value()));
+    add("Opsets", detail::join(opsets, ", "));
+    add("Nodes", grouped(summary.nodes));
+    add("Functions", model.functions.empty() ? "" : grouped(model.functions.size()));
+    add("Parameters", concat(grouped(summary.parameters), " in ", detail::counted(summary.tensors, "tensor"),
+                             ", ", human_size(summary.bytes)));
+    table.print("");
+}
+
+void print_values(std::string_view title, const std::vector<const ValueInfoProto*>& values) {
+    TextTable table;
+    for (const ValueInfoProto* value : values) {
+        table.add({value->name, to_string(*value->type)});
+    }
+    table.print_section(title);
+}
+
+void print_text(const ModelProto& model, const Summary& summary) {
+    print_overview(model, summary);
+
+    TextTable metadata;
+    for (const StringStringEntryProto& entry : model.metadata_props) {
+        metadata.add({entry.key, first_line(entry.value)});
+    }
+    metadata.print_section("Metadata");
+
+    print_values("Inputs", summary.inputs);
+    print_values("Outputs", summary.outputs);
+
+    TextTable operators({Align::left, Align::right});
+    for (const OperatorCount& entry : summary.operators) {
+        operators.add({concat(entry.domain, entry.domain.empty() ? "" : ".", entry.op_type),  //
+                       grouped(entry.count)});
+    }
+    operators.print_section("Operators");
+
+    TextTable largest({Align::left, Align::left, Align::right});
+    for (const Weight& weight : summary.largest) {
+        largest.add({weight.name, to_string(weight.type), human_size(weight.bytes)});
+    }
+    largest.print_section("Largest tensors");
+}
+
+void write_values(JsonWriter& json, const std::vector<const ValueInfoProto*>& values) {
+    json.begin_array();
+    for (const ValueInfoProto* value : values) {
+        json.begin_object().field("name", value->name).field("type", to_string(*value->type)).end();
+    }
+    json.end();
+}
+
+void print_json(const ModelProto& model, const Summary& summary) {
+    JsonWriter json;
+    json.begin_object();
+    json.field("graph_name", model.graph->name).field("doc_string", model.doc_string);
+    json.field("producer_name", model.producer_name).field("producer_version", model.producer_version);
+    json.field("domain", model.domain).field("model_version", model.model_version.value());
+    json.field("ir_version", model.ir_version.value());
+
+    json.key("opsets").begin_array();
+    for (const OperatorSetIdProto& opset : model.opset_import) {
+        json.begin_object().field("domain", opset.domain).field("version", opset.version.value()).end();
+    }
+    json.end().key("metadata").begin_array();
+    for (const StringStringEntryProto& entry : model.metadata_props) {
+        json.begin_object().field("key", entry.key).field("value", entry.value).end();
+    }
+    json.end();
+
+    write_values(json.key("inputs"), summary.inputs);
+    write_values(json.key("outputs"), summary.outputs);
+
+    json.field("nodes", summary.nodes).field("functions", model.functions.size());
+    json.key("operators").begin_array();
+    for (const OperatorCount& entry : summary.operators) {
+        json.begin_object().field("domain", entry.domain).field("op_type", entry.op_type);
+        json.field("count", entry.count).end();
+    }
+    json.end();
+
+    json.field("tensors", summary.tensors).field("parameters", summary.parameters);
+    json.field("parameter_bytes", summary.bytes).key("largest_tensors").begin_array();
+    for (const Weight& weight : summary.largest) {
+        json.begin_object().field("name", weight.name).field("type", to_string(weight.type));
+        json.field("elements", weight.elements).field("bytes", weight.bytes).end();
+    }
+    json.end();
+
+    json.end();
+}
+
+Exit inspect(const Arguments& arguments) {
+    const ModelProto model = read_model(arguments, "IN", ExternalWeights::skip);
+    const Summary summary = summarize(model, arguments.log);
+    if (arguments.has("--json")) {
+        print_json(model, summary);
+    } else {
+        print_text(model, summary);
+    }
+    return Exit::success;
+}
+
+}  // namespace
+
+Command inspect_command() {
+    return {
+        .name = "inspect",
+        .summary = "Summarize a model",
+        .parameters = {positional("IN", "The model, or - for standard input"), from_option(), json_flag()},
+        .run = inspect,
+    };
+}
+
+}  // namespace onnxio::cli

@@ -1,0 +1,43 @@
+#include <exception>
+#include <new>
+
+#include "command.hpp"
+#include "console.hpp"
+#include "platform.hpp"
+
+namespace onnxio::cli {
+
+// Each is defined in the file of its name.
+Command inspect_command();
+
+namespace {
+
+std::vector<Command> all_commands() {
+    std::vector<Command> commands;
+    // commands.push_back(inspect_command());
+    return commands;
+}
+
+Exit run(std::vector<std::string> words) {
+    try {
+        const Command root{.name = "onnxio",
+                           .summary = "Read, convert, check and run ONNX models",
+                           .commands = all_commands};
+        const Exit status = dispatch(root, std::move(words));
+        flush_output();
+        return status;
+    } catch (const std::bad_alloc&) {
+        report(LogLevel::error, "out of memory");
+    } catch (const std::exception& error) {
+        report(LogLevel::error, error.what());
+    }
+    return Exit::error;
+}
+
+}  // namespace
+}  // namespace onnxio::cli
+
+int main(int argc, char** argv) {
+    onnxio::cli::prepare_process();
+    return static_cast<int>(onnxio::cli::run(onnxio::cli::command_line(argc, argv)));
+}

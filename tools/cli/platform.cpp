@@ -1,0 +1,88 @@
+#include "platform.hpp"
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+#include <thread>
+
+#ifdef _WIN32
+#include <fcntl.h>
+#include <io.h>
+#include <windows.h>
+// After windows.h, which it needs.
+#include <shellapi.h>
+#else
+#include <sched.h>
+#include <unistd.h>
+#endif
+
+namespace onnxio::cli {
+
+#ifdef _WIN32
+
+void prepare_process() {
+    _setmode(_fileno(stdin), _O_BINARY);
+    _setmode(_fileno(stdout), _O_BINARY);
+    SetConsoleOutputCP(CP_UTF8);
+}
+
+std::vector<std::string> command_line(int argc, char** /*argv*/) {
+    // The narrow arguments have lost whatever the code page cannot spell.
+    wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &argc);
+    std::vector<std::string> words;
+    for (int i = 1; wide != nullptr && i < argc; ++i) {
+        const std::u8string word = std::filesystem::path(wide[i]).u8string();
+        words.emplace_back(word.begin(), word.end());
+    }
+    LocalFree(wide);
+    return words;
+}
+
+std::filesystem::path to_path(std::string_view argument) {
+    return std::u8string(argument.begin(), argument.end());
+}
+
+bool output_is_terminal() {
+    return _isatty(_fileno(stdout)) != 0;
+}
+
+bool messages_go_to_terminal() {
+    return _isatty(_fileno(stderr)) != 0;
+}
+
+#else
+
+void prepare_process() {
+    // The signal would end the process with a temporary file left behind.
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+std::vector<std::string> command_line(int argc, char** argv) {
+    return {argv + (std::min)(argc, 1), argv + argc};
+}
+
+std::filesystem::path to_path(std::string_view argument) {
+    return argument;
+}
+
+bool output_is_terminal() {
+    return isatty(STDOUT_FILENO) != 0;
+}
+
+bool messages_go_to_terminal() {
+    return isatty(STDERR_FILENO) != 0;
+}
+
+#endif
+
+unsigned core_count() {
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        return static_cast<unsigned>(CPU_COUNT(&allowed));
+    }
+#endif
+    return (std::max)(std::thread::hardware_concurrency(), 1U);
+}
+
+}  // namespace onnxio::cli

@@ -1,0 +1,133 @@
+#include "summary.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
+
+#include "onnxio/core/walk.hpp"
+#include "onnxio/tensor/payload.hpp"
+#include "onnxio/tensor/type_text.hpp"
+
+namespace onnxio::cli {
+namespace {
+
+constexpr std::size_t largest_shown = 10;
+
+class WeightCounter {
+public:
+    WeightCounter(Summary& summary, const Log& log) : summary_(summary), log_(log) {}
+
+    void add(const GraphProto& graph) {
+        for (const TensorProto& tensor : graph.initializer) {
+            add(tensor.name, tensor);
+        }
+        for (const SparseTensorProto& tensor : graph.sparse_initializer) {
+            add(tensor.values->name, tensor);
+        }
+    }
+
+    /// A constant goes by the name of its node's output, since its own is seldom set.
+    void add(const NodeProto& node) {
+        const String& name = node.output.empty() ? node.name : node.output.front();
+        for (const AttributeProto& attribute : node.attribute) {
+            if (attribute.t.has_value()) {
+                add(name, *attribute.t);
+            }
+            if (attribute.sparse_tensor.has_value()) {
+                add(name, *attribute.sparse_tensor);
+            }
+            for (const TensorProto& tensor : attribute.tensors) {
+                add(name, tensor);
+            }
+            for (const SparseTensorProto& tensor : attribute.sparse_tensors) {
+                add(name, tensor);
+            }
+        }
+    }
+
+private:
+    Weight measure(const String& name, const TensorProto& tensor) const {
+        const Result<std::uint64_t> count = try_element_count(tensor.dims);
+        if (!count) {
+            log_.warning(detail::tensor_error(name, count.error().cause()).what());
+        }
+        const std::uint64_t elements = count.value_or(0);
+        std::uint64_t bytes = detail::raw_size(tensor.data_type, elements);
+        for (const String& text : tensor.string_data) {
+            bytes += text.size();
+        }
+        return {name, type_of(tensor), elements, bytes};
+    }
+
+    void add(const String& name, const TensorProto& tensor) { record(measure(name, tensor)); }
+
+    void add(const String& name, const SparseTensorProto& tensor) {
+        Weight weight = measure(name, *tensor.values);
+        weight.bytes += measure(name, *tensor.indices).bytes;
+        const TypeProto dense = type_of({.dims = tensor.dims});
+        weight.type.value = TypeProto::SparseTensor{tensor.values->data_type, dense.tensor_type().shape};
+        record(std::move(weight));
+    }
+
+    void record(Weight weight) {
+        ++summary_.tensors;
+        summary_.parameters = detail::saturating_add(summary_.parameters, weight.elements);
+        summary_.bytes = detail::saturating_add(summary_.bytes, weight.bytes);
+
+        std::vector<Weight>& largest = summary_.largest;
+        const auto is_smaller = [&](const Weight& other) { return other.bytes < weight.bytes; };
+        const auto place = std::find_if(largest.begin(), largest.end(), is_smaller);
+        largest.insert(place, std::move(weight));
+        if (largest.size() > largest_shown) {
+            largest.pop_back();
+        }
+    }
+
+    Summary& summary_;
+    const Log& log_;
+};
+
+void list_interface(const GraphProto& graph, Summary& summary) {
+    std::set<std::string_view> initialized;
+    for (const TensorProto& tensor : graph.initializer) {
+        initialized.insert(tensor.name);
+    }
+    for (const SparseTensorProto& tensor : graph.sparse_initializer) {
+        initialized.insert(tensor.values->name);
+    }
+    for (const ValueInfoProto& input : graph.input) {
+        if (!initialized.contains(input.name)) {
+            summary.inputs.push_back(&input);
+        }
+    }
+    for (const ValueInfoProto& output : graph.output) {
+        summary.outputs.push_back(&output);
+    }
+}
+
+}  // namespace
+
+Summary summarize(const ModelProto& model, const Log& log) {
+    Summary summary;
+    list_interface(*model.graph, summary);
+
+    WeightCounter weights(summary, log);
+    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts;
+    detail::walk<GraphProto>(model,
+                             [&](const GraphProto& graph, const auto& /*path*/) { weights.add(graph); });
+    detail::walk<NodeProto>(model, [&](const NodeProto& node, const auto& /*path*/) {
+        weights.add(node);
+        ++summary.nodes;
+        ++counts[{node.domain == "ai.onnx" ? "" : node.domain.view(), node.op_type.view()}];
+    });
+
+    for (const auto& [name, count] : counts) {
+        summary.operators.push_back({name.first, name.second, count});
+    }
+    std::stable_sort(summary.operators.begin(), summary.operators.end(),
+                     [](const OperatorCount& a, const OperatorCount& b) { return a.count > b.count; });
+    return summary;
+}
+
+}  // namespace onnxio::cli
