@@ -1,0 +1,116 @@
+#pragma once
+
+#include <concepts>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "onnxio/core/walk.hpp"
+#include "onnxio/graph/name_table.hpp"
+#include "onnxio/schema/model.hpp"
+
+// The visitors take any message, const or not, and reach subgraphs, functions and training graphs.
+// An outer message comes before those inside it, and the visitor may edit the one that it is given.
+namespace onnxio {
+
+/// A message, const or not.
+template <class T>
+concept Visitable = Message<std::remove_const_t<T>>;
+
+template <Visitable Root, class Visit>
+void for_each_graph(Root& root, Visit visit) {
+    detail::walk<GraphProto>(root, [&](auto& graph, const detail::FieldPath&) { visit(graph); });
+}
+
+template <Visitable Root, class Visit>
+void for_each_node(Root& root, Visit visit) {
+    detail::walk<NodeProto>(root, [&](auto& node, const detail::FieldPath&) { visit(node); });
+}
+
+/// Initializers, attribute values, and the values and indices of sparse tensors.
+template <Visitable Root, class Visit>
+void for_each_tensor(Root& root, Visit visit) {
+    detail::walk<TensorProto>(root, [&](auto& tensor, const detail::FieldPath&) { visit(tensor); });
+}
+
+namespace detail {
+
+/// Calls `visit(graph)` on the graphs that a node, const or not, holds itself.
+template <class Node, class Visit>
+void for_each_subgraph(Node& node, Visit visit) {
+    for (auto& attribute : node.attribute) {
+        if (attribute.g.has_value()) {
+            if constexpr (std::is_const_v<Node>) {
+                visit(*attribute.g);
+            } else {
+                visit(attribute.g.edit());
+            }
+        }
+        for (auto& graph : attribute.graphs) {
+            visit(graph);
+        }
+    }
+}
+
+/// Calls `visit(name)` on the graph's own inputs, initializers and node outputs.
+template <class Visit>
+void for_each_definition(const GraphProto& graph, Visit visit) {
+    for (const ValueInfoProto& input : graph.input) {
+        visit(input.name);
+    }
+    for (const TensorProto& tensor : graph.initializer) {
+        visit(tensor.name);
+    }
+    for (const SparseTensorProto& sparse : graph.sparse_initializer) {
+        visit(sparse.values->name);
+    }
+    for (const NodeProto& node : graph.node) {
+        for (const String& output : node.output) {
+            visit(output);
+        }
+    }
+}
+
+}  // namespace detail
+
+inline std::vector<String> outer_values(const GraphProto& graph);
+
+namespace detail {
+
+/// Calls `visit(name)` on a node's inputs and on the outer values of its subgraphs. Names may repeat.
+template <class Visit>
+void for_each_read(const NodeProto& node, Visit visit) {
+    for (const String& input : node.input) {
+        if (!input.empty()) {
+            visit(input);
+        }
+    }
+    for_each_subgraph(node, [&](const GraphProto& graph) {
+        for (const String& name : outer_values(graph)) {
+            visit(name);
+        }
+    });
+}
+
+}  // namespace detail
+
+/// The names that a subgraph reads, at any depth, but does not define; each once, in order of use.
+inline std::vector<String> outer_values(const GraphProto& graph) {
+    detail::NameTable known(graph.node.size());
+    detail::for_each_definition(graph, [&](const String& name) { known.insert(name); });
+    std::vector<String> outer;
+    const auto read = [&](const String& name) {
+        if (!name.empty() && known.insert(name).second) {
+            outer.push_back(name);
+        }
+    };
+    for (const NodeProto& node : graph.node) {
+        detail::for_each_read(node, read);
+    }
+    for (const ValueInfoProto& output : graph.output) {
+        read(output.name);
+    }
+    return outer;
+}
+
+}  // namespace onnxio
