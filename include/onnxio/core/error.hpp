@@ -4,10 +4,11 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <utility>
+#include <string_view>
 
 #include "onnxio/core/text.hpp"
 
@@ -36,65 +37,71 @@ struct Location {
 /// The base of all errors. `what()` is one printable line with the file, the place and the cause.
 class Error : public std::runtime_error {
 public:
-    Error(ErrorKind kind, std::string cause, Location location = {})
+    // Errors are made and passed on in many places, so none of that is inlined.
+    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause, const Location& location)
         : std::runtime_error(describe(cause, location)),
-          kind_(kind),
-          cause_(std::move(cause)),
-          location_(std::move(location)) {}
+          details_(new Details{kind, std::string(cause), location}) {}
+    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause)
+        : Error(kind, cause, Location()) {}
+    [[gnu::cold, gnu::noinline]] Error(const Error& other) noexcept = default;
+    [[gnu::cold, gnu::noinline]] Error& operator=(const Error& other) noexcept = default;
+    [[gnu::cold, gnu::noinline]] ~Error() override = default;
 
-    ErrorKind kind() const noexcept { return kind_; }
-    const std::string& cause() const noexcept { return cause_; }
-    const Location& location() const noexcept { return location_; }
+    ErrorKind kind() const noexcept { return details_->kind; }
+    const std::string& cause() const noexcept { return details_->cause; }
+    const Location& location() const noexcept { return details_->location; }
 
     /// The same error, placed in `file` unless it names one already.
-    [[nodiscard]] Error in_file(const std::string& file) const {
-        Location location = location_;
-        if (location.file.empty()) {
-            location.file = file;
+    [[nodiscard, gnu::cold, gnu::noinline]] Error in_file(std::string_view file) const {
+        Location placed = location();
+        if (placed.file.empty()) {
+            placed.file = file;
         }
-        return {kind_, cause_, std::move(location)};
+        return {kind(), cause(), placed};
     }
 
 private:
-    static std::string describe(const std::string& cause, const Location& at) {
+    struct Details {
+        ErrorKind kind;
+        std::string cause;
+        Location location;
+    };
+
+    static std::string describe(std::string_view cause, const Location& at) {
         std::string text = at.file;
         if (at.line != 0) {
-            text += detail::concat(text.empty() ? "" : ":", at.line, ':', at.column);
+            text = detail::concat(text, text.empty() ? "" : ":", at.line, ':', at.column);
         }
         text += text.empty() ? "" : ": ";
         if (at.line == 0 && at.offset) {
-            text += detail::concat("byte ", *at.offset, at.path.empty() ? ": " : ", in ");
+            text = detail::concat(text, "byte ", *at.offset, at.path.empty() ? ": " : ", in ");
         }
-        text += at.path;
-        text += at.path.empty() ? "" : ": ";
-        text += cause;
+        text = detail::concat(text, at.path, at.path.empty() ? "" : ": ", cause);
         if (!at.excerpt.empty()) {
-            text += detail::concat(" (at ", detail::quote(at.excerpt), ')');
+            text = detail::concat(text, " (at ", detail::quote(at.excerpt), ')');
         }
         return detail::printable(text);
     }
 
-    ErrorKind kind_;
-    std::string cause_;
-    Location location_;
+    std::shared_ptr<const Details> details_;
 };
 
 class DecodeError : public Error {
 public:
-    explicit DecodeError(std::string cause, Location location = {})
-        : Error(ErrorKind::decode, std::move(cause), std::move(location)) {}
+    explicit DecodeError(std::string_view cause, const Location& location = {})
+        : Error(ErrorKind::decode, cause, location) {}
 };
 
 class ParseError : public Error {
 public:
-    explicit ParseError(std::string cause, Location location = {})
-        : Error(ErrorKind::parse, std::move(cause), std::move(location)) {}
+    explicit ParseError(std::string_view cause, const Location& location = {})
+        : Error(ErrorKind::parse, cause, location) {}
 };
 
 class IoError : public Error {
 public:
-    explicit IoError(std::string cause, Location location = {})
-        : Error(ErrorKind::io, std::move(cause), std::move(location)) {}
+    explicit IoError(std::string_view cause, const Location& location = {})
+        : Error(ErrorKind::io, cause, location) {}
 };
 
 namespace detail {

@@ -23,9 +23,9 @@ namespace detail {
 /// The memory that an input may still claim. Readers charge it for each message before they make it.
 class Budget {
 public:
-    Budget(const Limits& limits, std::uint64_t input_size)
-        : total_(saturating_add(limits.base_bytes, saturating_multiply(limits.max_expansion, input_size))),
-          left_(total_) {}
+    explicit Budget(std::uint64_t bytes) noexcept : total_(bytes), left_(bytes) {}
+    Budget(const Limits& limits, std::uint64_t input_size) noexcept
+        : Budget(saturating_add(limits.base_bytes, saturating_multiply(limits.max_expansion, input_size))) {}
 
     [[nodiscard]] bool take(std::uint64_t bytes) noexcept {
         if (bytes > left_) {

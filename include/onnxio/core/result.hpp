@@ -20,7 +20,7 @@ public:
 
     Result(const T& value) : value_(value) {}
     Result(T&& value) : value_(std::move(value)) {}
-    Result(Error error) : error_(std::move(error)) {}
+    Result(const Error& error) : error_(error) {}
 
     bool has_value() const noexcept { return value_.has_value(); }
     explicit operator bool() const noexcept { return has_value(); }
@@ -64,7 +64,7 @@ public:
     using error_type = Error;
 
     Result() = default;
-    Result(Error error) : error_(std::move(error)) {}
+    Result(const Error& error) : error_(error) {}
 
     bool has_value() const noexcept { return !error_.has_value(); }
     explicit operator bool() const noexcept { return has_value(); }

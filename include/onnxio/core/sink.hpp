@@ -47,9 +47,9 @@ public:
     }
 
     /// Records a failure of the writer's own, unless there is one already.
-    void fail(Error error) {
+    void fail(const Error& error) {
         if (status_) {
-            status_ = std::move(error);
+            status_ = error;
         }
     }
     bool failed() const noexcept { return !status_; }

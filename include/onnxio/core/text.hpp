@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -12,24 +13,58 @@
 // What messages are made of: joining, UTF-8, safe quoting and spelling suggestions.
 namespace onnxio::detail {
 
-template <class Part>
-void append_part(std::string& text, const Part& part) {
-    if constexpr (std::same_as<Part, char>) {
-        text += part;
-    } else if constexpr (std::convertible_to<const Part&, std::string_view>) {
-        text += std::string_view(part);
-    } else {
-        static_assert(!std::is_floating_point_v<Part>, "std::to_string would use the locale");
-        text += std::to_string(+part);
+/// A string, character or integer on its way into a text. Messages are built in many places, so what
+/// each of those compiles is kept this small.
+class Part {
+public:
+    template <class T>
+    explicit Part(const T& value) noexcept {
+        if constexpr (std::same_as<T, char>) {
+            text_ = {&value, 1};
+        } else if constexpr (std::convertible_to<const T&, std::string_view>) {
+            text_ = value;
+        } else {
+            static_assert(std::integral<decltype(+value)>, "floats are printed by core/numbers.hpp");
+            number_ = static_cast<std::uint64_t>(+value);
+            kind_ = std::is_signed_v<decltype(+value)> ? Kind::signed_number : Kind::unsigned_number;
+        }
     }
+
+    [[gnu::noinline]] void append_to(std::string& text) const {
+        if (kind_ == Kind::text) {
+            text += text_;
+            return;
+        }
+        const bool is_negative = kind_ == Kind::signed_number && static_cast<std::int64_t>(number_) < 0;
+        text += is_negative ? "-" : "";
+        text += std::to_string(is_negative ? 0 - number_ : number_);
+    }
+
+private:
+    enum class Kind { text, signed_number, unsigned_number };
+
+    std::string_view text_;
+    std::uint64_t number_ = 0;
+    Kind kind_ = Kind::text;
+};
+
+template <class T>
+void append_part(std::string& text, const T& part) {
+    Part(part).append_to(text);
+}
+
+[[gnu::noinline]] inline std::string concat_parts(std::initializer_list<Part> parts) {
+    std::string text;
+    for (const Part& part : parts) {
+        part.append_to(text);
+    }
+    return text;
 }
 
 /// Joins strings, characters and integers.
 template <class... Parts>
 std::string concat(const Parts&... parts) {
-    std::string text;
-    (append_part(text, parts), ...);
-    return text;
+    return concat_parts({Part(parts)...});
 }
 
 template <class Range>
@@ -125,7 +160,7 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
 }
 
 /// Makes text from a model safe to show: controls and bytes that are not UTF-8 become `\xNN`.
-inline std::string printable(std::string_view text) {
+[[gnu::noinline]] inline std::string printable(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         const CodePoint next = first_code_point(text);
@@ -144,7 +179,7 @@ inline std::string printable(std::string_view text) {
 }
 
 /// A name as messages show it: printable, in quotes, and cut where it is absurdly long.
-inline std::string quote(std::string_view name) {
+[[gnu::noinline]] inline std::string quote(std::string_view name) {
     constexpr std::size_t longest = 200;
     return concat('\'', printable(name.substr(0, longest)), name.size() > longest ? "...'" : "'");
 }

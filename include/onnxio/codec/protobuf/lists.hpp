@@ -10,7 +10,7 @@
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/system/memory.hpp"
 
-// Reading the values of a repeated field that stand in a row. They are counted before anything is
+// Reading the numbers of a list that stand in a row. They are counted before anything is
 // allocated, so that a list is allocated once and no length is trusted.
 namespace onnxio::detail::wire {
 
@@ -21,25 +21,6 @@ void reserve_more(std::vector<T>& list, std::size_t count) {
         list.reserve(list.size() + (std::max)(count, list.size()));
         expect_writes(list.data(), list.capacity() * sizeof(T));
     }
-}
-
-struct Run {
-    std::size_t count = 0;
-    const char* end = nullptr;
-};
-
-/// Counts the sound, delimited fields of one tag from `at`, which is just past the first tag.
-[[gnu::noinline]] inline Run measure_run(std::uint32_t tag, const char* at, const char* end) noexcept {
-    Run run;
-    while (at != nullptr) {
-        const Span value = read_delimited(at, end);
-        if (value.end == nullptr) {
-            break;
-        }
-        run = {run.count + 1, value.end};
-        at = skip_tag(tag, value.end, end);
-    }
-    return run;
 }
 
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.

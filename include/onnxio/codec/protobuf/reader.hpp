@@ -9,6 +9,7 @@
 #include "onnxio/codec/options.hpp"
 #include "onnxio/codec/protobuf/input.hpp"
 #include "onnxio/codec/protobuf/lists.hpp"
+#include "onnxio/codec/protobuf/runs.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/fields.hpp"
 #include "onnxio/core/result.hpp"
@@ -54,33 +55,26 @@ const char* read_value(Input& input, Value& value, const char* at, const char* e
     }
 }
 
-/// Reads all the strings or messages that follow each other under `tag`.
 template <class Value>
-[[gnu::noinline]] const char* read_run(Input& input, std::vector<Value>& list, std::uint32_t tag,
-                                       std::string_view name, const char* at, const char* end) {
-    const Run run = measure_run(tag, at, end);
-    std::size_t index = list.size();
-    if (run.count == 0) {
-        input.fail_value(WireType::delimited, at, end);
-        return input.fail_in(name, &index);
+void* extend_list(void* erased, std::size_t kept, std::size_t count) {
+    auto& list = *static_cast<std::vector<Value>*>(erased);
+    while (list.size() > kept) {
+        list.pop_back();
     }
-    if (!input.budget.take(std::uint64_t{run.count} * sizeof(Value))) {
-        input.fail_budget(at);
-        return input.fail_in(name, nullptr);
+    if (count * sizeof(Value) >= large_buffer) {
+        reserve_more(list, count);
     }
-    reserve_more(list, run.count);
-    while (true) {
-        at = read_value<WireType::delimited>(input, list.emplace_back(), at, end);
-        if (at == run.end) {
-            return at;
-        }
-        if (at == nullptr) {
-            index = list.size() - 1;
-            return input.fail_in(name, &index);
-        }
-        at = read_prefix(at, end).next;
-    }
+    list.resize(kept + count);
+    return &list[kept];
 }
+
+template <class Value>
+const char* read_element(Input& input, void* element, const char* at, const char* end) {
+    return read_value<WireType::delimited>(input, *static_cast<Value*>(element), at, end);
+}
+
+template <class Value>
+inline constexpr ListType list_type{sizeof(Value), extend_list<Value>, read_element<Value>};
 
 template <WireType Type, class Value>
 const char* read_packed(Input& input, std::vector<Value>& list, const char* at, const char* end) {
@@ -138,7 +132,8 @@ const char* read_field(Input& input, typename F::Owner& message, const Met& met)
                                                                : input.fail_budget(met.at);
         insert_entry(message, entry);
     } else if constexpr (F::is_list && type == WireType::delimited) {
-        return read_run(input, F::member(message), met.tag, F::name, met.at, met.end);
+        auto& list = F::member(message);
+        return read_run(input, {list_type<Value>, &list, list.size(), F::name}, met.tag, met.at, met.end);
     } else if constexpr (F::is_list) {
         static_assert(!is_closed_enum<F>, "no schema here has a list of a closed enum");
         next = read_numbers<type>(input, F::member(message), met.tag, met.start, met.at, met.end);
