@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <new>
 
+#include "onnxio/core/system/memory.hpp"
+
 // The memory behind `String` and `Box`. A block is one reference-counted allocation that holds one
 // piece, or many when a parser fills it. Each piece finds its block through the header before it, so
 // its owner is one pointer wide and may outlive everything else in the block.
@@ -13,6 +15,9 @@ namespace onnxio::detail {
 inline constexpr std::size_t piece_alignment = 8;
 
 struct alignas(piece_alignment) Block {
+    /// Set in `references` where the block is one huge page.
+    static constexpr std::size_t is_huge_page = ~(~std::size_t{0} >> 1U);
+
     std::atomic<std::size_t> references{1};
 };
 
@@ -40,10 +45,18 @@ inline void* place_piece(Block& block, std::size_t offset, std::uint32_t length)
     return piece;
 }
 
+inline constexpr std::size_t first_piece = sizeof(Block) + sizeof(PieceHeader);
+
 /// A piece of `size` bytes in a block of its own.
 inline void* allocate_piece(std::size_t size, std::uint32_t length = 0) {
-    constexpr std::size_t offset = sizeof(Block) + sizeof(PieceHeader);
-    return place_piece(*::new (::operator new(offset + size)) Block, offset, length);
+    return place_piece(*::new (::operator new(first_piece + size)) Block, first_piece, length);
+}
+
+/// A piece that takes all of a huge page.
+inline void* allocate_huge_piece() {
+    void* page = ::operator new(huge_page, std::align_val_t{huge_page});
+    expect_writes(page, huge_page);
+    return place_piece(*::new (page) Block{1 | Block::is_huge_page}, first_piece, 0);
 }
 
 inline void retain(Block& block) noexcept {
@@ -53,8 +66,11 @@ inline void retain(Block& block) noexcept {
 // Kept out of line: every struct's destructor calls it many times over.
 [[gnu::noinline]] inline void release_piece(const void* piece) noexcept {
     Block& block = block_of(piece);
-    if (block.references.fetch_sub(1, std::memory_order_acq_rel) == 1) {
+    const std::size_t before = block.references.fetch_sub(1, std::memory_order_acq_rel);
+    if (before == 1) {
         ::operator delete(&block);
+    } else if (before == (1 | Block::is_huge_page)) {
+        ::operator delete(&block, std::align_val_t{huge_page});
     }
 }
 

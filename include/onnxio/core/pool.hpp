@@ -8,6 +8,7 @@
 #include <cstring>
 #include <new>
 #include <string_view>
+#include <utility>
 
 #include "onnxio/core/bits.hpp"
 #include "onnxio/core/block.hpp"
@@ -23,7 +24,7 @@ namespace onnxio::detail {
 class Pool {
 public:
     explicit Pool(std::size_t input_size) noexcept
-        : next_size_(std::clamp(input_size, smallest_block / 4, largest_block / 4) * 4) {}
+        : next_size_(std::clamp(input_size, smallest_block / 4, largest_first_block / 4) * 4) {}
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
     ~Pool() {
@@ -63,7 +64,7 @@ public:
 private:
     static constexpr std::size_t longest_piece = 768;
     static constexpr std::size_t smallest_block = 1024;
-    static constexpr std::size_t largest_block = std::size_t{64} << 10U;
+    static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
     static constexpr unsigned slot_bits = 8;
 
     /// A block's first piece. The pool holds it, so that `recent_` never dangles.
@@ -103,11 +104,12 @@ private:
     }
 
     [[gnu::noinline]] void start_block() {
-        link_ = ::new (allocate_piece(next_size_)) Link{link_};
+        const bool is_huge = next_size_ >= huge_page / 2;
+        link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
         block_ = &block_of(link_);
-        used_ = header_of(link_).offset + piece_alignment;
-        size_ = header_of(link_).offset + next_size_;
-        next_size_ = (std::min)(next_size_ * 2, largest_block);
+        used_ = first_piece + piece_alignment;
+        size_ = is_huge ? huge_page : first_piece + next_size_;
+        next_size_ *= is_huge ? 1 : 4;
     }
 
     Block* block_ = nullptr;

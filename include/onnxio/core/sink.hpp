@@ -54,6 +54,11 @@ public:
     }
     bool failed() const noexcept { return !status_; }
 
+    [[gnu::noinline]] void flush() {
+        send({buffer_.get(), capacity - room()});
+        cursor_ = buffer_.get();
+    }
+
     Result<void> finish() {
         flush();
         return status_;
@@ -66,11 +71,6 @@ private:
         if (status_ && !bytes.empty()) {
             status_ = drain_(bytes);
         }
-    }
-
-    [[gnu::noinline]] void flush() {
-        send({buffer_.get(), capacity - room()});
-        cursor_ = buffer_.get();
     }
 
     [[gnu::noinline]] void write_past_buffer(std::string_view bytes) {

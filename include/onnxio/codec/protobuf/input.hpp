@@ -26,6 +26,7 @@ struct Input {
     std::size_t levels_left = limits.max_depth;
     Pool pool{bytes.size()};
     std::string unknown{};  ///< The unknown fields of the messages being read, outermost first.
+    bool failed_on_threads = false;
     std::string cause{};
     Location location{};
 

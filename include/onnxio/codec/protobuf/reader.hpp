@@ -56,16 +56,20 @@ const char* read_value(Input& input, Value& value, const char* at, const char* e
 }
 
 template <class Value>
-void* extend_list(void* erased, std::size_t kept, std::size_t count) {
+[[gnu::cold, gnu::noinline]] void* extend_rare_list(std::vector<Value>& list, std::size_t count) {
+    reserve_more(list, count);
+    list.resize(list.size() + count);
+    return &list[list.size() - count];
+}
+
+template <class Value>
+void* extend_list(void* erased, std::size_t count) {
     auto& list = *static_cast<std::vector<Value>*>(erased);
-    while (list.size() > kept) {
-        list.pop_back();
+    if (list.empty() && count * sizeof(Value) < huge_page) [[likely]] {
+        std::vector<Value>(count).swap(list);
+        return list.data();
     }
-    if (count * sizeof(Value) >= large_buffer) {
-        reserve_more(list, count);
-    }
-    list.resize(kept + count);
-    return &list[kept];
+    return extend_rare_list(list, count);
 }
 
 template <class Value>
@@ -190,11 +194,13 @@ template <Message T>
 }
 
 template <Message T>
-Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
-    Input input{bytes, shared, options.limits, options.threads};
+Result<T> read_root(std::string_view bytes, const Bytes* shared, const Limits& limits, unsigned threads) {
+    Input input{bytes, shared, limits, threads};
     T message;
     if (!bytes.empty() && read_fields(input, message, bytes.data(), bytes.data() + bytes.size()) == nullptr) {
-        return DecodeError(input.cause, input.location);
+        // Whichever thread failed first, one thread alone reports the first fault in the file.
+        return input.failed_on_threads ? read_root<T>(bytes, shared, limits, 1)
+                                       : DecodeError(input.cause, input.location);
     }
     return message;
 }
@@ -204,13 +210,13 @@ Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOpti
 /// Copies what it keeps.
 template <Message T>
 Result<T> read_protobuf(std::string_view bytes, const CodecOptions& options = {}) {
-    return wire::read_root<T>(bytes, nullptr, options);
+    return wire::read_root<T>(bytes, nullptr, options.limits, options.threads);
 }
 
 /// `Bytes` fields share the input.
 template <Message T>
 Result<T> read_protobuf(const Bytes& bytes, const CodecOptions& options = {}) {
-    return wire::read_root<T>(bytes.view(), &bytes, options);
+    return wire::read_root<T>(bytes.view(), &bytes, options.limits, options.threads);
 }
 
 }  // namespace onnxio::detail

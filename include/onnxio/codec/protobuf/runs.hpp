@@ -4,12 +4,12 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <new>
 #include <string_view>
 #include <vector>
 
 #include "onnxio/codec/protobuf/input.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
+#include "onnxio/core/system/memory.hpp"
 #include "onnxio/core/system/threads.hpp"
 
 // Reading the strings or messages of a list that stand in a row, on one thread or several.
@@ -18,8 +18,8 @@ namespace onnxio::detail::wire {
 /// A list's element type, erased, so that every list shares this code.
 struct ListType {
     std::size_t element_size;
-    /// Keeps the first `kept` elements, appends `count` empty ones and returns the first of those.
-    void* (*extend)(void* list, std::size_t kept, std::size_t count);
+    /// Appends `count` empty elements and returns the first of those.
+    void* (*extend)(void* list, std::size_t count);
     const char* (*read)(Input& input, void* element, const char* at, const char* end);
 };
 
@@ -40,6 +40,7 @@ inline Run measure_run(std::uint32_t tag, const char* at, const char* end, std::
             run.next = nullptr;
             break;
         }
+        prefetch(value.end + (std::min<std::size_t>)(distance(value.end, end), 1024));
         run = {at, value.end, run.count + 1, skip_tag(tag, value.end, end)};
     } while (run.next != nullptr && distance(at, run.end) < most_bytes);
     return run;
@@ -78,25 +79,11 @@ public:
         return {parts_.front().run.begin, last.run.end, last.first + last.run.count};
     }
 
-    /// False if anything went wrong. One thread must then read the run again, so that the error is
-    /// the same with any number of them.
+    /// False if anything went wrong, without saying what.
     bool read(std::byte* elements) {
-        elements_ = elements;
-        threads_ = static_cast<unsigned>((std::min<std::size_t>)(input_.threads, parts_.size()));
-        run_on_threads(threads_, *this);
+        const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input_.threads, parts_.size()));
+        run_on_threads(threads, [&] { read_parts(elements, input_.budget.left() / threads); });
         return !failed_ && input_.budget.take(spent_);
-    }
-
-    void operator()() noexcept {
-#ifdef __cpp_exceptions
-        try {
-            read_parts();
-        } catch (const std::bad_alloc&) {
-            failed_ = true;
-        }
-#else
-        read_parts();
-#endif
     }
 
 private:
@@ -105,12 +92,11 @@ private:
         std::size_t first;
     };
 
-    void read_parts() {
-        const std::uint64_t share = input_.budget.left() / threads_;
+    void read_parts(std::byte* elements, std::uint64_t share) {
         Input own{input_.bytes, input_.shared, input_.limits, 1, Budget(share), input_.levels_left};
         for (std::size_t index = next_++; index < parts_.size() && !failed_; index = next_++) {
             const Part& part = parts_[index];
-            std::byte* first = elements_ + part.first * type_.element_size;
+            std::byte* first = elements + part.first * type_.element_size;
             if (read_elements(own, type_, first, part.run) != part.run.count) {
                 failed_ = true;
             }
@@ -121,8 +107,6 @@ private:
     Input& input_;
     const ListType& type_;
     std::vector<Part> parts_;
-    std::byte* elements_ = nullptr;
-    unsigned threads_ = 1;
     std::atomic<std::size_t> next_{0};
     std::atomic<std::uint64_t> spent_{0};
     std::atomic<bool> failed_{false};
@@ -135,9 +119,7 @@ struct MetList {
     std::size_t size;
     std::string_view name;
 
-    std::byte* extend(std::size_t count) const {
-        return static_cast<std::byte*>(type.extend(list, size, count));
-    }
+    std::byte* extend(std::size_t count) const { return static_cast<std::byte*>(type.extend(list, count)); }
 
     const char* fail_in(Input& input, std::size_t added) const {
         const std::size_t index = size + added;
@@ -163,13 +145,11 @@ struct MetList {
         return met.fail_in(input, 0);
     }
     const bool is_large = distance(run.begin, run.end) >= 4 * SharedRun::part_size;
-    if (input.threads > 1 && is_large) {
-        if (shared.read(met.extend(run.count))) {
-            return run.end;
-        }
-        input.threads = 1;
+    if (input.threads <= 1 || !is_large) {
+        return met.read(input, run);
     }
-    return met.read(input, run);
+    input.failed_on_threads = !shared.read(met.extend(run.count));
+    return input.failed_on_threads ? nullptr : run.end;
 }
 
 /// Reads all the values that follow each other under `tag`.

@@ -1,43 +1,82 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
+#include <functional>
 
 // `std::thread` can only throw when no thread starts, and its header is slow to compile.
 #if __has_include(<pthread.h>)
 #include <pthread.h>
-#define ONNXIO_DETAIL_HAS_THREADS
 #endif
 
 namespace onnxio::detail {
 
-/// Runs `work()` on this thread and on as many others as will start, `threads` at most in all, and waits
-/// for them. The calls share out the work among themselves, so it gets done however many there are.
-template <class Work>
-void run_on_threads([[maybe_unused]] unsigned threads, Work& work) noexcept {
-#ifdef ONNXIO_DETAIL_HAS_THREADS
-    struct Rest {
-        unsigned threads;
-        Work& work;
-    } rest{threads - 1, work};
-    const auto run_rest = [](void* argument) -> void* {
-        const auto* given = static_cast<const Rest*>(argument);
-        run_on_threads(given->threads, given->work);
-        return nullptr;
-    };
-    pthread_attr_t attributes;
-    if (threads > 1 && ::pthread_attr_init(&attributes) == 0) {
-        ::pthread_attr_setstacksize(&attributes, std::size_t{8} << 20U);  // some systems default to far less
-        pthread_t next{};
-        const bool started = ::pthread_create(&next, &attributes, run_rest, &rest) == 0;
-        ::pthread_attr_destroy(&attributes);
-        work();
-        if (started) {
-            ::pthread_join(next, nullptr);
+/// One thread's share of `run_on_threads`. Each starts the next.
+class Worker {
+public:
+    Worker(unsigned threads, const std::function<void()>& work) noexcept : threads_(threads), work_(work) {}
+
+    void run() noexcept {
+#if __has_include(<pthread.h>)
+        Worker next(threads_ - 1, work_);
+        pthread_t thread{};
+        if (threads_ > 1 && next.start(thread)) {
+            work();
+            ::pthread_join(thread, nullptr);
+            thrown_ = thrown_ ? thrown_ : next.thrown_;
+            return;
         }
-        return;
+#endif
+        work();
+    }
+
+    void rethrow() const {
+        if (thrown_) {
+            std::rethrow_exception(thrown_);
+        }
+    }
+
+private:
+#if __has_include(<pthread.h>)
+    bool start(pthread_t& thread) noexcept {
+        const auto run_worker = [](void* worker) -> void* {
+            static_cast<Worker*>(worker)->run();
+            return nullptr;
+        };
+        pthread_attr_t attributes;
+        if (::pthread_attr_init(&attributes) != 0) {
+            return false;
+        }
+        ::pthread_attr_setstacksize(&attributes, std::size_t{8} << 20U);  // some systems give far less
+        const bool started = ::pthread_create(&thread, &attributes, run_worker, this) == 0;
+        ::pthread_attr_destroy(&attributes);
+        return started;
     }
 #endif
-    work();
+
+    void work() noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+        try {
+            work_();
+        } catch (...) {
+            thrown_ = std::current_exception();
+        }
+#else
+        work_();
+#endif
+    }
+
+    unsigned threads_;
+    const std::function<void()>& work_;
+    std::exception_ptr thrown_;
+};
+
+/// Calls `work` on this thread and on as many others as will start, `threads` at most in all, and waits
+/// for them. The calls must share out the work among themselves, however many there are.
+inline void run_on_threads(unsigned threads, const std::function<void()>& work) {
+    Worker first(threads, work);
+    first.run();
+    first.rethrow();
 }
 
 }  // namespace onnxio::detail
