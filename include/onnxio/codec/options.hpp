@@ -12,6 +12,7 @@ struct CodecOptions {
     Limits limits{};
     Log log{};
     unsigned threads = 1;
+    bool* met_watched = nullptr;  ///< Set by the binary reader: whether it met a `watched` field.
 };
 
 }  // namespace onnxio::detail

@@ -16,6 +16,9 @@
 #include "onnxio/core/system/file.hpp"
 
 namespace onnxio {
+namespace detail {
+class DataOrigin;
+}
 
 /// A contiguous range of plain values, such as a vector, string, array or span.
 template <class Range>
@@ -78,6 +81,8 @@ public:
     }
 
 private:
+    friend detail::DataOrigin;  // lets absent bytes remember where they can be loaded from
+
     template <class Owner>
     Bytes(const std::shared_ptr<Owner>& owner, const void* data, std::size_t size) noexcept
         : data_(owner, static_cast<const std::byte*>(data != nullptr ? data : "")), size_(size) {}
@@ -87,11 +92,7 @@ private:
 };
 
 inline Result<Bytes> Bytes::try_map(const std::filesystem::path& path) {
-    const Result<detail::File> file = detail::File::open(path);
-    if (!file) {
-        return file.error();
-    }
-    const Result<detail::Mapping> mapping = file->map();
+    const Result<detail::Mapping> mapping = detail::map_file(path);
     if (!mapping) {
         return mapping.error();
     }

@@ -29,6 +29,7 @@ struct Input {
     bool failed_on_threads = false;
     std::string cause{};
     Location location{};
+    bool met_watched = false;
 
     [[gnu::cold]] std::nullptr_t fail(const char* at, std::string why) {
         cause = std::move(why);

@@ -129,6 +129,9 @@ const char* read_field(Input& input, typename F::Owner& message, const Met& met)
     if (found != type && !(F::is_list && found == WireType::delimited)) [[unlikely]] {
         return met.start;
     }
+    if constexpr ((F::row.traits & watched) != 0) {
+        input.met_watched = true;
+    }
     const char* next = nullptr;
     if constexpr (F::is_map) {
         MapEntry<F> entry;
@@ -201,6 +204,9 @@ Result<T> read_root(std::string_view bytes, const Bytes* shared, const Limits& l
         // Whichever thread failed first, one thread alone reports the first fault in the file.
         return input.failed_on_threads ? read_root<T>(bytes, shared, limits, 1)
                                        : DecodeError(input.cause, input.location);
+    }
+    if (options.met_watched != nullptr) {
+        *options.met_watched = input.met_watched;
     }
     return message;
 }

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <concepts>
+#include <string>
+#include <string_view>
+
+#include "onnxio/codec/json/setting.hpp"
+#include "onnxio/codec/protobuf/reader.hpp"
+#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/codec/text/source.hpp"
+#include "onnxio/io/detail/encoding.hpp"
+#include "onnxio/io/model_info.hpp"
+
+namespace onnxio::detail {
+inline namespace ONNXIO_JSON_NAMESPACE {
+
+/// Calls the text codecs. Each template that has this as an argument exists once for each JSON setting.
+struct AllCodecs {
+    static constexpr bool has_text = true;
+
+    template <Message T>
+    static Result<T> read_text(Encoding encoding, std::string_view bytes, const CodecOptions& options) {
+        if constexpr (std::same_as<T, ModelInfo>) {
+            // Text cannot be skipped, so read it all and let the binary reader pick the parts.
+            using Model = std::conditional_t<std::same_as<T, ModelInfo>, ModelProto, T>;
+            const Result<Model> model = read_text<Model>(encoding, bytes, options);
+            return model ? read_protobuf<T>(protobuf_string(*model), options) : model.error();
+        } else {
+            std::string storage;
+            const Result<std::string_view> text = decode_source(bytes, storage);
+            return text ? parse<T>(encoding, *text, options) : text.error();
+        }
+    }
+
+    template <Message T>
+    static void write_text([[maybe_unused]] Encoding encoding, [[maybe_unused]] const T& message, Sink& sink,
+                           [[maybe_unused]] const CodecOptions& options) {
+        sink.fail(no_syntax(Table<T>::name));
+    }
+
+private:
+    template <Message T>
+    static Result<T> parse([[maybe_unused]] Encoding encoding, [[maybe_unused]] std::string_view text,
+                           [[maybe_unused]] const CodecOptions& options) {
+        return no_syntax(Table<T>::name);
+    }
+
+    static Error no_syntax(std::string_view message_name) {
+        return {ErrorKind::unsupported, concat("this format has no syntax for ", message_name)};
+    }
+};
+
+}  // namespace ONNXIO_JSON_NAMESPACE
+}  // namespace onnxio::detail

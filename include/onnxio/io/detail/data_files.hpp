@@ -1,0 +1,173 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "onnxio/core/sink.hpp"
+#include "onnxio/io/detail/data_origin.hpp"
+#include "onnxio/io/detail/staged_file.hpp"
+#include "onnxio/io/options.hpp"
+
+namespace onnxio::detail {
+
+/// A tensor's name as the end of a file name that means nothing special to any system or shell.
+inline std::string safe_name(std::string_view name) {
+    constexpr std::size_t longest = 80;
+    std::string safe(name.substr(name.size() - (std::min)(name.size(), longest)));
+    for (char& letter : safe) {
+        const char lower = to_lower(letter);
+        letter = (lower >= 'a' && lower <= 'z') || (lower >= '0' && lower <= '9') ? letter : '_';
+    }
+    return safe.empty() ? "_" : safe;
+}
+
+struct DataFile {
+    DataFile(const std::filesystem::path& folder, std::string name)
+        : location(std::move(name)), staged(folder / native::from_utf8(location)) {}
+
+    /// The location of the staged file.
+    std::string temporary_location() const {
+        return location.substr(0, location.rfind('/') + 1) + native::to_utf8(staged.temporary().filename());
+    }
+
+    std::string location;
+    StagedFile staged;
+    std::uint64_t size = 0;
+};
+
+/// Lays tensors out in the staged data files of one model. One file is open at a time.
+class DataFiles {
+public:
+    [[gnu::cold]] DataFiles(const std::filesystem::path& model, const SaveOptions& options)
+        : model_(model),
+          options_(options),
+          stem_(options.data_file.empty() ? native::to_utf8(model.filename()) + ".data" : options.data_file),
+          meter_{&options.progress},
+          sink_([this](std::string_view bytes) { return files_.back()->staged.write(bytes, meter_); }) {}
+
+    const std::vector<std::unique_ptr<DataFile>>& files() const noexcept { return files_; }
+
+    /// The file at a location, or null. Letter case does not count, as on macOS and Windows.
+    const DataFile* find(std::string_view location) const {
+        const auto found = by_location_.find(to_lower(location));
+        return found != by_location_.end() ? found->second : nullptr;
+    }
+
+    /// Every data file's location is this, or this, a dot and more.
+    const std::string& stem() const noexcept { return stem_; }
+
+    void expect(std::uint64_t bytes) noexcept { meter_.total = bytes == 0 ? 0 : meter_.done + bytes; }
+
+    [[gnu::cold]] Result<ExternalReference> append(std::string_view name, std::string_view bytes) {
+        const std::uint64_t alignment = (std::max)(options_.alignment, std::uint64_t{1});
+        const std::uint64_t end = files_.empty() ? 0 : files_.back()->size;
+        std::uint64_t padding = (alignment - end % alignment) % alignment;
+        const bool is_full =
+            options_.max_shard_size != 0 && end + padding + bytes.size() > options_.max_shard_size;
+        if (files_.empty() || options_.file_per_tensor || is_full) {
+            padding = 0;
+            if (Result<void> started = start_file(name); !started) {
+                sink_.fail(started.error());
+            }
+        }
+        if (!sink_.failed()) {
+            pad(padding);
+            sink_.write(bytes);
+        }
+        if (sink_.failed()) {
+            return sink_.finish().error();
+        }
+        DataFile& file = *files_.back();
+        file.size += padding + bytes.size();
+        return ExternalReference{file.location, file.size - bytes.size(), bytes.size()};
+    }
+
+    /// Completes the open file, if there is one.
+    [[gnu::cold]] Result<void> finish() {
+        Result<void> flushed = sink_.finish();
+        return flushed && !files_.empty() ? files_.back()->staged.finish(options_.sync) : flushed;
+    }
+
+private:
+    void pad(std::uint64_t count) {
+        while (count != 0) {
+            const auto step = static_cast<std::size_t>((std::min)(count, std::uint64_t{Sink::capacity}));
+            sink_.commit(std::fill_n(sink_.reserve(step), step, '\0'));
+            count -= step;
+        }
+    }
+
+    [[gnu::cold]] std::string next_location(std::string_view tensor_name) const {
+        if (!options_.file_per_tensor) {
+            return files_.empty() ? stem_ : concat(stem_, '.', files_.size());
+        }
+        const std::string plain = concat(stem_, '.', safe_name(tensor_name));
+        return find(plain) == nullptr ? plain : concat(plain, '-', files_.size());  // no safe name has a dash
+    }
+
+    /// Makes sure that the data files will have a folder, and one that loading accepts.
+    [[gnu::cold]] Result<void> prepare_folder() const {
+        constexpr std::uint64_t largest_alignment = std::uint64_t{1} << 30U;
+        if (options_.alignment > largest_alignment) {
+            return Error(ErrorKind::invalid_argument, "the alignment is more than 1 GiB");
+        }
+        const std::filesystem::path relative = native::from_utf8(stem_);
+        const bool is_plain = stays_inside(relative) && relative.has_filename() && relative != "." &&
+                              relative == relative.lexically_normal() &&
+                              stem_.find('\0') == std::string::npos;
+        std::error_code error;
+        const std::filesystem::path home = native::real_path(folder_of(model_), error);
+        if (error) {
+            return file_error("cannot create the file", model_, error);
+        }
+        std::filesystem::path folder = home;
+        bool is_inside = is_plain;
+        for (const std::filesystem::path& part : relative.parent_path()) {
+            if (is_inside) {
+                std::filesystem::create_directory(folder / part, error);
+                folder = native::real_path(folder / part, error);
+                is_inside = !error && is_within(folder, home);
+            }
+        }
+        if (!is_inside) {
+            return Error(
+                ErrorKind::invalid_argument,
+                concat("the data file ", quote(stem_), " is not a plain path inside the model's folder"));
+        }
+        return {};
+    }
+
+    [[gnu::cold]] Result<void> start_file(std::string_view tensor_name) {
+        if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
+            return ready;
+        }
+        std::string location = next_location(tensor_name);
+        if (to_lower(location) == to_lower(native::to_utf8(model_.filename()))) {
+            return Error(ErrorKind::invalid_argument, "a data file cannot have the model's own name");
+        }
+        DataFile& file =
+            *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
+        by_location_[to_lower(file.location)] = &file;
+        return file.staged.create(model_);
+    }
+
+    const std::filesystem::path& model_;
+    const SaveOptions& options_;
+    std::string stem_;
+    std::vector<std::unique_ptr<DataFile>> files_;
+    std::map<std::string, const DataFile*> by_location_;
+    Meter meter_;
+    Sink sink_;
+};
+
+}  // namespace onnxio::detail

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "onnxio/io/detail/reading.hpp"
+#include "onnxio/io/external_reference.hpp"
+#include "onnxio/io/options.hpp"
+
+namespace onnxio::detail {
+
+inline std::filesystem::path folder_of(const std::filesystem::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+/// Whether a normalized location names something below its folder, links aside.
+inline bool stays_inside(const std::filesystem::path& location) {
+    return !location.has_root_path() && !location.empty() && *location.begin() != "..";
+}
+
+/// Whether one real path is the other, or lies below it.
+inline bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder) {
+    return stays_inside(path.lexically_relative(folder));
+}
+
+/// Where the data files of one model come from, and those that have been opened. Deferred tensors share
+/// it, so that each file is opened once, and keeps its old contents when a save replaces it.
+class DataOrigin {
+public:
+    /// `model` is the model's file, or empty.
+    [[gnu::cold]] DataOrigin(const std::filesystem::path& model, const LoadOptions& options)
+        : provider_(options.data_provider),
+          allow_outside_(options.allow_outside_folder),
+          map_files_(options.map_files) {
+        std::error_code error;
+        if (!provider_) {
+            const bool is_beside = options.data_folder.empty();
+            folder_ = std::filesystem::absolute(is_beside ? folder_of(model) : options.data_folder, error);
+            real_folder_ = native::real_path(folder_, error);
+        }
+        // In the Hugging Face cache, a model and its data files are links into one folder of blobs.
+        std::filesystem::path real_home = native::real_path(model, error).parent_path();
+        if (real_home.filename() == "blobs" && real_home != real_folder_) {
+            blobs_ = std::move(real_home);
+        }
+    }
+
+    /// The origin of a deferred tensor, or null. It rides in the absent `raw_data`, which has no other use
+    /// for its owner and its size, so it follows every copy of the tensor and shows in no comparison or file.
+    static DataOrigin* of(const TensorProto& tensor) noexcept {
+        const Bytes& bytes = tensor.raw_data;
+        const bool has_origin = !bytes.has_value() && bytes.data_.use_count() != 0;
+        return has_origin ? reinterpret_cast<DataOrigin*>(bytes.size_) : nullptr;
+    }
+
+    static void defer(TensorProto& tensor, const std::shared_ptr<DataOrigin>& origin) noexcept {
+        static_assert(sizeof(std::size_t) >= sizeof(DataOrigin*));
+        tensor.raw_data.data_ = std::shared_ptr<const std::byte>(origin, nullptr);
+        tensor.raw_data.size_ = reinterpret_cast<std::size_t>(origin.get());
+    }
+
+    /// Whether references to this origin would load as they are from a model saved in `folder`. Once a file
+    /// has been opened, a save may have replaced it; and a model that is no link cannot reach the blobs.
+    bool serves(const std::filesystem::path& folder) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        std::error_code error;
+        return files_.empty() && blobs_.empty() && !real_folder_.empty() &&
+               native::real_path(folder, error) == real_folder_;
+    }
+
+    /// The values of an external tensor.
+    [[gnu::cold]] Result<Bytes> load(const TensorProto& tensor) {
+        const Result<ExternalReference> reference = try_external_reference(tensor);
+        if (!reference) {
+            return reference.error();
+        }
+        const std::string& location = reference->location;
+        const Result<Bytes> file = open(location);
+        if (!file) {
+            return data_error(tensor, location, file.error().cause(), file.error().kind());
+        }
+        const std::uint64_t offset = reference->offset;
+        const std::uint64_t size = file->size();
+        if (offset > size) {
+            return data_error(tensor, location, concat("offset ", offset, " is past its end, at ", size));
+        }
+        const std::uint64_t length = reference->length.value_or(size - offset);
+        const Result<void> fits = check_size(tensor, location, length);
+        if (!fits) {
+            return fits.error();
+        }
+        if (length > size - offset) {
+            return data_error(
+                tensor, location,
+                concat("it is too short: it ends at byte ", size, ", and the tensor at ", offset + length));
+        }
+        return file->slice(static_cast<std::size_t>(offset), static_cast<std::size_t>(length));
+    }
+
+    [[gnu::cold]] static Result<void> check_size(const TensorProto& tensor, std::string_view location,
+                                                 std::uint64_t size) {
+        const std::uint64_t expected = expected_size(tensor).value_or(size);
+        const std::string type = concat(type_name(tensor.data_type), dims_text(tensor.dims));
+        if (expected == max_of<std::uint64_t>) {
+            return data_error(tensor, location, concat(type, " is not a possible shape"));
+        }
+        if (size != expected) {
+            return data_error(tensor, location,
+                              concat(type, " needs ", counted(expected, "byte"), ", but there are ", size));
+        }
+        return {};
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] static Error outside() {
+        return {ErrorKind::invalid_model,
+                "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
+    }
+
+    [[gnu::cold]] Result<Bytes> open(const std::string& location) {
+        const std::lock_guard<std::mutex> lock(mutex_);
+        if (const auto known = files_.find(location); known != files_.end()) {
+            return known->second;
+        }
+        const std::filesystem::path relative = native::from_utf8(location).lexically_normal();
+        if (location.find('\0') != std::string::npos) {
+            return Error(ErrorKind::invalid_model, "a file name cannot hold a zero byte");
+        }
+        if (!allow_outside_ && !stays_inside(relative)) {
+            return outside();
+        }
+        Result<Bytes> file = provider_ ? provider_(location) : open_in_folder(relative);
+        if (file && !file->has_value()) {
+            return input_error("the data provider does not have it");
+        }
+        if (file) {
+            files_[location] = *file;
+        }
+        return file;
+    }
+
+    [[gnu::cold]] Result<Bytes> open_in_folder(const std::filesystem::path& relative) {
+        std::error_code error;
+        const std::filesystem::path path = native::real_path(folder_ / relative, error);
+        if (error) {
+            return file_error(concat("cannot find it in ", quote(native::to_utf8(folder_))), path, error);
+        }
+        if (!allow_outside_ && !is_within(path, real_folder_) && path.parent_path() != blobs_) {
+            return outside();
+        }
+        if (!std::filesystem::is_regular_file(path, error)) {
+            return input_error("it is not a regular file");
+        }
+        Bytes& bytes = files_['\0' + native::to_utf8(path)];
+        if (!bytes.has_value()) {
+            const Result<Bytes> file = read_file(path, map_files_, nullptr);
+            if (!file) {
+                return file.error();
+            }
+            bytes = *file;
+        }
+        return bytes;
+    }
+
+    DataProvider provider_;
+    bool allow_outside_;
+    bool map_files_;
+    std::filesystem::path folder_;
+    std::filesystem::path real_folder_;
+    std::filesystem::path blobs_;
+    std::mutex mutex_;
+    std::map<std::string, Bytes> files_;  ///< By location, and by a zero byte and the real path.
+};
+
+/// The values of an external tensor: those that it has, or those at its origin.
+[[gnu::cold]] inline Result<Bytes> external_bytes(const TensorProto& tensor) {
+    if (tensor.raw_data.has_value()) {
+        return tensor.raw_data;
+    }
+    if (DataOrigin* origin = DataOrigin::of(tensor)) {
+        return origin->load(tensor);
+    }
+    return tensor_error(tensor.name,
+                        "its data is in an external file, and the model came from no folder; load it with "
+                        "data_folder or data_provider",
+                        ErrorKind::invalid_argument);
+}
+
+}  // namespace onnxio::detail

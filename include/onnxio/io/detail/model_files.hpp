@@ -1,0 +1,315 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+#include <vector>
+
+#include "onnxio/io/detail/data_files.hpp"
+#include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/detail/placement.hpp"
+#include "onnxio/io/detail/staged_file.hpp"
+
+namespace onnxio::detail {
+
+inline void warn_if_too_large(const Document& document, std::uint64_t size, const Log& log) {
+    if (document.is_protobuf() && size > largest_protobuf) {
+        log.warning("the model is larger than 2 GiB, which few other programs read; use external weights");
+    }
+}
+
+/// The size of the document, where a progress callback needs it and we can know it.
+inline Meter meter_for(const Document& document, const SaveOptions& options) {
+    return {&options.progress, options.progress && document.is_protobuf() ? document.protobuf_size() : 0};
+}
+
+/// One save to a path. It stages the model and its data files, and then replaces the old ones in an order
+/// that leaves a whole model at every moment.
+class ModelFiles {
+public:
+    [[gnu::cold]] ModelFiles(std::filesystem::path path, SaveOptions options)
+        : path_(std::move(path)), options_(std::move(options)), data_(path_, options_) {}
+
+    const std::filesystem::path& path() const noexcept { return path_; }
+    const SaveOptions& options() const noexcept { return options_; }
+
+    /// Writes a tensor's values ahead of its model. The reference is deferred, to where they will be.
+    [[gnu::cold]] Result<TensorProto> add(const TensorProto& tensor) {
+        if (!is_worth_moving(tensor, options_)) {
+            return is_external(tensor) ? inlined(tensor) : tensor;
+        }
+        Result<TensorProto> reference = store(tensor);
+        stored_.clear();  // the caller is about to free the values
+        if (reference) {
+            origin_ = origin_ ? origin_
+                              : std::make_shared<DataOrigin>(std::filesystem::path(),
+                                                             LoadOptions{.data_folder = folder_of(path_)});
+            DataOrigin::defer(*reference, origin_);
+        }
+        return reference;
+    }
+
+    [[gnu::cold]] Result<void> save(Document& document) {
+        TensorSlots slots = document.tensors();
+        if (Result<void> placed = place(document, slots); !placed) {
+            return placed;
+        }
+        if (Result<void> checked = check_references(slots); !checked) {
+            return checked;
+        }
+        StagedFile model(path_);
+        document.replace(slots);
+        if (Result<void> written = write(document, model); !written) {
+            return written;
+        }
+        std::error_code error;
+        const bool needs_bridge = !data_.files().empty() && std::filesystem::exists(path_, error);
+        Result<void> installed = needs_bridge ? install_over_bridge(document, slots, model) : install(model);
+        if (installed && !keeps_references_) {
+            warn_of_leftovers();
+        }
+        return installed;
+    }
+
+private:
+    using Range = std::pair<const void*, std::size_t>;
+
+    bool was_added(const TensorProto& tensor) const noexcept {
+        return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get();
+    }
+
+    /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
+    [[gnu::cold]] Result<TensorProto> store(const TensorProto& tensor) {
+        const Result<Bytes> bytes = is_external(tensor) ? external_bytes(tensor) : try_raw_bytes(tensor);
+        if (!bytes) {
+            return bytes.error();
+        }
+        if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
+            return fits.error();
+        }
+        std::vector<StringStringEntryProto> unshared;
+        auto& entries = is_external(tensor) ? stored_[{bytes->data(), bytes->size()}] : unshared;
+        if (entries.empty()) {
+            const Result<ExternalReference> range = data_.append(tensor.name, bytes->view());
+            if (!range) {
+                return range.error();
+            }
+            entries.push_back({"location", range->location});
+            entries.push_back({"offset", concat(range->offset)});
+            entries.push_back({"length", concat(*range->length)});
+        }
+        TensorProto reference = without_payload(tensor);
+        reference.external_data = entries;
+        reference.data_location = TensorProto::EXTERNAL;
+        return reference;
+    }
+
+    /// Writes the data files, and gives each slot the replacement that it needs.
+    [[gnu::cold]] Result<void> place(Document& document, TensorSlots& slots) {
+        for (TensorSlot& slot : slots) {
+            slot.is_in_data_file = was_added(*slot.tensor);
+        }
+        const bool may_move = options_.weights == Weights::automatic || options_.weights == Weights::external;
+        const bool must_load =
+            may_move && choose_data_tensors(document, slots, folder_of(path_), options_, origin_ != nullptr);
+        std::uint64_t total = 0;
+        for (const TensorSlot& slot : slots) {
+            total += slot.is_in_data_file && !was_added(*slot.tensor) ? movable_size(*slot.tensor) : 0;
+        }
+        data_.expect(total);
+        for (TensorSlot& slot : slots) {
+            if (slot.is_in_data_file) {
+                Result<TensorProto> reference = was_added(*slot.tensor) ? *slot.tensor : store(*slot.tensor);
+                if (!reference) {
+                    return reference.error();
+                }
+                slot.replacement = std::move(*reference);
+            }
+        }
+        const Result<void> finished = data_.finish();
+        return finished ? place_the_rest(slots, options_.weights, must_load) : finished;
+    }
+
+    /// Looks at the references that are written as they were.
+    [[gnu::cold]] Result<void> check_references(const TensorSlots& slots) {
+        bool may_warn = options_.weights != Weights::keep;
+        for (const TensorSlot& slot : slots) {
+            const TensorProto& tensor = slot.replacement.has_value() ? *slot.replacement : *slot.tensor;
+            if (slot.is_in_data_file || !is_external(tensor)) {
+                continue;
+            }
+            keeps_references_ = true;
+            const Result<ExternalReference> reference = try_external_reference(tensor);
+            if (!reference) {
+                continue;
+            }
+            const std::string& location = reference->location;
+            const std::filesystem::path relative = native::from_utf8(location).lexically_normal();
+            if (data_.find(location) != nullptr || data_.find(native::to_utf8(relative)) != nullptr ||
+                relative == path_.filename()) {
+                return data_error(tensor, location,
+                                  "it has not been loaded, and this save would overwrite it",
+                                  ErrorKind::invalid_argument);
+            }
+            std::error_code error;
+            if (may_warn && !std::filesystem::exists(path_.parent_path() / relative, error)) {
+                options_.log.warning(data_error(tensor, location, "it is not beside the saved model").what());
+                may_warn = false;
+            }
+        }
+        return {};
+    }
+
+    [[gnu::cold]] Result<void> write(const Document& document, StagedFile& file) const {
+        if (Result<void> created = file.create(); !created) {
+            return created;
+        }
+        Meter meter = data_.files().empty() ? meter_for(document, options_) : Meter();
+        const Result<void> written =
+            document.write([&file, &meter](std::string_view bytes) { return file.write(bytes, meter); });
+        warn_if_too_large(document, meter.done, options_.log);
+        return written ? file.finish(options_.sync) : written;
+    }
+
+    /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
+    [[gnu::cold]] Result<void> sync_names() const {
+        const std::filesystem::path home = folder_of(path_);
+        const std::filesystem::path data =
+            data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
+        if (!options_.sync || (native::sync_folder(home) && (data == home || native::sync_folder(data)))) {
+            return {};
+        }
+        return file_error("cannot sync its folder", path_);
+    }
+
+    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data,
+                                                StagedFile& model) const {
+        for (StagedFile* file : data) {
+            if (Result<void> installed = file->install(); !installed) {
+                return installed;
+            }
+        }
+        if (Result<void> synced = data.empty() ? Result<void>() : sync_names(); !synced) {
+            return synced;
+        }
+        const Result<void> installed = model.install();
+        return installed ? sync_names() : installed;
+    }
+
+    [[gnu::cold]] Result<void> install(StagedFile& model) const {
+        std::vector<StagedFile*> data;
+        for (const auto& file : data_.files()) {
+            data.push_back(&file->staged);
+        }
+        return install_in_order(data, model);
+    }
+
+    /// Gives a staged file a second name, or where the file system has no hard links, a copy.
+    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
+        if (twin.link_to(file)) {
+            return {};
+        }
+        if (Result<void> created = twin.create(file.temporary()); !created) {
+            return created;
+        }
+        const Result<Bytes> bytes = read_file(file.temporary(), true, nullptr);
+        if (!bytes) {
+            return bytes.error();
+        }
+        Meter unseen;
+        const Result<void> written = twin.write(bytes->view(), unseen);
+        return written ? twin.finish(options_.sync) : written;
+    }
+
+    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
+    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
+    /// cover, twins of those files take the final names, and the final model follows.
+    [[gnu::cold]] Result<void> install_over_bridge(Document& document, TensorSlots& slots,
+                                                   StagedFile& model) {
+        std::vector<std::unique_ptr<StagedFile>> twins;
+        std::vector<StagedFile*> data;
+        for (const auto& file : data_.files()) {
+            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
+            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
+                return made;
+            }
+        }
+        for (TensorSlot& slot : slots) {
+            if (slot.is_in_data_file) {
+                refer_to_temporary(slot.replacement.edit());
+            }
+        }
+        document.replace(slots);
+        StagedFile bridge(path_);
+        Result<void> step = write(document, bridge);
+        step = step ? sync_names() : step;
+        step = step ? bridge.install() : step;
+        if (!step) {
+            return step;
+        }
+        for (const auto& file : data_.files()) {
+            file->staged.keep();
+        }
+        step = sync_names();
+        step = step ? install_in_order(data, model) : step;
+        if (!step) {
+            return Error(
+                ErrorKind::io,
+                step.error().cause() + "; the new model is whole, but may refer to files ending in .tmp",
+                step.error().location());
+        }
+        for (const auto& file : data_.files()) {
+            file->staged.remove();
+        }
+        return {};
+    }
+
+    void refer_to_temporary(TensorProto& reference) const {
+        for (StringStringEntryProto& entry : reference.external_data) {
+            if (const DataFile* file = entry.key == "location" ? data_.find(entry.value) : nullptr) {
+                entry.value = file->temporary_location();
+            }
+        }
+    }
+
+    /// They are never removed: another model may refer to them.
+    [[gnu::cold]] void warn_of_leftovers() const {
+        const std::filesystem::path first = path_.parent_path() / native::from_utf8(data_.stem());
+        std::error_code error;
+        if (!options_.log.accepts(LogLevel::warning) ||
+            (data_.files().empty() && !std::filesystem::exists(first, error))) {
+            return;
+        }
+        const std::string subfolder = data_.stem().substr(0, data_.stem().rfind('/') + 1);
+        std::uint64_t count = 0;
+        std::string example;
+        for (std::filesystem::directory_iterator entry(folder_of(first), error), end; !error && entry != end;
+             entry.increment(error)) {
+            const std::string location = subfolder + native::to_utf8(entry->path().filename());
+            if ((location + '.').starts_with(data_.stem() + '.') && data_.find(location) == nullptr &&
+                location != native::to_utf8(path_.filename())) {
+                example = ++count == 1 || location < example ? location : example;
+            }
+        }
+        if (count != 0) {
+            options_.log.warning(concat("the model no longer uses ", quote(example),
+                                        count > 1 ? " and " + counted(count - 1, "more file") : "",
+                                        ", left from an earlier save"));
+        }
+    }
+
+    std::filesystem::path path_;
+    SaveOptions options_;
+    DataFiles data_;
+    std::map<Range, std::vector<StringStringEntryProto>> stored_;
+    std::shared_ptr<DataOrigin> origin_;  ///< That of the tensors that were added ahead.
+    bool keeps_references_ = false;
+};
+
+}  // namespace onnxio::detail

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <utility>
+
+#include "onnxio/io/detail/data_origin.hpp"
+#include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/external_reference.hpp"
+#include "onnxio/tensor/payload.hpp"
+
+// Decides where each tensor's values go: inline, in a new data file, or wherever they are.
+namespace onnxio::detail {
+
+/// The largest message that libprotobuf reads.
+inline constexpr std::uint64_t largest_protobuf = max_of<std::int32_t>;
+
+/// The bytes that a tensor would take in a data file; zero if it cannot go to one.
+[[gnu::noinline]] inline std::uint64_t movable_size(const TensorProto& tensor) {
+    if (is_external(tensor)) {
+        return is_deferred(tensor) ? expected_size(tensor).value_or(1) : tensor.raw_data.size();
+    }
+    const Result<Payload> payload = locate_payload(tensor);
+    return payload && payload->stored == payload->needed ? raw_size(payload->type, payload->elements) : 0;
+}
+
+inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {
+    const std::uint64_t size = movable_size(tensor);
+    return size != 0 && size >= options.size_threshold;
+}
+
+/// An external tensor as an inline one.
+[[gnu::cold]] inline Result<TensorProto> inlined(const TensorProto& tensor) {
+    Result<Bytes> bytes = external_bytes(tensor);
+    if (!bytes) {
+        return bytes.error();
+    }
+    TensorProto plain = without_payload(tensor);
+    plain.raw_data = std::move(*bytes);
+    return plain;
+}
+
+/// Replaces the external tensors that go to no new data file. Loaded ones become inline, or with `keep`
+/// bare references. Deferred ones stay references, unless `must_load` and their origin is known.
+[[gnu::cold]] inline Result<void> place_the_rest(TensorSlots& slots, Weights weights, bool must_load) {
+    for (TensorSlot& slot : slots) {
+        const TensorProto& tensor = *slot.tensor;
+        if (slot.is_in_data_file || !is_external(tensor)) {
+            continue;
+        }
+        if (weights == Weights::keep) {
+            if (!tensor.raw_data.empty()) {
+                slot.replacement = tensor;
+                slot.replacement.edit().raw_data.reset();
+            }
+        } else if (!is_deferred(tensor) || weights == Weights::inlined ||
+                   (must_load && DataOrigin::of(tensor) != nullptr)) {
+            Result<TensorProto> plain = inlined(tensor);
+            if (!plain) {
+                return plain.error();
+            }
+            slot.replacement = std::move(*plain);
+        }
+    }
+    return {};
+}
+
+/// Whether the model would pass 2 GiB with the tensors that are still inline. Measuring it costs a pass,
+/// which most models are spared.
+[[gnu::cold]] inline bool is_too_large(Document& document, TensorSlots& slots) {
+    constexpr std::uint64_t surely_small = largest_protobuf / 8;
+    constexpr std::uint64_t reference_size = 512;
+    std::uint64_t payloads = 0;
+    std::uint64_t references = 0;
+    for (TensorSlot& slot : slots) {
+        const TensorProto& tensor = *slot.tensor;
+        if (slot.is_in_data_file) {
+            slot.replacement = without_payload(tensor);
+            references += reference_size;
+        } else {
+            const std::uint64_t entries = tensor.float_data.size() + tensor.int32_data.size() +
+                                          tensor.int64_data.size() + tensor.double_data.size() +
+                                          tensor.uint64_data.size();
+            payloads += tensor.raw_data.size() + entries * wire::longest_varint;
+        }
+    }
+    if (payloads <= surely_small) {
+        return false;
+    }
+    document.replace(slots);
+    return document.protobuf_size() + references > largest_protobuf;
+}
+
+/// Marks the tensors that go to new data files beside a model in `folder`, and says whether deferred ones
+/// have to be loaded: because their files are elsewhere, or because new ones may take their names.
+[[gnu::cold]] inline bool choose_data_tensors(Document& document, TensorSlots& slots,
+                                              const std::filesystem::path& folder, const SaveOptions& options,
+                                              bool has_data_files) {
+    const bool is_automatic = options.weights == Weights::automatic;
+    bool must_load = has_data_files || !is_automatic;
+    const auto choose = [&](auto is_chosen) {
+        for (TensorSlot& slot : slots) {
+            if (!slot.is_in_data_file && is_chosen(*slot.tensor, slot.place)) {
+                slot.is_in_data_file = true;
+                must_load = true;
+            }
+        }
+    };
+    const auto keeps_out = [&](const TensorProto& tensor) {
+        return is_automatic ? movable_size(tensor) != 0 : is_worth_moving(tensor, options);
+    };
+
+    choose([&](const TensorProto& tensor, Place /*place*/) {
+        return is_external(tensor) && !is_deferred(tensor) && keeps_out(tensor);
+    });
+    for (const Place last : {Place::initializer, Place::attribute, Place::elsewhere}) {
+        const bool is_asked =
+            last == Place::initializer || (last == Place::attribute && options.move_attributes);
+        if ((is_automatic || !is_asked) && !is_too_large(document, slots)) {
+            break;
+        }
+        choose([&](const TensorProto& tensor, Place place) {
+            return place == last && !is_external(tensor) && is_worth_moving(tensor, options);
+        });
+    }
+    const DataOrigin* checked = nullptr;
+    for (const TensorSlot& slot : slots) {
+        DataOrigin* origin = is_external(*slot.tensor) ? DataOrigin::of(*slot.tensor) : nullptr;
+        if (origin != nullptr && origin != checked) {
+            must_load = must_load || !origin->serves(folder);
+            checked = origin;
+        }
+    }
+    choose([&](const TensorProto& tensor, Place /*place*/) {
+        return must_load && is_external(tensor) && DataOrigin::of(tensor) != nullptr && keeps_out(tensor);
+    });
+    return must_load;
+}
+
+}  // namespace onnxio::detail

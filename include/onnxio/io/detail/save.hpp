@@ -1,0 +1,147 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/detail/model_files.hpp"
+#include "onnxio/io/model_writer.hpp"
+#include "onnxio/io/operations.hpp"
+
+namespace onnxio {
+namespace detail {
+
+/// A stream that is set to throw on failure gets an `Error` like any other.
+inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
+    const auto check = [](bool succeeded) {
+        return succeeded ? Result<void>() : Error(ErrorKind::io, "cannot write to the stream");
+    };
+    if (stream.fail()) {
+        return check(false);
+    }
+    const std::ios::iostate throwing = stream.exceptions();
+    stream.exceptions(std::ios::goodbit);
+    const Result<void> written = document.write([&](std::string_view bytes) {
+        for (std::size_t at = 0; at < bytes.size() && !stream.fail(); at += transfer_size) {
+            const std::string_view piece = bytes.substr(at, transfer_size);
+            stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
+            meter.advance(piece.size());
+        }
+        return check(!stream.fail());
+    });
+    const bool flushed = !stream.flush().fail();
+    stream.clear(stream.rdstate() & ~throwing);
+    stream.exceptions(throwing);
+    return written ? check(flushed) : written;
+}
+
+[[gnu::cold]] inline Result<void> write_device(const Document& document, const std::filesystem::path& path,
+                                               Meter& meter) {
+    const File file(native::open_device(path));
+    if (!file.is_open()) {
+        return file_error("cannot open the file", path);
+    }
+    return document.write([&](std::string_view bytes) { return write_all(file, bytes, path, meter); });
+}
+
+inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
+    if (document.is_protobuf()) {
+        text = document.protobuf();
+        meter.advance(text.size());
+        return {};
+    }
+    return document.write([&](std::string_view bytes) {
+        text += bytes;
+        meter.advance(bytes.size());
+        return Result<void>();
+    });
+}
+
+/// Saves to a string, a stream or a device, none of which has a folder for data files.
+inline Result<void> save_in_one_piece(Document& document, const Target& target, const SaveOptions& options) {
+    if (options.weights == Weights::external) {
+        return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
+    }
+    TensorSlots slots = document.tensors();
+    if (Result<void> placed = place_the_rest(slots, options.weights, false); !placed) {
+        return placed;
+    }
+    document.replace(slots);
+    Meter meter = meter_for(document, options);
+    Result<void> written;
+    if (target.text != nullptr) {
+        written = write_string(document, *target.text, meter);
+    } else if (target.stream != nullptr) {
+        written = write_stream(document, *target.stream, meter);
+    } else {
+        written = write_device(document, *target.path(), meter);
+    }
+    warn_if_too_large(document, meter.done, options.log);
+    return written;
+}
+
+inline Result<void> save_document(Document& document, const Target& target, const SaveOptions& options) {
+    const bool is_file = target.path() != nullptr && !native::is_device(*target.path());
+    const Result<void> saved = is_file ? ModelFiles(*target.path(), options).save(document)
+                                       : save_in_one_piece(document, target, options);
+    return saved ? saved : target.named(saved.error());
+}
+
+template <class Codecs, Message T>
+Result<void> save_with(const T& message, const Target& target, const SaveOptions& options) {
+    const Result<ChosenFormat> chosen =
+        choose_format(options.format, options.registry, target.path(), Codecs::has_text);
+    if (!chosen) {
+        return target.named(chosen.error());
+    }
+    DocumentOf<Codecs, T> document(message, *chosen, options);
+    return save_document(document, target, options);
+}
+
+/// The format of a writer that can still be used.
+[[gnu::cold]] inline Result<ChosenFormat> writer_format(const ModelFiles* files) {
+    if (files == nullptr) {
+        return Error(ErrorKind::invalid_argument, "the model writer has finished");
+    }
+    return choose_format(files->options().format, files->options().registry, &files->path(), false);
+}
+
+}  // namespace detail
+
+template <std::same_as<ModelProto> Model>
+BasicModelWriter<Model>::BasicModelWriter(const std::filesystem::path& path, const SaveOptions& options)
+    : files_(std::make_unique<detail::ModelFiles>(path, options)) {}
+
+template <std::same_as<ModelProto> Model>
+BasicModelWriter<Model>::BasicModelWriter(BasicModelWriter&& other) noexcept = default;
+
+template <std::same_as<ModelProto> Model>
+BasicModelWriter<Model>& BasicModelWriter<Model>::operator=(BasicModelWriter&& other) noexcept = default;
+
+template <std::same_as<ModelProto> Model>
+BasicModelWriter<Model>::~BasicModelWriter() = default;
+
+template <std::same_as<ModelProto> Model>
+Result<TensorProto> BasicModelWriter<Model>::try_add(const TensorProto& tensor) {
+    const Result<detail::ChosenFormat> chosen = detail::writer_format(files_.get());
+    return chosen ? files_->add(tensor) : chosen.error();
+}
+
+template <std::same_as<ModelProto> Model>
+Result<void> BasicModelWriter<Model>::try_finish(const Model& model) {
+    const std::unique_ptr<detail::ModelFiles> files = std::move(files_);
+    const Result<detail::ChosenFormat> chosen = detail::writer_format(files.get());
+    if (!chosen) {
+        return chosen.error();
+    }
+    detail::DocumentOf<detail::BinaryCodec, Model> document(model, *chosen, files->options());
+    const Result<void> saved = files->save(document);
+    return saved ? saved : detail::Target(files->path()).named(saved.error());
+}
+
+}  // namespace onnxio

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "onnxio/core/bytes.hpp"
+
+// The parameter types that let one function take a path, a stream or a buffer. Callers never name them:
+// they refer to the argument, and last only for the call.
+namespace onnxio::detail {
+
+/// A string, or anything else that a path can be made from.
+template <class T>
+concept PathLike = std::convertible_to<const T&, std::filesystem::path>;
+
+class Endpoint {
+public:
+    Endpoint() = default;
+    Endpoint(const std::filesystem::path& path) noexcept : path_(&path) {}
+    template <PathLike Name>
+    Endpoint(const Name& name) : converted_(name), path_(&converted_) {}
+
+    Endpoint(const Endpoint&) = delete;
+    Endpoint& operator=(const Endpoint&) = delete;
+
+    /// Null unless it is a path.
+    const std::filesystem::path* path() const noexcept { return path_; }
+
+    /// The error, naming the path if there is one.
+    [[gnu::cold, gnu::noinline]] Error named(const Error& error) const {
+        return path_ != nullptr ? error.in_file(native::to_utf8(*path_)) : error;
+    }
+
+private:
+    std::filesystem::path converted_;
+    const std::filesystem::path* path_ = nullptr;
+};
+
+struct InMemory {
+    std::string_view text;
+};
+
+/// What to load from: a path, a `std::istream` or `Bytes`.
+struct Source : Endpoint {
+    using Endpoint::Endpoint;
+    Source(std::istream& input) noexcept : stream(&input) {}
+    Source(std::istream&& input) noexcept : stream(&input) {}
+    Source(const Bytes& buffer) noexcept : shared(&buffer), text(buffer.view()) {}
+    explicit Source(InMemory memory) noexcept : text(memory.text) {}
+
+    bool is_in_memory() const noexcept { return path() == nullptr && stream == nullptr; }
+
+    std::istream* stream = nullptr;
+    const Bytes* shared = nullptr;
+    std::string_view text{};
+};
+
+struct IntoString {
+    std::string& text;
+};
+
+/// What to save to: a path or a `std::ostream`.
+struct Target : Endpoint {
+    using Endpoint::Endpoint;
+    Target(std::ostream& output) noexcept : stream(&output) {}
+    Target(std::ostream&& output) noexcept : stream(&output) {}
+    explicit Target(IntoString into) noexcept : text(&into.text) {}
+
+    std::ostream* stream = nullptr;
+    std::string* text = nullptr;
+};
+
+}  // namespace onnxio::detail

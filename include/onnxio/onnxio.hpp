@@ -1,0 +1,17 @@
+#pragma once
+
+// All of `binary.hpp`, with the four formats and the registry.
+
+#include "onnxio/binary.hpp"
+#include "onnxio/io/functions.hpp"
+
+#if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)
+#include "onnxio/io/definitions.hpp"
+#endif
+
+#ifdef ONNXIO_SEPARATE_COMPILATION
+namespace onnxio::detail {
+ONNXIO_FOR_EACH_ROOT(ONNXIO_TEXT_INSTANCES)
+ONNXIO_INSTANCE Result<ModelInfo> load_with<AllCodecs, ModelInfo>(const Source&, const LoadOptions&);
+}  // namespace onnxio::detail
+#endif
