@@ -26,6 +26,7 @@ struct Parameter {
     std::vector<std::string> choices{};
     std::string fallback{};
     std::string excluded{};
+    std::vector<Parameter> (*companions)() = nullptr;  ///< Options that come with this one.
 
     /// The same parameter, refused together with `other`.
     [[nodiscard]] Parameter excludes(std::string other) && {

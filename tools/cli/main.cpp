@@ -8,12 +8,14 @@
 namespace onnxio::cli {
 
 // Each is defined in the file of its name.
+Command convert_command();
 Command inspect_command();
 
 namespace {
 
 std::vector<Command> all_commands() {
     std::vector<Command> commands;
+    commands.push_back(convert_command());
     // commands.push_back(inspect_command());
     return commands;
 }

@@ -3,12 +3,14 @@ frame_sources = [
     'format.cpp',
     'json.cpp',
     'main.cpp',
+    'model_io.cpp',
     'options.cpp',
     'platform.cpp',
 ]
 
 # One file for each command, which main.cpp lists too.
 command_sources = [
+    'convert.cpp',
 ]
 
 # CLI11 takes long to optimise, and runs for a moment only.

@@ -1,5 +1,6 @@
 #include "model_io.hpp"
 
+#include <csignal>
 #include <iostream>
 
 #include "console.hpp"
@@ -9,14 +10,127 @@
 namespace onnxio::cli {
 namespace {
 
+using detail::concat;
+
 std::vector<std::string> format_names() {
-    return {"protobuf", "textproto", "json", "onnxtxt"};
+    std::vector<std::string> names;
+    for (const Format& format : default_registry().formats()) {
+        names.push_back(format.name);
+    }
+    return names;
 }
+
+std::vector<Parameter> data_source_options() {
+    return {
+        option("--data-folder", "DIR", "Where the input's data files are, if not beside it"),
+        flag("--allow-outside-folder", "Let the input name data files outside its folder"),
+    };
+}
+
+std::vector<Parameter> data_layout_options() {
+    return {
+        option("--size-threshold", "SIZE", "Do not move smaller tensors out of the model (default: 1K)"),
+        flag("--move-attributes", "Move tensors in attributes out too, not only initializers"),
+        option("--data-file", "NAME", "The data file, beside the output (default: its name plus .data)"),
+        flag("--file-per-tensor", "Give each tensor a data file of its own").excludes("--max-shard-size"),
+        option("--max-shard-size", "SIZE", "Start another data file rather than pass this size, such as 2G"),
+        option("--alignment", "SIZE", "Start each tensor at a multiple of this (default: 4K)"),
+        flag("--no-sync", "Do not wait for the disk before replacing the output"),
+    };
+}
+
+/// Bytes, or with K, M, G or T their powers of 1024. "KiB" says the same, and "KB" means 1000.
+std::uint64_t given_size(const Arguments& arguments, std::string_view name, std::uint64_t fallback) {
+    if (!arguments.has(name)) {
+        return fallback;
+    }
+    const std::string text = detail::to_lower(arguments.value(name));
+    const std::size_t digits = (std::min)(text.find_first_not_of("0123456789"), text.size());
+    const std::string unit = text.substr(digits);
+    const std::optional<std::uint64_t> count = detail::parse_byte_count(text.substr(0, digits));
+    if (count && (unit.empty() || unit == "b")) {
+        return *count;
+    }
+    std::uint64_t binary = 1;
+    std::uint64_t decimal = 1;
+    for (const std::string prefix : {"k", "m", "g", "t"}) {
+        binary *= 1024;
+        decimal *= 1000;
+        if (count && (unit == prefix || unit == prefix + "ib" || unit == prefix + "b")) {
+            return detail::saturating_multiply(*count, unit == prefix + "b" ? decimal : binary);
+        }
+    }
+    fail(concat(name, " needs a size such as 4096, 64K or 2G, not ", detail::quote(arguments.value(name))));
+}
+
+Weights given_weights(const Arguments& arguments) {
+    const std::string mode = arguments.value("--weights");
+    if (mode != "keep" && mode != "inline") {
+        return mode == "external" ? Weights::external : Weights::automatic;
+    }
+    for (const Parameter& layout : data_layout_options()) {
+        if (arguments.has(layout.name) && layout.name != "--no-sync") {
+            fail(concat("--weights ", mode, " writes no data file, so ", layout.name, " does not apply"));
+        }
+    }
+    return mode == "keep" ? Weights::keep : Weights::inlined;
+}
+
+SaveOptions save_options(const Arguments& arguments) {
+    SaveOptions options{.format = arguments.value("--to"), .weights = given_weights(arguments)};
+    options.size_threshold = given_size(arguments, "--size-threshold", options.size_threshold);
+    options.move_attributes = arguments.has("--move-attributes");
+    options.data_file = arguments.value("--data-file");
+    options.file_per_tensor = arguments.has("--file-per-tensor");
+    options.max_shard_size = given_size(arguments, "--max-shard-size", options.max_shard_size);
+    options.alignment = given_size(arguments, "--alignment", options.alignment);
+    options.sync = !arguments.has("--no-sync");
+    options.threads = core_count();
+    options.log = arguments.log;
+    return options;
+}
+
+/// Holds Ctrl-C and SIGTERM back while it lives, so that a save can remove its temporary files first.
+/// A second one takes effect at once.
+class HeldSignals {
+public:
+    HeldSignals() {
+        for (const int number : {SIGINT, SIGTERM}) {
+            if (std::signal(number, hold) == SIG_IGN) {
+                std::signal(number, SIG_IGN);
+            }
+        }
+    }
+    HeldSignals(const HeldSignals&) = delete;
+    HeldSignals& operator=(const HeldSignals&) = delete;
+    ~HeldSignals() {
+        for (const int number : {SIGINT, SIGTERM}) {
+            if (std::signal(number, SIG_DFL) == SIG_IGN) {
+                std::signal(number, SIG_IGN);
+            }
+        }
+        if (is_pending()) {
+            std::raise(pending_);
+        }
+    }
+
+    static bool is_pending() noexcept { return pending_ != 0; }
+
+private:
+    static void hold(int number) {
+        pending_ = number;
+        std::signal(number, SIG_DFL);
+    }
+
+    static inline volatile std::sig_atomic_t pending_ = 0;
+};
 
 }  // namespace
 
 Parameter from_option() {
-    return choice("--from", format_names(), "The input's format, if its extension does not tell");
+    Parameter from = choice("--from", format_names(), "The input's format, if its extension does not tell");
+    from.companions = data_source_options;
+    return from;
 }
 
 Parameter to_option() {
@@ -24,32 +138,57 @@ Parameter to_option() {
 }
 
 Parameter weights_option() {
-    return choice("--weights", {"auto", "keep", "inline", "external"}, "Where the weights go", "auto");
+    Parameter weights =
+        choice("--weights", {"auto", "keep", "inline", "external"}, "Where the weights go", "auto");
+    weights.companions = data_layout_options;
+    return weights;
 }
 
-ModelProto read_model(const Arguments& arguments, std::string_view name, ExternalWeights weights) {
+template <Message T>
+T read_message(const Arguments& arguments, std::string_view name, ExternalWeights weights) {
     ProgressBar bar("Reading", arguments.log);
-    LoadOptions options{.format = arguments.value("--from")};
-    options.load_external_data = weights == ExternalWeights::load && arguments.value("--weights") != "keep";
-    options.log = arguments.log;
-    options.progress = bar.callback();
-    options.threads = core_count();
+    const LoadOptions options{
+        .format = arguments.value("--from"),
+        .load_external_data = weights == ExternalWeights::load && arguments.value("--weights") != "keep",
+        .data_folder = to_path(arguments.value("--data-folder")),
+        .allow_outside_folder = arguments.has("--allow-outside-folder"),
+        .threads = core_count(),
+        .log = arguments.log,
+        .progress = bar.callback(),
+    };
     const std::string source = arguments.value(name);
-    return source == "-" ? load_model(std::cin, options) : load_model(to_path(source), options);
+    return source == "-" ? load<T>(std::cin, options) : load<T>(to_path(source), options);
 }
 
-void write_model(const Arguments& arguments, const ModelProto& model) {
-    ProgressBar bar("Writing", arguments.log);
-    SaveOptions options{.format = arguments.value("--to")};
-    options.log = arguments.log;
-    options.progress = bar.callback();
-    options.threads = core_count();
+template <Message T>
+void write_message(const Arguments& arguments, const T& message) {
+    SaveOptions options = save_options(arguments);
     const std::string target = arguments.value("OUT");
-    if (target == "-") {
-        save_model(model, std::cout, options);
-    } else {
-        save_model(model, to_path(target), options);
+    if (target == "-" || detail::native::is_device(to_path(target))) {
+        ProgressBar bar("Writing", output_is_terminal() ? Log() : arguments.log);
+        options.progress = bar.callback();
+        return target == "-" ? save(message, std::cout, options) : save(message, to_path(target), options);
     }
+    const HeldSignals signals;
+    ProgressBar bar("Writing", arguments.log);
+    options.progress = [draw = bar.callback()](std::uint64_t done, std::uint64_t total) {
+        if (HeldSignals::is_pending()) {
+            fail("interrupted");
+        }
+        if (draw) {
+            draw(done, total);
+        }
+    };
+    save(message, to_path(target), options);
 }
+
+template ModelProto read_message(const Arguments&, std::string_view, ExternalWeights);
+template TensorProto read_message(const Arguments&, std::string_view, ExternalWeights);
+template SequenceProto read_message(const Arguments&, std::string_view, ExternalWeights);
+template OptionalProto read_message(const Arguments&, std::string_view, ExternalWeights);
+template void write_message(const Arguments&, const ModelProto&);
+template void write_message(const Arguments&, const TensorProto&);
+template void write_message(const Arguments&, const SequenceProto&);
+template void write_message(const Arguments&, const OptionalProto&);
 
 }  // namespace onnxio::cli

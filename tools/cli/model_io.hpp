@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "command.hpp"
@@ -9,18 +8,32 @@
 // Reading and writing the models that arguments name, where `-` is a standard stream.
 namespace onnxio::cli {
 
+/// `--from`, with the options that say where the input's data files are.
 Parameter from_option();
 Parameter to_option();
+/// `--weights`, with the options that lay out data files. Every command that writes a model takes it.
 Parameter weights_option();
 
 /// Whether a command needs the values of external tensors.
 enum class ExternalWeights { load, skip };
 
-/// Reads the model that the positional `name` gives, as `--from` says. `--weights keep` means `skip`.
-ModelProto read_model(const Arguments& arguments, std::string_view name = "IN",
-                      ExternalWeights weights = ExternalWeights::load);
+/// Reads the message that the positional `name` gives, as `--from` says. `--weights keep` means `skip`.
+/// `T` is a model, a tensor, a sequence or an optional.
+template <Message T>
+T read_message(const Arguments& arguments, std::string_view name = "IN",
+               ExternalWeights weights = ExternalWeights::load);
 
 /// Writes to the positional "OUT", as `--to` and `--weights` say.
-void write_model(const Arguments& arguments, const ModelProto& model);
+template <Message T>
+void write_message(const Arguments& arguments, const T& message);
+
+inline ModelProto read_model(const Arguments& arguments, std::string_view name = "IN",
+                             ExternalWeights weights = ExternalWeights::load) {
+    return read_message<ModelProto>(arguments, name, weights);
+}
+
+inline void write_model(const Arguments& arguments, const ModelProto& model) {
+    write_message(arguments, model);
+}
 
 }  // namespace onnxio::cli

@@ -18,6 +18,17 @@ std::vector<Command> commands_of(const Command& command) {
     return command.commands != nullptr ? command.commands() : std::vector<Command>();
 }
 
+std::vector<Parameter> parameters_of(const Command& command) {
+    std::vector<Parameter> all = command.parameters;
+    for (const Parameter& parameter : command.parameters) {
+        if (parameter.companions != nullptr) {
+            const std::vector<Parameter> more = parameter.companions();
+            all.insert(all.end(), more.begin(), more.end());
+        }
+    }
+    return all;
+}
+
 void declare(CLI::App& app, const Parameter& parameter) {
     if (parameter.kind == Parameter::Kind::flag) {
         app.add_flag(parameter.name)->description(parameter.help)->disable_flag_override();
@@ -37,7 +48,7 @@ void declare(CLI::App& app, const Parameter& parameter) {
 void declare(CLI::App& app, const Command& command) {
     app.allow_windows_style_options(false);
     app.set_help_flag("-h,--help", "Print this help");
-    for (const Parameter& parameter : command.parameters) {
+    for (const Parameter& parameter : parameters_of(command)) {
         declare(app, parameter);
     }
     app.add_flag("-q,--quiet")->description("Report errors only");
@@ -114,7 +125,7 @@ void refuse_unknown_word(const CLI::App& group, const std::vector<Command>& comm
 Exit run(const CLI::App& app, const Command& command) {
     if (command.run != nullptr) {
         Arguments arguments{.log = Log(report, log_level(app))};
-        for (const Parameter& parameter : command.parameters) {
+        for (const Parameter& parameter : parameters_of(command)) {
             collect(app, parameter, arguments);
         }
         return command.run(arguments);

@@ -6,8 +6,8 @@
 int main(int argc, char** argv) {
     const bench::Arguments args(argc, argv);
     const onnxio::LoadOptions load_options{.threads = args.number("threads", 1)};
-    const onnxio::SaveOptions save_options{.threads = args.number("threads", 1),
-                                           .sync = args.number("sync") != 0};
+    const onnxio::SaveOptions save_options{.sync = args.number("sync") != 0,
+                                           .threads = args.number("threads", 1)};
     const auto decode = [&](const std::string& path) { return onnxio::load_model(path, load_options); };
     const auto encode = [&](const onnxio::ModelProto& model) {
         return onnxio::serialize(model, save_options);
