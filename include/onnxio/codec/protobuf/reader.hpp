@@ -197,13 +197,15 @@ template <Message T>
 }
 
 template <Message T>
-Result<T> read_root(std::string_view bytes, const Bytes* shared, const Limits& limits, unsigned threads) {
-    Input input{bytes, shared, limits, threads};
+Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
+    Input input{bytes, shared, options.limits, options.threads};
     T message;
     if (!bytes.empty() && read_fields(input, message, bytes.data(), bytes.data() + bytes.size()) == nullptr) {
         // Whichever thread failed first, one thread alone reports the first fault in the file.
-        return input.failed_on_threads ? read_root<T>(bytes, shared, limits, 1)
-                                       : DecodeError(input.cause, input.location);
+        return input.failed_on_threads
+                   ? read_root<T>(bytes, shared,
+                                  {.limits = options.limits, .met_watched = options.met_watched})
+                   : DecodeError(input.cause, input.location);
     }
     if (options.met_watched != nullptr) {
         *options.met_watched = input.met_watched;
@@ -216,13 +218,13 @@ Result<T> read_root(std::string_view bytes, const Bytes* shared, const Limits& l
 /// Copies what it keeps.
 template <Message T>
 Result<T> read_protobuf(std::string_view bytes, const CodecOptions& options = {}) {
-    return wire::read_root<T>(bytes, nullptr, options.limits, options.threads);
+    return wire::read_root<T>(bytes, nullptr, options);
 }
 
 /// `Bytes` fields share the input.
 template <Message T>
 Result<T> read_protobuf(const Bytes& bytes, const CodecOptions& options = {}) {
-    return wire::read_root<T>(bytes.view(), &bytes, options.limits, options.threads);
+    return wire::read_root<T>(bytes.view(), &bytes, options);
 }
 
 }  // namespace onnxio::detail

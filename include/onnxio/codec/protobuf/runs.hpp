@@ -83,6 +83,7 @@ public:
     bool read(std::byte* elements) {
         const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input_.threads, parts_.size()));
         run_on_threads(threads, [&] { read_parts(elements, input_.budget.left() / threads); });
+        input_.met_watched = input_.met_watched || met_watched_;
         return !failed_ && input_.budget.take(spent_);
     }
 
@@ -102,6 +103,9 @@ private:
             }
         }
         spent_ += share - own.budget.left();
+        if (own.met_watched) {
+            met_watched_ = true;
+        }
     }
 
     Input& input_;
@@ -110,6 +114,7 @@ private:
     std::atomic<std::size_t> next_{0};
     std::atomic<std::uint64_t> spent_{0};
     std::atomic<bool> failed_{false};
+    std::atomic<bool> met_watched_{false};
 };
 
 /// A list field as it was met: `size` elements so far, and more at the cursor.
