@@ -51,7 +51,7 @@ class Plan {
 public:
     struct Part;
 
-    explicit Plan(unsigned threads = 1) noexcept : threads_(threads) {}
+    explicit Plan(unsigned threads = 1) noexcept;
 
     /// Keeps a place for a length that is not known yet.
     std::size_t open() {
@@ -99,6 +99,8 @@ struct alignas(64) Plan::Part {
     std::uint64_t offset = 0;  ///< From the start of the list.
     std::uint64_t size = 0;
 };
+
+inline Plan::Plan(unsigned threads) noexcept : threads_(threads) {}
 
 inline std::vector<Plan::Part>& Plan::add_parts(std::size_t count) {
     return parts_.emplace_back(count);
