@@ -8,6 +8,7 @@
 #include "onnxio/graph/index.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/make.hpp"
+#include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/graph/unique_names.hpp"
 #include "onnxio/graph/visit.hpp"

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "onnxio/graph/shapes/engine.hpp"
+#include "onnxio/graph/sort.hpp"
+
+namespace onnxio {
+
+struct ShapeOptions {
+    /// Rules for further operators. They outrank the built-in rules and the model's functions.
+    std::vector<shapes::Rule> rules{};
+};
+
+/// Adds the type and shape of every value that can be told to the outputs and `value_info` of the graph
+/// and its subgraphs. A declaration is only ever refined. One that the graph contradicts is an error
+/// among the findings, as is a node that cannot run; an operator without a rule is a warning.
+inline std::vector<Finding> infer_shapes(ModelProto& model, const ShapeOptions& options = {}) {
+    using detail::inference::Engine;
+    if (!model.graph.has_value()) {
+        return {};
+    }
+    detail::inference::RuleTable own_rules;
+    for (const shapes::Rule& rule : options.rules) {
+        if (rule.infer) {
+            own_rules.add(detail::canonical_domain(rule.domain), rule.op_type, rule.infer);
+        }
+    }
+    std::optional<Engine> engine(std::in_place, model, own_rules);
+    engine->run({});
+    if (engine->met_undefined()) {
+        // Runtimes accept nodes in any order, though the standard does not.
+        const std::vector<std::size_t> order = detail::order_nodes(model.graph->node).order;
+        if (!std::is_sorted(order.begin(), order.end())) {
+            engine.emplace(model, own_rules).run(order);
+        }
+    }
+    for (const Engine::Annotation& result : engine->results()) {
+        // The engine saw the caller's model as const.
+        auto& graph = const_cast<GraphProto&>(*result.graph);
+        if (result.graph != &*model.graph) {
+            detail::inference::refine_all(graph.input, result.slots);
+        }
+        detail::inference::annotate(graph, result.slots);
+    }
+    return engine->take_findings();
+}
+
+}  // namespace onnxio
