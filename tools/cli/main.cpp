@@ -9,6 +9,7 @@ namespace onnxio::cli {
 
 // Each is defined in the file of its name.
 Command convert_command();
+Command infer_shapes_command();
 Command inspect_command();
 
 namespace {
@@ -16,6 +17,7 @@ namespace {
 std::vector<Command> all_commands() {
     std::vector<Command> commands;
     commands.push_back(convert_command());
+    commands.push_back(infer_shapes_command());
     // commands.push_back(inspect_command());
     return commands;
 }

@@ -11,6 +11,7 @@ frame_sources = [
 # One file for each command, which main.cpp lists too.
 command_sources = [
     'convert.cpp',
+    'infer_shapes.cpp',
 ]
 
 # CLI11 takes long to optimise, and runs for a moment only.

@@ -1,0 +1,42 @@
+// onnxio infer-shapes: adds the types and shapes that follow from a model's inputs.
+#include <vector>
+
+#include "command.hpp"
+#include "model_io.hpp"
+#include "onnxio/graph/dimensions.hpp"
+#include "onnxio/graph/shapes/infer.hpp"
+#include "options.hpp"
+
+namespace onnxio::cli {
+namespace {
+
+Exit infer(const Arguments& arguments) {
+    const auto dims = given_dims(arguments);
+    ModelProto model = read_model(arguments);
+    for (const auto& [name, size] : dims) {
+        fix_dimension(model, name, size);
+    }
+    const std::vector<Finding> findings = infer_shapes(model);
+    // Standard output may carry the model, so findings are messages.
+    for (const Finding& finding : findings) {
+        arguments.log.write(finding.severity == Severity::error ? LogLevel::error : LogLevel::warning,
+                            detail::concat(finding.path, ": ", finding.message));
+    }
+    write_model(arguments, model);
+    return has_errors(findings) ? Exit::finding : Exit::success;
+}
+
+}  // namespace
+
+Command infer_shapes_command() {
+    return {
+        .name = "infer-shapes",
+        .summary = "Add the types and shapes of computed values",
+        .parameters = {positional("IN", "The model, or - for standard input"),
+                       positional("OUT", "Where to write it, or - for standard output"), dim_option(),
+                       from_option(), to_option(), weights_option()},
+        .run = infer,
+    };
+}
+
+}  // namespace onnxio::cli
