@@ -22,13 +22,6 @@ void reserve_fresh(std::vector<T>& list, std::size_t size) {
     expect_writes(list.data(), size * sizeof(T));
 }
 
-/// Starts to load memory that will be read soon. It is only a hint.
-inline void prefetch([[maybe_unused]] const void* address) noexcept {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-#endif
-}
-
 /// Numbers names from 0 in the order of their arrival, so that facts about them fit in plain vectors.
 class NameTable {
 public:
