@@ -22,7 +22,8 @@ struct Step {
     std::int64_t opset = 0;
     std::vector<const Value*> inputs;               ///< Null where one is omitted.
     std::vector<const AttributeProto*> attributes;  ///< The node's, with references followed; null if unset.
-    std::function<std::vector<Value>(std::size_t attribute, std::vector<Value> inputs, bool reachable)> descend;
+    std::function<std::vector<Value>(std::size_t attribute, std::vector<Value> inputs, bool reachable)>
+        descend;
     std::vector<Value> outputs;
     std::string failure;
 };
@@ -83,7 +84,8 @@ public:
 
     /// The elements of a small tensor, if all are known.
     std::optional<std::vector<std::int64_t>> integers(std::size_t index) const {
-        return all_of<std::int64_t>(index, [](const Element& e) { return detail::inference::as_dim(e).number(); });
+        return all_of<std::int64_t>(index,
+                                    [](const Element& e) { return detail::inference::as_dim(e).number(); });
     }
     std::optional<std::vector<double>> reals(std::size_t index) const {
         return all_of<double>(index, detail::inference::as_real);
@@ -110,7 +112,9 @@ public:
         return has_attribute(name) ? attribute(name, AttributeProto::INT).i.value() : fallback;
     }
     /// Unknown if it is absent.
-    Dim dim_attribute(std::string_view name) { return has_attribute(name) ? Dim(int_attribute(name, 0)) : Dim(); }
+    Dim dim_attribute(std::string_view name) {
+        return has_attribute(name) ? Dim(int_attribute(name, 0)) : Dim();
+    }
     const std::vector<std::int64_t>& ints_attribute(std::string_view name) {
         return attribute(name, AttributeProto::INTS).ints;
     }
@@ -129,7 +133,8 @@ public:
     /// Infers a graph attribute from these inputs, and returns its outputs, or none where it cannot.
     /// A second call in a row replaces the first. Faults in a graph that is not `reachable` are not reported.
     std::vector<Value> infer_graph(std::string_view name, std::vector<Value> inputs, bool reachable = true) {
-        return has_attribute(name) ? step_.descend(find(name), std::move(inputs), reachable) : std::vector<Value>();
+        return has_attribute(name) ? step_.descend(find(name), std::move(inputs), reachable)
+                                   : std::vector<Value>();
     }
 
     // Outputs

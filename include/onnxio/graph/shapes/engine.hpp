@@ -100,8 +100,8 @@ private:
         if (at.frame.origin == nullptr) {
             findings_.push_back({Severity::error, at.path.str(), message});
         } else if (findings_.size() < most_findings_in_functions) {
-            findings_.push_back(
-                {Severity::error, at.path.str(), concat(message, " (in the call at ", at.frame.origin->str(), ')')});
+            findings_.push_back({Severity::error, at.path.str(),
+                                 concat(message, " (in the call at ", at.frame.origin->str(), ')')});
         }
     }
 
@@ -116,7 +116,8 @@ private:
         if (depth_ >= deepest) {
             warn_once(path, concat("graphs and calls more than ", deepest, " levels deep are not inferred"));
         } else if (allowance_.is_spent()) {
-            warn_once(path, "functions and loops multiply the work too much; the remaining ones are not inferred");
+            warn_once(path,
+                      "functions and loops multiply the work too much; the remaining ones are not inferred");
         }
         return depth_ < deepest && !allowance_.is_spent();
     }
@@ -132,7 +133,8 @@ private:
             if (std::optional<Type> both = meet(known, type)) {
                 known = std::move(*both);
             } else {
-                report(at, concat(quote(infos[i].name), " is declared as both ", known.str(), " and ", type.str()));
+                report(at, concat(quote(infos[i].name), " is declared as both ", known.str(), " and ",
+                                  type.str()));
             }
         }
     }
@@ -230,8 +232,8 @@ private:
     }
 
     /// Serves `Context::infer_graph`.
-    std::vector<Value> descend(const Place& at, const NodeProto& node, std::size_t index, std::vector<Value> inputs,
-                               bool reachable, Mark& mark) {
+    std::vector<Value> descend(const Place& at, const NodeProto& node, std::size_t index,
+                               std::vector<Value> inputs, bool reachable, Mark& mark) {
         const AttributeProto& attribute = node.attribute[index];
         if (mark.attribute != &attribute) {
             mark = {&attribute, findings_.size(), results_.size()};
@@ -363,7 +365,8 @@ private:
         }
     }
 
-    void infer_nodes(const Place& at, const std::vector<NodeProto>& nodes, std::span<const std::size_t> order) {
+    void infer_nodes(const Place& at, const std::vector<NodeProto>& nodes,
+                     std::span<const std::size_t> order) {
         FieldPath path = at.path.child("node");
         const Place here{at.scope, at.frame, path};
         Mark mark;

@@ -55,7 +55,9 @@ inline void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& 
 inline void annotate(GraphProto& graph, const NameMap<Slot>& slots) {
     refine_all(graph.output, slots);
     refine_all(graph.value_info, slots);
-    const auto is_new = [](const Slot& slot) { return slot.unlisted != nullptr && is_declarable(slot.value.type); };
+    const auto is_new = [](const Slot& slot) {
+        return slot.unlisted != nullptr && is_declarable(slot.value.type);
+    };
     std::size_t count = graph.value_info.size();
     for (const Slot& slot : slots.values()) {
         count += is_new(slot) ? 1U : 0U;

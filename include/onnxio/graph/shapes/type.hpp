@@ -35,7 +35,9 @@ struct Type {
         return {Kind::sequence, {}, {length}, hold(std::move(item))};
     }
 
-    static Type map(TensorProto::DataType key, Type item) { return {Kind::map, key, {}, hold(std::move(item))}; }
+    static Type map(TensorProto::DataType key, Type item) {
+        return {Kind::map, key, {}, hold(std::move(item))};
+    }
     static Type optional(Type item) { return {Kind::optional, {}, {}, hold(std::move(item))}; }
 
     /// What a sequence, map or optional holds.
@@ -157,7 +159,9 @@ inline Type join(const Type& a, const Type& b) {
         joined.element = TensorProto::UNDEFINED;
     }
     joined.shape = join(a.shape, b.shape);
-    const auto is_empty = [](const Type& type) { return type.kind == Type::Kind::sequence && type.shape[0] == 0; };
+    const auto is_empty = [](const Type& type) {
+        return type.kind == Type::Kind::sequence && type.shape[0] == 0;
+    };
     if (a.kind == b.kind && (is_empty(a) || is_empty(b))) {
         joined.held = is_empty(b) ? a.held : b.held;
     } else if (joined.held) {

@@ -35,7 +35,8 @@ inline constexpr std::int64_t most_computed_elements = 64;
 inline constexpr std::int64_t most_constant_elements = 1024;
 
 /// The number of elements, if it is known and at most `most`.
-inline std::optional<std::size_t> small_count(const Shape& shape, std::int64_t most = most_computed_elements) {
+inline std::optional<std::size_t> small_count(const Shape& shape,
+                                              std::int64_t most = most_computed_elements) {
     const std::int64_t count = shape.count().number().value_or(-1);
     return count >= 0 && count <= most ? std::optional(static_cast<std::size_t>(count)) : std::nullopt;
 }

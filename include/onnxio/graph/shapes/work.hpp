@@ -29,7 +29,8 @@ inline std::uint64_t cost(const ValueInfoProto& info) {
 
 inline std::uint64_t cost(const AttributeProto& attribute) {
     return cost(attribute.name) + cost(attribute.ref_attr_name) +
-           (attribute.ints.size() + attribute.floats.size() + attribute.s.size() + attribute.graphs.size()) / 8;
+           (attribute.ints.size() + attribute.floats.size() + attribute.s.size() + attribute.graphs.size()) /
+               8;
 }
 
 inline std::uint64_t cost(const NodeProto& node);
@@ -50,13 +51,13 @@ inline std::uint64_t cost(const NodeProto& node) {
 }
 
 inline std::uint64_t cost(const GraphProto& graph) {
-    return 1 + cost(graph.node) + cost(graph.initializer) + cost(graph.sparse_initializer) + cost(graph.input) +
-           cost(graph.output) + cost(graph.value_info);
+    return 1 + cost(graph.node) + cost(graph.initializer) + cost(graph.sparse_initializer) +
+           cost(graph.input) + cost(graph.output) + cost(graph.value_info);
 }
 
 inline std::uint64_t cost(const FunctionProto& function) {
-    return 1 + cost(function.node) + cost(function.input) + cost(function.output) + cost(function.value_info) +
-           cost(function.attribute_proto) + function.opset_import.size();
+    return 1 + cost(function.node) + cost(function.input) + cost(function.output) +
+           cost(function.value_info) + cost(function.attribute_proto) + function.opset_import.size();
 }
 
 /// The work left for subgraphs and functions: a fixed amount, and a multiple of the model's own cost.

@@ -82,16 +82,19 @@ inline void concat_from_sequence(Context& node) {
     const Type item = item_of(sequence_input(node));
     const Dim length = sequence_input(node).shape[0];
     const bool stacks = node.int_attribute("new_axis", 0) != 0;
-    const std::int64_t axis = node.axis(node.int_attribute("axis", 0), stacks ? item.shape + Shape{1} : item.shape);
-    node.set_output(0, item.element,
-                    stacks ? item.shape.inserted(axis, length) : item.shape.with(axis, item.shape[axis] * length));
+    const std::int64_t axis =
+        node.axis(node.int_attribute("axis", 0), stacks ? item.shape + Shape{1} : item.shape);
+    node.set_output(
+        0, item.element,
+        stacks ? item.shape.inserted(axis, length) : item.shape.with(axis, item.shape[axis] * length));
 }
 
 inline void sequence_map(Context& node) {
     std::vector<Value> inputs;
     for (std::size_t i = 0; i < node.input_count(); ++i) {
         const Value& input = node.input(i);
-        inputs.push_back(input.type.kind == Type::Kind::sequence ? Value{item_of(input.type)} : passed_on(input));
+        inputs.push_back(input.type.kind == Type::Kind::sequence ? Value{item_of(input.type)}
+                                                                 : passed_on(input));
     }
     const std::vector<Value> outputs = node.infer_graph("body", inputs);
     for (std::size_t i = 0; i < outputs.size(); ++i) {

@@ -38,7 +38,8 @@ struct Carried {
 };
 
 /// Infers a body, and widens the carried `inputs` until they hold for every iteration. Returns the outputs.
-inline std::vector<Value> iterate(Context& node, std::vector<Value>& inputs, const Carried& carried, bool reachable) {
+inline std::vector<Value> iterate(Context& node, std::vector<Value>& inputs, const Carried& carried,
+                                  bool reachable) {
     constexpr int most_passes = 4;
     for (int pass = 1;; ++pass) {
         std::vector<Value> outputs = node.infer_graph("body", inputs, reachable);
@@ -48,7 +49,9 @@ inline std::vector<Value> iterate(Context& node, std::vector<Value>& inputs, con
             const Type& next = entry(outputs, carried.first_output + i).type;
             // An optional may come back as what it holds.
             const bool is_unwrapped = type.kind == Type::Kind::optional && next.kind != type.kind;
-            Type widened = join(type, pass >= most_passes ? Type() : is_unwrapped ? Type::optional(next) : next);
+            Type widened = join(type, pass >= most_passes ? Type()
+                                      : is_unwrapped      ? Type::optional(next)
+                                                          : next);
             is_stable = is_stable && widened == type;
             type = std::move(widened);
         }
@@ -98,7 +101,8 @@ inline void scan(Context& node) {
     const std::size_t first = is_batched ? 1 : 0;
     const std::int64_t scanned = node.int_attribute("num_scan_inputs", 0);
     if (scanned < 1 || std::cmp_less(node.input_count(), static_cast<std::uint64_t>(scanned) + first)) {
-        return node.fail(concat("num_scan_inputs is ", scanned, " for ", counted(node.input_count(), "input")));
+        return node.fail(
+            concat("num_scan_inputs is ", scanned, " for ", counted(node.input_count(), "input")));
     }
     const std::size_t states = node.input_count() - first - static_cast<std::size_t>(scanned);
     const auto axis_in = [](const Integers& axes, std::size_t i) { return i < axes.size() ? axes[i] : 0; };

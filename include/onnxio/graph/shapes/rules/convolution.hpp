@@ -42,7 +42,8 @@ public:
         const Shape extra = per_axis("output_padding", 1, 0);
         Shape shape = sizes;
         for (std::int64_t axis = 0; axis < sizes.size(); ++axis) {
-            const Dim covered = (sizes[axis] - 1) * strides_[axis] + extent(axis) + extra[axis] - padding(axis);
+            const Dim covered =
+                (sizes[axis] - 1) * strides_[axis] + extent(axis) + extra[axis] - padding(axis);
             shape.set(axis, is_same() ? sizes[axis] * strides_[axis] : covered);
         }
         return shape;
@@ -95,7 +96,8 @@ inline Shape convolved_shape(Context& node, std::size_t weight_input) {
     const Shape input = node.shape(0, window.rank() + 2);
     const Dim channels = weights[1] * node.int_attribute("group", 1);
     if (!meet(input[1], channels)) {
-        node.fail(concat("the input has ", input[1].str(), " channels, but the weights take ", channels.str()));
+        node.fail(
+            concat("the input has ", input[1].str(), " channels, but the weights take ", channels.str()));
     }
     return Shape{input[0], weights[0]} + window.places(input.from(2));
 }
@@ -124,7 +126,8 @@ inline void conv_transpose(Context& node) {
         sizes = sizes.from(2);  // Some exporters list batch and channels too.
     }
     require_length(node, "output_shape", sizes.rank(), window.rank());
-    node.set_output(0, shared_type(node), Shape{input[0], weights[1] * node.int_attribute("group", 1)} + sizes);
+    node.set_output(0, shared_type(node),
+                    Shape{input[0], weights[1] * node.int_attribute("group", 1)} + sizes);
 }
 
 inline void causal_conv(Context& node) {

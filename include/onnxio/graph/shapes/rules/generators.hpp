@@ -58,7 +58,8 @@ inline void constant_of_shape(Context& node) {
 }
 
 inline void shape_of(Context& node) {
-    const Shape part = node.shape(0).slice(node.int_attribute("start", 0), node.int_attribute("end", Shape::max_rank));
+    const Shape part =
+        node.shape(0).slice(node.int_attribute("start", 0), node.int_attribute("end", Shape::max_rank));
     node.set_value(0, {Type::tensor(TensorProto::INT64, {part.rank()}), {part.begin(), part.end()}});
 }
 

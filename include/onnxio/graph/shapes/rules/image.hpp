@@ -22,7 +22,8 @@ inline Dim scaled(const Dim& size, double scale) {
     return scale == 1 ? size : product ? truncated(*product) : Dim();
 }
 
-inline Shape scaled_shape(Context& node, const Shape& input, const Integers& axes, const std::vector<Element>& scales) {
+inline Shape scaled_shape(Context& node, const Shape& input, const Integers& axes,
+                          const std::vector<Element>& scales) {
     if (!scales.empty()) {
         require_length(node, "scales", scales.size(), axes.size());
     }
@@ -45,9 +46,10 @@ inline Shape fitted_shape(const Shape& input, const Integers& axes, const List& 
     std::sort(scales.begin(), scales.end());
     Shape shape = input;
     for (const std::int64_t axis : axes) {
-        shape.set(axis, scales.size() == axes.size()
-                            ? truncated(*as_real(input[axis]) * (within ? scales.front() : scales.back()) + 0.5)
-                            : Dim());
+        shape.set(axis,
+                  scales.size() == axes.size()
+                      ? truncated(*as_real(input[axis]) * (within ? scales.front() : scales.back()) + 0.5)
+                      : Dim());
     }
     return shape;
 }
@@ -116,7 +118,8 @@ inline void grid_sample(Context& node) {
 inline void affine_grid(Context& node) {
     const Shape theta = node.shape(0, 3);
     const Shape size = node.same(shape_from(node, 1), Shape::filled(theta[1] + 2));
-    node.set_output(0, node.type(0), Shape{node.same(size[0], theta[0])} + size.from(2) + Shape{size.rank() - 2});
+    node.set_output(0, node.type(0),
+                    Shape{node.same(size[0], theta[0])} + size.from(2) + Shape{size.rank() - 2});
 }
 
 inline void roi_align(Context& node) {

@@ -23,7 +23,8 @@ inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const 
         const std::int64_t length = *size.number();
         const bool forward = step.is_nonnegative();
         const auto clamped = [&](std::int64_t index, std::int64_t low) {
-            return (std::min)((std::max)(index < 0 ? index + length : index, low), forward ? length : length - 1);
+            return (std::min)((std::max)(index < 0 ? index + length : index, low),
+                              forward ? length : length - 1);
         };
         const Dim first = clamped(*start.number(), 0);
         return {first, at_least_zero(divide_up(clamped(*stop.number(), forward ? 0 : -1) - first, step))};
@@ -32,7 +33,8 @@ inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const 
     // with the largest integer of either width.
     constexpr std::int64_t endless = max_of<std::int32_t>;
     const bool from_front = start == 0 && (stop.number() >= endless || (stop - size).is_nonnegative());
-    const bool from_back = (start == -1 || start.number() >= endless) && stop.number().value_or(0) <= -endless;
+    const bool from_back =
+        (start == -1 || start.number() >= endless) && stop.number().value_or(0) <= -endless;
     if (from_front && step.number() > 0) {
         return {0, divide_up(size, step)};
     }
@@ -172,16 +174,11 @@ inline void top_k(Context& node) {
 }
 
 inline constexpr BuiltIn indexing_rules[] = {
-    {"Slice", slice},
-    {"Split", split},
-    {"Gather", gather},
-    {"GatherElements", gather_elements},
-    {"GatherND", gather_nd},
-    {"Scatter ScatterElements ScatterND TensorScatter", like_input},
-    {"Compress", compress},
-    {"Unique", unique},
-    {"NonZero", non_zero},
-    {"OneHot", one_hot},
+    {"Slice", slice},        {"Split", split},
+    {"Gather", gather},      {"GatherElements", gather_elements},
+    {"GatherND", gather_nd}, {"Scatter ScatterElements ScatterND TensorScatter", like_input},
+    {"Compress", compress},  {"Unique", unique},
+    {"NonZero", non_zero},   {"OneHot", one_hot},
     {"TopK", top_k},
 };
 

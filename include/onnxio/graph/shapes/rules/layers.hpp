@@ -34,7 +34,8 @@ inline void recurrent(Context& node) {
     const bool batch_first = node.int_attribute("layout", 0) != 0;
     const Dim directions = node.string_attribute("direction") == "bidirectional" ? 2 : 1;
     const Dim hidden = node.same(node.dim_attribute("hidden_size"), node.shape(2, 3)[2]);
-    const Shape state = batch_first ? Shape{input[0], directions, hidden} : Shape{directions, input[1], hidden};
+    const Shape state =
+        batch_first ? Shape{input[0], directions, hidden} : Shape{directions, input[1], hidden};
     node.set_output(0, node.type(0), batch_first ? state.inserted(1, input[1]) : state.inserted(0, input[0]));
     node.set_output(1, node.type(0), state);
     node.set_output(2, node.type(0), state);

@@ -100,7 +100,8 @@ inline void squeeze(Context& node) {
 
 inline void unsqueeze(Context& node) {
     const List listed(node, 1, 13, "axes");
-    Shape shape = Shape::filled(node.shape(0).rank() + listed.length(), node.shape(0).count() == 1 ? 1 : Dim());
+    Shape shape =
+        Shape::filled(node.shape(0).rank() + listed.length(), node.shape(0).count() == 1 ? 1 : Dim());
     if (const std::optional<Integers> axes = axes_of(node, listed, shape)) {
         std::int64_t next = 0;
         for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
@@ -212,8 +213,9 @@ inline void depth_to_space(Context& node) {
 inline void space_to_depth(Context& node) {
     const Shape input = node.shape(0, 4);
     const Dim block = positive(node, "blocksize", node.dim_attribute("blocksize"));
-    node.set_output(0, node.type(0),
-                    {input[0], input[1] * block * block, node.divide(input[2], block), node.divide(input[3], block)});
+    node.set_output(
+        0, node.type(0),
+        {input[0], input[1] * block * block, node.divide(input[2], block), node.divide(input[3], block)});
 }
 
 inline constexpr BuiltIn layout_rules[] = {

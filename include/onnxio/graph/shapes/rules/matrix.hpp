@@ -92,7 +92,8 @@ public:
     Shape shape(std::string_view term) const {
         Shape shape = Shape::scalar();
         for (const char letter : term) {
-            shape = shape + (letter == '.' ? ellipsis_ : Shape{letters_[static_cast<unsigned char>(letter)].size});
+            shape = shape +
+                    (letter == '.' ? ellipsis_ : Shape{letters_[static_cast<unsigned char>(letter)].size});
         }
         return shape;
     }
@@ -123,9 +124,11 @@ inline void einsum(Context& node) {
         subscripts.read(rest.substr(0, rest.find(',')), count++);
     }
     if (count != node.input_count()) {
-        node.fail(concat("the equation has ", counted(count, "term"), " for ", counted(node.input_count(), "input")));
+        node.fail(concat("the equation has ", counted(count, "term"), " for ",
+                         counted(node.input_count(), "input")));
     }
-    const std::string result = arrow == std::string::npos ? subscripts.implicit_term() : equation.substr(arrow + 2);
+    const std::string result =
+        arrow == std::string::npos ? subscripts.implicit_term() : equation.substr(arrow + 2);
     node.set_output(0, shared_type(node), subscripts.shape(result));
 }
 

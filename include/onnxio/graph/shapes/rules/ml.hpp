@@ -39,7 +39,8 @@ inline void linear_classifier(Context& node) {
 }
 
 inline void svm_classifier(Context& node) {
-    // Without probabilities, support vectors give a score for each pair of classes, and two for a single pair.
+    // Without probabilities, support vectors give a score for each pair of classes, and two for a single
+    // pair.
     const Labels classes = labels(node, "classlabels_strings", "classlabels_ints");
     const bool has_probabilities = !node.attribute("prob_a", AttributeProto::FLOATS).floats.empty();
     set_classified(node, classes, has_probabilities || classes.count == 2 || classes.count == 3);
@@ -91,8 +92,10 @@ inline void cast_map(Context& node) {
 
 /// Strings become integers, and integers strings.
 inline void map_categories(Context& node) {
-    const TensorProto::DataType other = node.type(0) == TensorProto::STRING ? TensorProto::INT64 : TensorProto::STRING;
-    node.set_output(0, node.type(0) == TensorProto::UNDEFINED ? TensorProto::UNDEFINED : other, node.shape(0));
+    const TensorProto::DataType other =
+        node.type(0) == TensorProto::STRING ? TensorProto::INT64 : TensorProto::STRING;
+    node.set_output(0, node.type(0) == TensorProto::UNDEFINED ? TensorProto::UNDEFINED : other,
+                    node.shape(0));
 }
 
 inline void encode_labels(Context& node) {
@@ -111,12 +114,14 @@ inline void encode_labels(Context& node) {
 }
 
 inline void encode_one_hot(Context& node) {
-    node.set_output(0, TensorProto::FLOAT, node.shape(0) + Shape{labels(node, "cats_strings", "cats_int64s").count});
+    node.set_output(0, TensorProto::FLOAT,
+                    node.shape(0) + Shape{labels(node, "cats_strings", "cats_int64s").count});
 }
 
 inline void zip_map(Context& node) {
     const Labels classes = labels(node, "classlabels_strings", "classlabels_int64s");
-    node.set_output(0, Type::sequence(Type::map(classes.type, Type::tensor(TensorProto::FLOAT)), sample_count(node)));
+    node.set_output(
+        0, Type::sequence(Type::map(classes.type, Type::tensor(TensorProto::FLOAT)), sample_count(node)));
 }
 
 inline constexpr BuiltIn ml_rules[] = {

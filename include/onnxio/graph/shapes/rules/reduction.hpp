@@ -51,12 +51,14 @@ void reduce(Context& node) {
 }
 
 inline void arg_reduce(Context& node) {
-    node.set_output(0, TensorProto::INT64, reduced_shape(node, List(Integers{node.int_attribute("axis", 0)})));
+    node.set_output(0, TensorProto::INT64,
+                    reduced_shape(node, List(Integers{node.int_attribute("axis", 0)})));
 }
 
 inline void loss(Context& node) {
     const bool is_reduced = node.string_attribute("reduction", "mean") != "none";
-    node.set_output(0, node.type(0), is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
+    node.set_output(0, node.type(0),
+                    is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
     node.set_output(1, node.type(0), node.shape(0));
 }
 

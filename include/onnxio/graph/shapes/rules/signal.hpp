@@ -21,7 +21,9 @@ inline void fourier(Context& node) {
     const Shape& input = node.shape(0);
     const bool one_sided = node.int_attribute("onesided", 0) != 0;
     const bool to_real = one_sided && node.int_attribute("inverse", 0) != 0;
-    const Dim given = node.opset() < 20 ? Dim(node.int_attribute("axis", 1)) : node.has_input(2) ? node.scalar(2) : -2;
+    const Dim given = node.opset() < 20   ? Dim(node.int_attribute("axis", 1))
+                      : node.has_input(2) ? node.scalar(2)
+                                          : -2;
     Shape shape = input;
     if (const std::optional<std::int64_t> axis = input.rank() == 2 ? 0 : given.number()) {
         const Dim size = input[node.axis(*axis, input)];
