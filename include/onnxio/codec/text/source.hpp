@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "onnxio/core/result.hpp"
 #include "onnxio/core/text.hpp"
@@ -41,8 +40,8 @@ inline Location locate(std::string_view text, std::size_t offset) {
 }
 
 /// The error for the token that starts at `offset`.
-inline Error parse_error(std::string_view text, std::size_t offset, std::string cause) {
-    return {ErrorKind::parse, std::move(cause), locate(text, offset)};
+inline Error parse_error(std::string_view text, std::size_t offset, std::string_view cause) {
+    return {ErrorKind::parse, cause, locate(text, offset)};
 }
 
 inline constexpr std::uint32_t byte_order_mark = 0xFEFF;

@@ -1,0 +1,198 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "onnxio/codec/text/descriptor.hpp"
+#include "onnxio/core/limits.hpp"
+#include "onnxio/core/numbers.hpp"
+
+namespace onnxio::detail {
+
+constexpr bool is_real(FieldType type) noexcept {
+    return type == FieldType::float32 || type == FieldType::float64;
+}
+
+constexpr bool is_text(FieldType type) noexcept {
+    return type == FieldType::string || type == FieldType::bytes;
+}
+
+constexpr bool is_signed(FieldType type) noexcept {
+    return type == FieldType::int32 || type == FieldType::int64 || type == FieldType::enumeration;
+}
+
+/// What one value of a field is, in the words of an error.
+inline std::string_view value_noun(const FieldInfo& field) noexcept {
+    if (field.type == FieldType::message) {
+        return "a message in braces";
+    }
+    if (field.type == FieldType::boolean) {
+        return "true or false";
+    }
+    if (is_text(field.type)) {
+        return "a string in quotes";
+    }
+    if (is_real(field.type)) {
+        return "a number";
+    }
+    return field.enum_values.empty() ? "an integer" : "a name or an integer";
+}
+
+/// The field called `name`, or null. Fields mostly come in order, so the search starts at `previous`.
+inline const FieldInfo* find_field(const MessageInfo& type, std::string_view name,
+                                   const FieldInfo* previous) noexcept {
+    const FieldInfo* const first = type.fields.data();
+    const FieldInfo* field = previous != nullptr ? previous : first;
+    for (std::size_t left = type.fields.size(); left != 0; --left) {
+        if (field->name == name) {
+            return field;
+        }
+        field = field == &type.fields.back() ? first : field + 1;
+    }
+    return nullptr;
+}
+
+/// What JSON and textproto share once a value is read: the rules of the schema, the limits and the
+/// storing. A step that fails returns false or null, and leaves a `cause` for the reader to place.
+/// A slot is the place for one value of a field.
+class Assembler {
+public:
+    Assembler(const Limits& limits, std::size_t input_size)
+        : limits_(limits), budget_(limits, input_size), pool_(input_size) {}
+
+    const std::string& cause() const noexcept { return cause_; }
+
+    bool fail(std::string cause) {
+        cause_ = std::move(cause);
+        return false;
+    }
+
+    [[gnu::noinline]] bool fail_value(const FieldInfo& field) {
+        return fail(concat(quote(field.name), " takes ", value_noun(field)));
+    }
+
+    [[gnu::noinline]] bool fail_range(const FieldInfo& field) {
+        return fail(concat("the number is outside the range of ", quote(field.name)));
+    }
+
+    [[gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
+        std::vector<std::string_view> names;
+        for (const FieldInfo& field : type.fields) {
+            names.push_back(field.name);
+        }
+        return fail(concat(type.name, " has no field ", quote(name), suggestion(name, names)));
+    }
+
+    /// Adds a field to those `seen` in one message. It may not come twice, or beside a rival.
+    bool claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t& seen) {
+        if ((seen & (field.bit | field.rivals)) != 0) {
+            return fail_claim(type, field, seen);
+        }
+        seen |= field.bit;
+        return true;
+    }
+
+    bool allows_depth(std::size_t depth) { return depth <= limits_.max_depth || fail(too_deep(limits_)); }
+    bool charge(const FieldInfo& field) { return budget_.take(field.value_size) || fail(budget_.exceeded()); }
+
+    /// The slot for one more value of a field that is not a map.
+    void* add(const FieldInfo& field, void* message) {
+        return charge(field) ? field.add(message, pool_) : nullptr;
+    }
+
+    /// For integers, enums and booleans.
+    bool set_integer(const FieldInfo& field, void* slot, bool negative, std::uint64_t magnitude) {
+        if (magnitude > largest_magnitude(field, negative)) {
+            return fail_range(field);
+        }
+        const std::uint64_t bits = negative ? 0 - magnitude : magnitude;
+        if (field.is_closed && find_enum_name(field.enum_values, static_cast<std::int32_t>(bits)).empty()) {
+            return fail(
+                concat(quote(field.name), " has no value numbered ", static_cast<std::int32_t>(bits)));
+        }
+        switch (field.value_size) {
+            case 1:
+                return store(slot, static_cast<std::uint8_t>(bits));
+            case 4:
+                return store(slot, static_cast<std::uint32_t>(bits));
+            default:
+                return store(slot, bits);
+        }
+    }
+
+    bool set_enum(const FieldInfo& field, void* slot, std::string_view name) {
+        for (const EnumValue& value : field.enum_values) {
+            if (value.name == name) {
+                return store(slot, value.number);
+            }
+        }
+        std::vector<std::string_view> names;
+        for (const EnumValue& value : field.enum_values) {
+            names.push_back(value.name);
+        }
+        return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
+    }
+
+    /// A float is read through a double, because that is how protobuf's own writers chose its digits.
+    static Parsed set_real(const FieldInfo& field, void* slot, bool negative, std::string_view digits) {
+        double wide = 0;
+        const Parsed parsed = digits.starts_with('-') ? Parsed::malformed : parse_float(digits, wide);
+        if (field.type == FieldType::float64) {
+            store(slot, bits_of(wide) | (negative ? FloatBits<double>::sign : 0));
+            return parsed;
+        }
+        const std::uint32_t bits = is_nan(wide) ? FloatBits<float>::nan : bits_of(static_cast<float>(wide));
+        store(slot, bits | (negative ? FloatBits<float>::sign : 0));
+        return is_finite(wide) && bits == FloatBits<float>::infinity ? Parsed::out_of_range : parsed;
+    }
+
+    bool set_text(const FieldInfo& field, void* slot, std::string_view text) {
+        if (field.is_buffer) {
+            *static_cast<Bytes*>(slot) = Bytes::copy(text);
+        } else if (text.size() <= String::max_size()) {
+            *static_cast<String*>(slot) = pool_.string(text);
+        } else {
+            return fail(concat(quote(field.name), " cannot hold 4 GiB"));
+        }
+        return true;
+    }
+
+private:
+    template <class Bits>
+    static bool store(void* slot, Bits bits) noexcept {
+        std::memcpy(slot, &bits, sizeof bits);
+        return true;
+    }
+
+    static std::uint64_t largest_magnitude(const FieldInfo& field, bool negative) noexcept {
+        const std::uint64_t all_ones = max_of<std::uint64_t> >> (64 - 8 * field.value_size);
+        if (is_signed(field.type)) {
+            return all_ones / 2 + (negative ? 1 : 0);
+        }
+        if (negative) {
+            return 0;
+        }
+        return field.type == FieldType::boolean ? 1 : all_ones;
+    }
+
+    [[gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t seen) {
+        for (const FieldInfo& other : type.fields) {
+            if ((other.bit & seen & field.rivals) != 0) {
+                return fail(concat(quote(field.name), " cannot be set together with ", quote(other.name)));
+            }
+        }
+        return fail(concat(quote(field.name), " is given twice"));
+    }
+
+    Limits limits_;
+    Budget budget_;
+    Pool pool_;
+    std::string cause_;
+};
+
+}  // namespace onnxio::detail
