@@ -64,7 +64,7 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
 }  // namespace detail
 
 /// Reads a tensor's `external_data`, where the last of each key counts and unknown keys do not.
-inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
+[[gnu::cold]] inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
     const auto last = [&tensor](std::string_view key) {
         const String* value = nullptr;
         for (const StringStringEntryProto& entry : tensor.external_data) {

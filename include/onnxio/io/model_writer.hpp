@@ -9,7 +9,7 @@
 
 namespace onnxio {
 namespace detail {
-class ModelFiles;
+struct WriterState;
 }
 
 /// Writes a protobuf model whose weights come one at a time, and so may be larger than memory.
@@ -33,7 +33,7 @@ public:
     void finish(const Model& model) { try_finish(model).value(); }
 
 private:
-    std::unique_ptr<detail::ModelFiles> files_;
+    std::unique_ptr<detail::WriterState> state_;
 };
 
 using ModelWriter = BasicModelWriter<ModelProto>;

@@ -21,6 +21,27 @@ inline namespace ONNXIO_JSON_NAMESPACE {
 struct AllCodecs;
 }
 
+/// Which code handles a format.
+enum class Encoding { protobuf, textproto, json, onnxtxt, custom };
+
+struct BuiltInFormat {
+    Encoding encoding;
+    std::string_view name;
+    std::string_view extensions;  ///< Each with a space after it.
+};
+
+inline constexpr BuiltInFormat built_in_formats[] = {
+    {Encoding::protobuf, "protobuf", ".onnx .pb "},
+    {Encoding::textproto, "textproto", ".txtpb .textproto .prototxt .pbtxt "},
+    {Encoding::json, "json", ".json .onnxjson "},
+    {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
+};
+
+/// In lower case, with its dot.
+[[gnu::noinline]] inline std::string extension_of(const std::filesystem::path& path) {
+    return to_lower(native::to_utf8(path.extension()));
+}
+
 }  // namespace detail
 
 /// A way to write a message down. One of your own converts from and to protobuf bytes, and may leave out
@@ -53,10 +74,13 @@ struct Format {
 class Registry {
 public:
     [[gnu::cold]] Registry() {
-        add_built_in("protobuf", {".onnx", ".pb"});
-        add_built_in("textproto", {".txtpb", ".textproto", ".prototxt", ".pbtxt"});
-        add_built_in("json", {".json", ".onnxjson"});
-        add_built_in("onnxtxt", {".onnxtxt", ".onnxtext"});
+        for (const detail::BuiltInFormat& built_in : detail::built_in_formats) {
+            Format& format = formats_.emplace_back(Format{.name = std::string(built_in.name)});
+            for (std::string_view rest = built_in.extensions; !rest.empty();
+                 rest.remove_prefix(rest.find(' ') + 1)) {
+                format.extensions.emplace_back(rest.substr(0, rest.find(' ')));
+            }
+        }
     }
 
     /// Replaces any format of the same name, and takes its extensions from those that had them.
@@ -88,7 +112,7 @@ public:
 
     /// The format that the path's extension stands for, or else protobuf.
     const Format& for_path(const std::filesystem::path& path) const {
-        const std::string extension = detail::to_lower(detail::native::to_utf8(path.extension()));
+        const std::string extension = detail::extension_of(path);
         for (const Format& format : formats_) {
             for (const std::string& known : format.extensions) {
                 if (known == extension) {
@@ -100,11 +124,6 @@ public:
     }
 
 private:
-    [[gnu::cold, gnu::noinline]] void add_built_in(const char* name,
-                                                   std::initializer_list<const char*> extensions) {
-        formats_.push_back({name, std::vector<std::string>(extensions.begin(), extensions.end())});
-    }
-
     std::vector<Format> formats_;
 };
 
@@ -115,12 +134,20 @@ inline const Registry& default_registry() {
 
 namespace detail {
 
-[[gnu::cold]] inline Error unknown_format(std::string_view name, const Registry& registry) {
-    std::string cause = concat("there is no format ", quote(name), "; the known ones are");
-    for (const Format& format : registry.formats()) {
-        cause += concat(&format == registry.formats().data() ? " " : ", ", format.name);
+/// `registry` is null for the default one.
+[[gnu::cold]] inline Error unknown_format(std::string_view name, const Registry* registry) {
+    std::string known;
+    if (registry != nullptr) {
+        for (const Format& format : registry->formats()) {
+            known = concat(known, ", ", format.name);
+        }
+    } else {
+        for (const BuiltInFormat& format : built_in_formats) {
+            known = concat(known, ", ", format.name);
+        }
     }
-    return {ErrorKind::invalid_argument, std::move(cause)};
+    return {ErrorKind::invalid_argument, concat("there is no format ", quote(name), "; the known ones are",
+                                                std::string_view(known).substr(1))};
 }
 
 }  // namespace detail
@@ -129,7 +156,7 @@ inline Result<Format> Registry::try_get(std::string_view name) const {
     if (const Format* format = find(name)) {
         return *format;
     }
-    return detail::unknown_format(name, *this);
+    return detail::unknown_format(name, this);
 }
 
 }  // namespace onnxio

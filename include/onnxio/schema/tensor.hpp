@@ -123,8 +123,9 @@ template <>
 struct detail::Table<TensorProto> {
     using M = TensorProto;
     static constexpr std::string_view name = "onnx.TensorProto";
-    static constexpr auto rows = make_rows(                                            //
-        row(1, "dims", &M::dims, FieldType::int64),                                    //
+    static constexpr bool is_replaceable = true;     // by a reference to a data file, while it is saved
+    static constexpr auto rows = make_rows(          //
+        row(1, "dims", &M::dims, FieldType::int64),  //
         row(2, "data_type", &M::data_type, FieldType::int32),                          //
         row(3, "segment", &M::segment, FieldType::message),                            //
         row(4, "float_data", &M::float_data, FieldType::float32, packed),              //

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/codec/options.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/fields.hpp"
 #include "onnxio/core/system/threads.hpp"
@@ -51,7 +52,19 @@ class Plan {
 public:
     struct Part;
 
-    explicit Plan(unsigned threads = 1) noexcept;
+    explicit Plan(unsigned threads = 1, const StandIns* stand_ins = nullptr) noexcept;
+
+    /// The message to write for `message`.
+    template <class T>
+    const T& stand_in(const T& message) const noexcept {
+        if constexpr (requires { Table<T>::is_replaceable; }) {
+            if (stand_ins_ != nullptr) [[unlikely]] {
+                const auto found = stand_ins_->find(&message);
+                return found != stand_ins_->end() ? *static_cast<const T*>(found->second) : message;
+            }
+        }
+        return message;
+    }
 
     /// Keeps a place for a length that is not known yet.
     std::size_t open() {
@@ -86,6 +99,7 @@ private:
     [[gnu::noinline]] void grow() { lengths_.resize(opened_ + std::clamp<std::size_t>(opened_, 64, 4096)); }
 
     unsigned threads_;
+    const StandIns* stand_ins_;
     std::vector<std::uint64_t> lengths_;
     std::size_t opened_ = 0;
     std::size_t lengths_read_ = 0;
@@ -100,10 +114,14 @@ struct alignas(64) Plan::Part {
     std::uint64_t size = 0;
 };
 
-inline Plan::Plan(unsigned threads) noexcept : threads_(threads) {}
+inline Plan::Plan(unsigned threads, const StandIns* stand_ins) noexcept
+    : threads_(threads), stand_ins_(stand_ins) {}
 
 inline std::vector<Plan::Part>& Plan::add_parts(std::size_t count) {
-    return parts_.emplace_back(count);
+    for (Part& part : parts_.emplace_back(count)) {
+        part.plan.stand_ins_ = stand_ins_;
+    }
+    return parts_.back();
 }
 
 template <Message T>
@@ -189,15 +207,16 @@ std::uint64_t measure_known_fields(Plan& plan, const T& message, std::index_sequ
 }
 
 template <Message T>
-[[gnu::noinline]] std::uint64_t measure_fields(Plan& plan, const T& message) {
+[[gnu::noinline]] std::uint64_t measure_fields(Plan& plan, const T& original) {
+    const T& message = plan.stand_in(original);
     return measure_known_fields(plan, message, FieldIndices<T>()) + message.unknown_fields.size();
 }
 
 }  // namespace wire
 
 template <Message T>
-std::uint64_t protobuf_size(const T& message) {
-    wire::Plan plan;
+std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) {
+    wire::Plan plan(options.threads, options.stand_ins);
     return wire::measure_fields(plan, message);
 }
 

@@ -168,7 +168,8 @@ void write_known_fields(const Output& output, const T& message, std::index_seque
 }
 
 template <Message T>
-[[gnu::noinline]] void write_fields(const Output& output, const T& message) {
+[[gnu::noinline]] void write_fields(const Output& output, const T& original) {
+    const T& message = output.plan.stand_in(original);
     write_known_fields(output, message, FieldIndices<T>());
     if (message.unknown_fields.has_value()) {
         write_unknown_fields(output, message.unknown_fields);
@@ -179,7 +180,7 @@ template <Message T>
 
 template <Message T>
 void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads);
+    wire::Plan plan(options.threads, options.stand_ins);
     wire::measure_fields(plan, message);
     wire::write_fields({sink, plan}, message);
 }
@@ -187,7 +188,7 @@ void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = 
 /// The same bytes in a string that is allocated once.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads);
+    wire::Plan plan(options.threads, options.stand_ins);
     const std::uint64_t size = wire::measure_fields(plan, message);
     std::string bytes;
     bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(size, max_of<std::size_t>)));

@@ -150,7 +150,7 @@ inline std::filesystem::path real_path(const std::filesystem::path& path, std::e
 }
 
 /// Whether the path leads to a pipe, a device or an open descriptor, which renaming cannot replace.
-inline bool is_device(std::filesystem::path path) {
+[[gnu::cold]] inline bool is_device(std::filesystem::path path) {
     namespace fs = std::filesystem;
     constexpr int most_links = 40;
     std::error_code error;

@@ -21,7 +21,7 @@
 namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
-inline std::string safe_name(std::string_view name) {
+[[gnu::cold]] inline std::string safe_name(std::string_view name) {
     constexpr std::size_t longest = 80;
     std::string safe(name.substr(name.size() - (std::min)(name.size(), longest)));
     for (char& letter : safe) {
@@ -32,11 +32,11 @@ inline std::string safe_name(std::string_view name) {
 }
 
 struct DataFile {
-    DataFile(const std::filesystem::path& folder, std::string name)
+    [[gnu::cold]] DataFile(const std::filesystem::path& folder, std::string name)
         : location(std::move(name)), staged(folder / native::from_utf8(location)) {}
 
     /// The location of the staged file.
-    std::string temporary_location() const {
+    [[gnu::cold]] std::string temporary_location() const {
         return location.substr(0, location.rfind('/') + 1) + native::to_utf8(staged.temporary().filename());
     }
 
@@ -58,7 +58,7 @@ public:
     const std::vector<std::unique_ptr<DataFile>>& files() const noexcept { return files_; }
 
     /// The file at a location, or null. Letter case does not count, as on macOS and Windows.
-    const DataFile* find(std::string_view location) const {
+    [[gnu::cold]] const DataFile* find(std::string_view location) const {
         const auto found = by_location_.find(to_lower(location));
         return found != by_location_.end() ? found->second : nullptr;
     }

@@ -8,54 +8,56 @@
 
 namespace onnxio::detail {
 
-/// Which code handles a format.
-enum class Encoding { protobuf, textproto, json, onnxtxt, custom };
-
 struct ChosenFormat {
-    const Format* format;
     Encoding encoding;
+    std::string_view name;
+    const Format* custom = nullptr;  ///< Where the encoding is `custom`.
 };
 
-inline Encoding encoding_of(const Format& format) noexcept {
-    if (format.to_protobuf || format.from_protobuf) {
-        return Encoding::custom;
-    }
-    const std::string_view name = format.name;
-    if (name == "protobuf") {
-        return Encoding::protobuf;
-    }
-    if (name == "textproto") {
-        return Encoding::textproto;
-    }
-    if (name == "json") {
-        return Encoding::json;
-    }
-    return name == "onnxtxt" ? Encoding::onnxtxt : Encoding::custom;
+[[gnu::cold, gnu::noinline]] inline Error format_error(std::string_view name, std::string_view cause) {
+    return {ErrorKind::unsupported, concat("the format ", name, ' ', cause)};
 }
 
-[[gnu::cold, gnu::noinline]] inline Error format_error(const Format& format, std::string_view cause) {
-    return {ErrorKind::unsupported, concat("the format ", format.name, ' ', cause)};
+/// The default registry's choice, made without building it.
+inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const std::filesystem::path* path) {
+    const std::string extension = name.empty() && path != nullptr ? extension_of(*path) : std::string();
+    for (const BuiltInFormat& format : built_in_formats) {
+        const std::size_t at = extension.empty() ? std::string_view::npos : format.extensions.find(extension);
+        const bool is_listed =
+            at != std::string_view::npos && format.extensions.substr(at + extension.size()).starts_with(' ');
+        if (is_listed || format.name == name) {
+            return ChosenFormat{format.encoding, format.name};
+        }
+    }
+    return name.empty() ? std::optional(ChosenFormat{Encoding::protobuf, "protobuf"}) : std::nullopt;
+}
+
+[[gnu::cold]] inline std::optional<ChosenFormat> choose_from(const Registry& registry, std::string_view name,
+                                                             const std::filesystem::path* path) {
+    const Format* format = name.empty() && path != nullptr ? &registry.for_path(*path)
+                                                           : registry.find(name.empty() ? "protobuf" : name);
+    if (format == nullptr) {
+        return std::nullopt;
+    }
+    const ChosenFormat custom{Encoding::custom, format->name, format};
+    const bool converts = format->to_protobuf || format->from_protobuf;
+    return converts ? custom : choose_built_in(format->name, nullptr).value_or(custom);
 }
 
 /// A stated name wins, then the extension of `path`, which may be null, then protobuf.
-inline Result<ChosenFormat> choose_format(const std::string& name,
-                                          const std::optional<Registry>& own_registry,
-                                          const std::filesystem::path* path, bool has_text_codecs) {
-    const Registry& registry = own_registry ? *own_registry : default_registry();
-    const Format* format = nullptr;
-    if (!name.empty()) {
-        format = registry.find(name);
-    } else {
-        format = path != nullptr ? &registry.for_path(*path) : registry.find("protobuf");
+[[gnu::noinline]] inline Result<ChosenFormat> choose_format(std::string_view name,
+                                                            const std::optional<Registry>& registry,
+                                                            const std::filesystem::path* path,
+                                                            bool has_text_codecs) {
+    const std::optional<ChosenFormat> chosen =
+        registry ? choose_from(*registry, name, path) : choose_built_in(name, path);
+    if (!chosen) {
+        return unknown_format(name, registry ? &*registry : nullptr);
     }
-    if (format == nullptr) {
-        return unknown_format(name, registry);
+    if (!has_text_codecs && chosen->encoding != Encoding::protobuf && chosen->encoding != Encoding::custom) {
+        return format_error(chosen->name, "needs load or save from <onnxio/onnxio.hpp>");
     }
-    const Encoding encoding = encoding_of(*format);
-    if (!has_text_codecs && encoding != Encoding::protobuf && encoding != Encoding::custom) {
-        return format_error(*format, "needs load or save from <onnxio/onnxio.hpp>");
-    }
-    return ChosenFormat{format, encoding};
+    return *chosen;
 }
 
 struct BinaryCodec {

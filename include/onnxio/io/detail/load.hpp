@@ -9,31 +9,18 @@
 #include <vector>
 
 #include "onnxio/codec/protobuf/reader.hpp"
-#include "onnxio/core/walk.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/detail/reading.hpp"
+#include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/io/detail/wrong_file.hpp"
 #include "onnxio/io/operations.hpp"
 
 namespace onnxio::detail {
 
-/// A named type, so that all kinds of message share one walk.
-struct ExternalCollector {
-    std::vector<TensorProto*>& tensors;
-
-    [[gnu::noinline]] void operator()(TensorProto& tensor, const FieldPath& /*path*/) const {
-        if (is_external(tensor)) {
-            tensors.push_back(&tensor);
-        }
-    }
-};
-
-template <Message T>
-std::vector<TensorProto*> external_tensors(T& message) {
-    std::vector<TensorProto*> tensors;
-    walk<TensorProto>(message, ExternalCollector{tensors});
-    return tensors;
+/// The walk is compiled once, for const messages; those of loading are not const.
+inline TensorProto& editable(const TensorSlot& slot) noexcept {
+    return const_cast<TensorProto&>(*slot.tensor);
 }
 
 inline bool names_data_origin(const LoadOptions& options) noexcept {
@@ -42,52 +29,55 @@ inline bool names_data_origin(const LoadOptions& options) noexcept {
 
 /// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
 /// or a buffer stay as they are, unless the options say where their data is.
-[[gnu::cold]] inline Result<void> attach_data(const std::vector<TensorProto*>& tensors, const Source& source,
+[[gnu::cold]] inline Result<void> attach_data(const TensorSlots& slots, const Source& source,
                                               const LoadOptions& options) {
-    if (tensors.empty()) {
-        return {};
-    }
     const bool is_file = source.path() != nullptr && !native::is_device(*source.path());
     if (!is_file && !names_data_origin(options)) {
         return {};
     }
-    const auto origin = std::make_shared<DataOrigin>(is_file ? *source.path() : "", options);
-    for (TensorProto* tensor : tensors) {
+    std::shared_ptr<DataOrigin> origin;
+    for (const TensorSlot& slot : slots) {
+        if (!is_external(*slot.tensor)) {
+            continue;
+        }
+        if (origin == nullptr) {
+            origin =
+                std::make_shared<DataOrigin>(is_file ? *source.path() : std::filesystem::path(), options);
+        }
         if (options.load_external_data) {
-            Result<Bytes> bytes = origin->load(*tensor);
+            const Result<Bytes> bytes = origin->load(*slot.tensor);
             if (!bytes) {
                 return bytes.error();
             }
-            tensor->raw_data = std::move(*bytes);
-        } else if (is_deferred(*tensor)) {
-            DataOrigin::defer(*tensor, origin);
+            editable(slot).raw_data = *bytes;
+        } else if (is_deferred(*slot.tensor)) {
+            DataOrigin::defer(editable(slot), origin);
         }
     }
     return {};
 }
 
 /// Loads all the tensors that are deferred, or on failure none.
-[[gnu::cold]] inline Result<void> load_tensors(const std::vector<TensorProto*>& tensors,
-                                               const LoadOptions& options) {
+[[gnu::cold]] inline Result<void> load_tensors(TensorSlots slots, const LoadOptions& options) {
+    std::erase_if(slots, [](const TensorSlot& slot) { return !is_deferred(*slot.tensor); });
     const auto origin = names_data_origin(options) ? std::make_unique<DataOrigin>("", options) : nullptr;
     std::vector<Bytes> loaded;
-    for (const TensorProto* tensor : tensors) {
-        Result<Bytes> bytes =
-            origin && is_deferred(*tensor) ? origin->load(*tensor) : external_bytes(*tensor);
+    for (const TensorSlot& slot : slots) {
+        const Result<Bytes> bytes = origin ? origin->load(*slot.tensor) : external_bytes(*slot.tensor);
         if (!bytes) {
             return bytes.error();
         }
-        loaded.push_back(std::move(*bytes));
+        loaded.push_back(*bytes);
     }
-    for (std::size_t i = 0; i < tensors.size(); ++i) {
-        tensors[i]->raw_data = std::move(loaded[i]);
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+        editable(slots[i]).raw_data = loaded[i];
     }
     return {};
 }
 
 template <Message T>
 Result<void> load_deferred(T& message, const LoadOptions& options) {
-    return load_tensors(external_tensors(message), options);
+    return load_tensors(tensor_slots(message), options);
 }
 
 /// A source's contents, ready for a codec.
@@ -99,7 +89,7 @@ struct Contents {
 
 [[gnu::cold]] inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
     if (!format.to_protobuf) {
-        return format_error(format, "cannot be read");
+        return format_error(format.name, "cannot be read");
     }
     Result<std::string> protobuf = format.to_protobuf(bytes);
     if (!protobuf) {
@@ -140,7 +130,7 @@ inline Result<Contents> read_contents(const Source& source, const LoadOptions& o
         return empty_input(source, chosen->encoding);
     }
     if (chosen->encoding == Encoding::custom) {
-        return convert_contents(*chosen->format, bytes->view());
+        return convert_contents(*chosen->custom, bytes->view());
     }
     return Contents{chosen->encoding, std::move(*bytes), !source.is_in_memory() || source.shared != nullptr};
 }
@@ -190,12 +180,7 @@ Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_
             return known;
         }
     }
-    if constexpr (Reaches<T, TensorProto>) {
-        if (may_be_external) {
-            return attach_data(external_tensors(*message), source, options);
-        }
-    }
-    return {};
+    return may_be_external ? attach_data(tensor_slots(*message), source, options) : Result<void>();
 }
 
 template <class Codecs, Message T>

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -33,26 +32,28 @@ inline Meter meter_for(const Document& document, const SaveOptions& options) {
 /// that leaves a whole model at every moment.
 class ModelFiles {
 public:
-    [[gnu::cold]] ModelFiles(std::filesystem::path path, SaveOptions options)
-        : path_(std::move(path)), options_(std::move(options)), data_(path_, options_) {}
-
-    const std::filesystem::path& path() const noexcept { return path_; }
-    const SaveOptions& options() const noexcept { return options_; }
+    /// The path and the options must outlive it.
+    [[gnu::cold]] ModelFiles(const std::filesystem::path& path, const SaveOptions& options)
+        : path_(path), options_(options), data_(path, options) {}
 
     /// Writes a tensor's values ahead of its model. The reference is deferred, to where they will be.
     [[gnu::cold]] Result<TensorProto> add(const TensorProto& tensor) {
-        if (!is_worth_moving(tensor, options_)) {
-            return is_external(tensor) ? inlined(tensor) : tensor;
+        const bool moves = is_worth_moving(tensor, options_);
+        if (!moves && !is_external(tensor)) {
+            return tensor;
         }
-        Result<TensorProto> reference = store(tensor);
+        Result<Box<TensorProto>> written = moves ? store(tensor) : inlined(tensor);
         stored_.clear();  // the caller is about to free the values
-        if (reference) {
-            origin_ = origin_ ? origin_
-                              : std::make_shared<DataOrigin>(std::filesystem::path(),
-                                                             LoadOptions{.data_folder = folder_of(path_)});
-            DataOrigin::defer(*reference, origin_);
+        if (!written) {
+            return written.error();
         }
-        return reference;
+        if (moves && origin_ == nullptr) {
+            origin_ = std::make_shared<DataOrigin>("", LoadOptions{.data_folder = folder_of(path_)});
+        }
+        if (moves) {
+            DataOrigin::defer(written->edit(), origin_);
+        }
+        return std::move(written->edit());
     }
 
     [[gnu::cold]] Result<void> save(Document& document) {
@@ -78,14 +79,12 @@ public:
     }
 
 private:
-    using Range = std::pair<const void*, std::size_t>;
-
     bool was_added(const TensorProto& tensor) const noexcept {
         return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get();
     }
 
     /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
-    [[gnu::cold]] Result<TensorProto> store(const TensorProto& tensor) {
+    [[gnu::cold]] Result<Box<TensorProto>> store(const TensorProto& tensor) {
         const Result<Bytes> bytes = is_external(tensor) ? external_bytes(tensor) : try_raw_bytes(tensor);
         if (!bytes) {
             return bytes.error();
@@ -93,21 +92,29 @@ private:
         if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
             return fits.error();
         }
-        std::vector<StringStringEntryProto> unshared;
-        auto& entries = is_external(tensor) ? stored_[{bytes->data(), bytes->size()}] : unshared;
-        if (entries.empty()) {
-            const Result<ExternalReference> range = data_.append(tensor.name, bytes->view());
-            if (!range) {
-                return range.error();
-            }
-            entries.push_back({"location", range->location});
-            entries.push_back({"offset", concat(range->offset)});
-            entries.push_back({"length", concat(*range->length)});
+        const void*& earlier = stored_[is_external(tensor) ? bytes->data() : nullptr];
+        const auto* twin = static_cast<const TensorProto*>(earlier);
+        if (is_external(tensor) && twin != nullptr &&
+            twin->external_data.back().value == concat(bytes->size())) {
+            return as_reference(tensor, twin->external_data);
         }
-        TensorProto reference = without_payload(tensor);
-        reference.external_data = entries;
-        reference.data_location = TensorProto::EXTERNAL;
+        const Result<ExternalReference> range = data_.append(tensor.name, bytes->view());
+        if (!range) {
+            return range.error();
+        }
+        std::vector<StringStringEntryProto> entries(3);
+        set_entry(entries[0], "location", range->location);
+        set_entry(entries[1], "offset", concat(range->offset));
+        set_entry(entries[2], "length", concat(bytes->size()));
+        Box<TensorProto> reference = as_reference(tensor, entries);
+        earlier = &*reference;
         return reference;
+    }
+
+    [[gnu::cold, gnu::noinline]] static void set_entry(StringStringEntryProto& entry, std::string_view key,
+                                                       std::string_view value) {
+        entry.key = key;
+        entry.value = value;
     }
 
     /// Writes the data files, and gives each slot the replacement that it needs.
@@ -125,7 +132,9 @@ private:
         data_.expect(total);
         for (TensorSlot& slot : slots) {
             if (slot.is_in_data_file) {
-                Result<TensorProto> reference = was_added(*slot.tensor) ? *slot.tensor : store(*slot.tensor);
+                const TensorProto& tensor = *slot.tensor;
+                Result<Box<TensorProto>> reference =
+                    was_added(tensor) ? as_reference(tensor, tensor.external_data) : store(tensor);
                 if (!reference) {
                     return reference.error();
                 }
@@ -245,7 +254,6 @@ private:
                 refer_to_temporary(slot.replacement.edit());
             }
         }
-        document.replace(slots);
         StagedFile bridge(path_);
         Result<void> step = write(document, bridge);
         step = step ? sync_names() : step;
@@ -270,10 +278,10 @@ private:
         return {};
     }
 
-    void refer_to_temporary(TensorProto& reference) const {
+    [[gnu::cold]] void refer_to_temporary(TensorProto& reference) const {
         for (StringStringEntryProto& entry : reference.external_data) {
             if (const DataFile* file = entry.key == "location" ? data_.find(entry.value) : nullptr) {
-                entry.value = file->temporary_location();
+                set_entry(entry, "location", file->temporary_location());
             }
         }
     }
@@ -304,10 +312,10 @@ private:
         }
     }
 
-    std::filesystem::path path_;
-    SaveOptions options_;
+    const std::filesystem::path& path_;
+    const SaveOptions& options_;
     DataFiles data_;
-    std::map<Range, std::vector<StringStringEntryProto>> stored_;
+    StandIns stored_;                     ///< From the values of each external tensor to its new reference.
     std::shared_ptr<DataOrigin> origin_;  ///< That of the tensors that were added ahead.
     bool keeps_references_ = false;
 };

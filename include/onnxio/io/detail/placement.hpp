@@ -30,13 +30,13 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 }
 
 /// An external tensor as an inline one.
-[[gnu::cold]] inline Result<TensorProto> inlined(const TensorProto& tensor) {
-    Result<Bytes> bytes = external_bytes(tensor);
+[[gnu::cold]] inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
+    const Result<Bytes> bytes = external_bytes(tensor);
     if (!bytes) {
         return bytes.error();
     }
-    TensorProto plain = without_payload(tensor);
-    plain.raw_data = std::move(*bytes);
+    Box<TensorProto> plain = without_payload(tensor);
+    plain.edit().raw_data = *bytes;
     return plain;
 }
 
@@ -50,12 +50,11 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
         }
         if (weights == Weights::keep) {
             if (!tensor.raw_data.empty()) {
-                slot.replacement = tensor;
-                slot.replacement.edit().raw_data.reset();
+                slot.replacement = as_reference(tensor, tensor.external_data);
             }
         } else if (!is_deferred(tensor) || weights == Weights::inlined ||
                    (must_load && DataOrigin::of(tensor) != nullptr)) {
-            Result<TensorProto> plain = inlined(tensor);
+            Result<Box<TensorProto>> plain = inlined(tensor);
             if (!plain) {
                 return plain.error();
             }

@@ -106,7 +106,7 @@ inline Result<Bytes> read_file(const std::filesystem::path& path, bool may_map, 
 }
 
 /// Reads to the end. A stream that is set to throw on failure does not take that for one.
-inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
+[[gnu::cold]] inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
     if (stream.fail()) {
         return input_error("the stream is not open, or has failed already");
     }

@@ -17,7 +17,7 @@ namespace onnxio {
 namespace detail {
 
 /// A stream that is set to throw on failure gets an `Error` like any other.
-inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
+[[gnu::cold]] inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
     const auto check = [](bool succeeded) {
         return succeeded ? Result<void>() : Error(ErrorKind::io, "cannot write to the stream");
     };
@@ -49,7 +49,7 @@ inline Result<void> write_stream(const Document& document, std::ostream& stream,
     return document.write([&](std::string_view bytes) { return write_all(file, bytes, path, meter); });
 }
 
-inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
+[[gnu::cold]] inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
     if (document.is_protobuf()) {
         text = document.protobuf();
         meter.advance(text.size());
@@ -63,7 +63,8 @@ inline Result<void> write_string(const Document& document, std::string& text, Me
 }
 
 /// Saves to a string, a stream or a device, none of which has a folder for data files.
-inline Result<void> save_in_one_piece(Document& document, const Target& target, const SaveOptions& options) {
+[[gnu::cold]] inline Result<void> save_in_one_piece(Document& document, const Target& target,
+                                                    const SaveOptions& options) {
     if (options.weights == Weights::external) {
         return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
     }
@@ -85,7 +86,8 @@ inline Result<void> save_in_one_piece(Document& document, const Target& target, 
     return written;
 }
 
-inline Result<void> save_document(Document& document, const Target& target, const SaveOptions& options) {
+[[gnu::cold]] inline Result<void> save_document(Document& document, const Target& target,
+                                                const SaveOptions& options) {
     const bool is_file = target.path() != nullptr && !native::is_device(*target.path());
     const Result<void> saved = is_file ? ModelFiles(*target.path(), options).save(document)
                                        : save_in_one_piece(document, target, options);
@@ -103,19 +105,28 @@ Result<void> save_with(const T& message, const Target& target, const SaveOptions
     return save_document(document, target, options);
 }
 
+struct WriterState {
+    WriterState(std::filesystem::path target, SaveOptions settings)
+        : path(std::move(target)), options(std::move(settings)) {}
+
+    std::filesystem::path path;
+    SaveOptions options;
+    ModelFiles files{path, options};
+};
+
 /// The format of a writer that can still be used.
-[[gnu::cold]] inline Result<ChosenFormat> writer_format(const ModelFiles* files) {
-    if (files == nullptr) {
+[[gnu::cold]] inline Result<ChosenFormat> writer_format(const WriterState* state) {
+    if (state == nullptr) {
         return Error(ErrorKind::invalid_argument, "the model writer has finished");
     }
-    return choose_format(files->options().format, files->options().registry, &files->path(), false);
+    return choose_format(state->options.format, state->options.registry, &state->path, false);
 }
 
 }  // namespace detail
 
 template <std::same_as<ModelProto> Model>
 BasicModelWriter<Model>::BasicModelWriter(const std::filesystem::path& path, const SaveOptions& options)
-    : files_(std::make_unique<detail::ModelFiles>(path, options)) {}
+    : state_(std::make_unique<detail::WriterState>(path, options)) {}
 
 template <std::same_as<ModelProto> Model>
 BasicModelWriter<Model>::BasicModelWriter(BasicModelWriter&& other) noexcept = default;
@@ -128,20 +139,20 @@ BasicModelWriter<Model>::~BasicModelWriter() = default;
 
 template <std::same_as<ModelProto> Model>
 Result<TensorProto> BasicModelWriter<Model>::try_add(const TensorProto& tensor) {
-    const Result<detail::ChosenFormat> chosen = detail::writer_format(files_.get());
-    return chosen ? files_->add(tensor) : chosen.error();
+    const Result<detail::ChosenFormat> chosen = detail::writer_format(state_.get());
+    return chosen ? state_->files.add(tensor) : chosen.error();
 }
 
 template <std::same_as<ModelProto> Model>
 Result<void> BasicModelWriter<Model>::try_finish(const Model& model) {
-    const std::unique_ptr<detail::ModelFiles> files = std::move(files_);
-    const Result<detail::ChosenFormat> chosen = detail::writer_format(files.get());
+    const std::unique_ptr<detail::WriterState> state = std::move(state_);
+    const Result<detail::ChosenFormat> chosen = detail::writer_format(state.get());
     if (!chosen) {
         return chosen.error();
     }
-    detail::DocumentOf<detail::BinaryCodec, Model> document(model, *chosen, files->options());
-    const Result<void> saved = files->save(document);
-    return saved ? saved : detail::Target(files->path()).named(saved.error());
+    detail::DocumentOf<detail::BinaryCodec, Model> document(model, *chosen, state->options);
+    const Result<void> saved = state->files.save(document);
+    return saved ? saved : detail::Target(state->path).named(saved.error());
 }
 
 }  // namespace onnxio

@@ -50,7 +50,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 
 /// The start of a text in lower case, without its byte-order mark, the zeros of UTF-16 and its opening
 /// comments. Empty if it is not text.
-inline std::string opening_text(std::string_view head) {
+[[gnu::cold]] inline std::string opening_text(std::string_view head) {
     const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
     std::string text;
     bool in_comment = false;
@@ -69,7 +69,7 @@ inline std::string opening_text(std::string_view head) {
 }
 
 /// A hint for text that is not in the encoding that it was read as.
-inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
+[[gnu::cold]] inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
     if (text.starts_with("<!doctype") || text.starts_with("<html") || text.starts_with("<head") ||
         text.starts_with("<!--")) {
         return "this is an HTML page, not the file itself; download it from its raw link";
@@ -121,7 +121,7 @@ public:
     bool at_end() const noexcept { return at_ == end_; }
 
     /// Passes a varint field, or enters a length-delimited one.
-    bool enter(std::uint32_t number, wire::WireType type) noexcept {
+    [[gnu::cold, gnu::noinline]] bool enter(std::uint32_t number, wire::WireType type) noexcept {
         const char* value = wire::skip_tag(wire::make_tag(number, type), at_, end_);
         const wire::Varint varint = value != nullptr ? wire::read_varint(value, end_) : wire::Varint();
         at_ = varint.next != nullptr ? varint.next : at_;
@@ -130,7 +130,7 @@ public:
     }
     bool number(std::uint32_t field) noexcept { return enter(field, wire::WireType::varint); }
     bool message(std::uint32_t field) noexcept { return enter(field, wire::WireType::delimited); }
-    bool string(std::uint32_t field) noexcept {
+    [[gnu::cold, gnu::noinline]] bool string(std::uint32_t field) noexcept {
         const bool fits = message(field) && last_ <= wire::distance(at_, end_);
         at_ += fits ? static_cast<std::size_t>(last_) : 0;
         return fits;
