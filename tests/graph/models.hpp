@@ -72,4 +72,29 @@ inline ModelProto branching() {
          .output = {value("y")}});
 }
 
+inline NodeProto call(String function, Names inputs, Names outputs,
+                      std::vector<AttributeProto> attributes = {}) {
+    return make_node(std::move(function), std::move(inputs), std::move(outputs), std::move(attributes), {},
+                     "local");
+}
+
+/// y = F(F(x, k = 0)), where F(a) = Softmax(-a, axis = k)
+inline ModelProto calling() {
+    ModelProto model =
+        model_of({.node = {call("F", {"x"}, {"t"}, {make_attribute("k", 0)}), call("F", {"t"}, {"y"})},
+                  .name = "main",
+                  .input = {value("x")},
+                  .output = {value("y")}});
+    model.opset_import.push_back({"local", 1});
+    model.functions.push_back({.name = "F",
+                               .input = {"a"},
+                               .output = {"b"},
+                               .attribute = {"k"},
+                               .node = {make_node("Neg", {"a"}, {"t"}, {}, "neg"),
+                                        make_node("Softmax", {"t"}, {"b"}, {reference("axis", "k")})},
+                               .opset_import = {{"", 21}},
+                               .domain = "local"});
+    return model;
+}
+
 }  // namespace models

@@ -8,6 +8,7 @@
 
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/name_table.hpp"
+#include "onnxio/graph/sort.hpp"
 
 namespace onnxio::detail {
 
@@ -45,5 +46,26 @@ private:
     std::vector<String> keys_;
     NameMap<std::size_t> positions_;
 };
+
+/// For each function, those that it calls.
+inline Dependencies calls_among(const std::vector<FunctionProto>& functions, const FunctionTable& table) {
+    Dependencies calls;
+    for (const FunctionProto& function : functions) {
+        for_each_node(function, [&](const NodeProto& node) {
+            if (const std::optional<std::size_t> callee = table.find(node)) {
+                calls.add(*callee);
+            }
+        });
+        calls.end_item();
+    }
+    return calls;
+}
+
+/// The cause to report at the first function of a cycle of calls.
+inline std::string recursion_text(const std::vector<FunctionProto>& functions,
+                                  const std::vector<std::size_t>& cycle) {
+    const std::string text = concat("function ", quote(functions[cycle[0]].name), " calls itself");
+    return cycle.size() == 1 ? text : concat(text, " through ", quote(functions[cycle[1]].name));
+}
 
 }  // namespace onnxio::detail

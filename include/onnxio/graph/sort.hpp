@@ -85,13 +85,19 @@ inline Ordering order_by(const Dependencies& dependencies) {
     return result;
 }
 
-inline Ordering order_nodes(const std::vector<NodeProto>& nodes) {
+/// The first node that has each output.
+inline NameMap<std::size_t> producers_of(const std::vector<NodeProto>& nodes) {
     NameMap<std::size_t> producers(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         for (const String& output : nodes[i].output) {
             producers.insert(output, i);
         }
     }
+    return producers;
+}
+
+inline Ordering order_nodes(const std::vector<NodeProto>& nodes) {
+    const NameMap<std::size_t> producers = producers_of(nodes);
     Dependencies dependencies;
     for (const NodeProto& node : nodes) {
         for_each_read(node, [&](const String& name) {

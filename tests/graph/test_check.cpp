@@ -1,0 +1,351 @@
+#include "graph/models.hpp"
+#include "onnxio/graph/builder.hpp"
+#include "onnxio/graph/check.hpp"
+
+using namespace onnxio;
+using namespace models;
+
+namespace {
+
+std::string report(const ModelProto& model) {
+    std::string text;
+    for (const Finding& finding : check(model)) {
+        text += (text.empty() ? "" : "\n") + to_string(finding);
+    }
+    return text;
+}
+
+/// Expects exactly one finding, whose line starts with `start` and has `part`.
+void expect(const ModelProto& model, const std::string& start, const std::string& part) {
+    const std::string text = report(model);
+    INFO("expected ", start, ": ... ", part, "\nfound ", text);
+    CHECK((text.starts_with(start + ": ") && has(text, part) && !has(text, "\n")));
+}
+
+ModelProto with(const TensorProto& tensor) {
+    ModelProto model = model_of(chain(1));
+    model.graph.edit().initializer.emplace_back(tensor).name = "t";
+    return model;
+}
+
+ModelProto with(const SparseTensorProto& tensor) {
+    ModelProto model = model_of(chain(1));
+    model.graph.edit().sparse_initializer = {tensor};
+    return model;
+}
+
+ModelProto with(const AttributeProto& attribute) {
+    ModelProto model = model_of(chain(1));
+    model.graph.edit().node[0].attribute = {attribute};
+    return model;
+}
+
+}  // namespace
+
+TEST_CASE("check finds nothing in valid models") {
+    CHECK(report(branching()) == "");
+    CHECK(report(calling()) == "");
+    CHECK(report(with(sparse("s", {0, 3}))) == "");
+    CHECK(report(with(AttributeProto{.name = "zero", .type = AttributeProto::INT})) == "");
+    CHECK(report({.ir_version = 2, .graph = chain(2)}) == "");
+}
+
+TEST_CASE("check follows names") {
+    ModelProto model = branching();
+    GraphProto& graph = model.graph.edit();
+    GraphProto& then = graph.node[1].attribute[0].g.edit();
+    const std::string in_then = "error: graph.node[1].attribute[0].g.";
+    SUBCASE("undefined input") {
+        graph.node[0].input = {"nothing"};
+        expect(model, "error: graph.node[0]", "input 'nothing' is not defined");
+    }
+    SUBCASE("a subgraph's value is not seen outside") {
+        graph.output[0].name = "sum";
+        expect(model, "error: graph.output[0]", "output 'sum' is not defined");
+    }
+    SUBCASE("output twice") {
+        graph.node[0].output = {"r", "x"};
+        expect(model, "error: graph.node[0]", "'x' is already defined by graph.input[0]");
+    }
+    SUBCASE("input twice") {
+        graph.input.push_back(value("x"));
+        expect(model, "error: graph.input[2]", "already defined");
+    }
+    SUBCASE("an input takes one initializer") {
+        graph.input.push_back(value("w"));
+        CHECK(report(model) == "");
+        graph.initializer.push_back(TensorProto(graph.initializer[0]));
+        expect(model, "error: graph.initializer[1]", "by graph.initializer[0]");
+    }
+    SUBCASE("only a subgraph's inputs may hide an outer name") {
+        then.input = {value("x")};
+        CHECK(report(model) == "");
+        then.node[0].output.emplace_back("c");
+        expect(model, in_then + "node[0]", "already defined by graph.input[1]");
+    }
+    SUBCASE("an outer value as output") {
+        then.output[0].name = "r";
+        expect(model, in_then + "output[0]", "outer graph");
+    }
+    SUBCASE("a graph output listed twice") {
+        graph.output.push_back(value("y"));
+        expect(model, "warning: graph.output[1]", "twice");
+    }
+    SUBCASE("no name") {
+        graph.input.push_back(value(""));
+        expect(model, "error: graph.input[2]", "has no name");
+    }
+    SUBCASE("wrong order") {
+        graph.node[0].input = {"late"};
+        graph.node.push_back(make_node("Relu", {"x"}, {"late"}));
+        expect(model, "error: graph.node[0]", "'late' is read before graph.node[2] makes it");
+    }
+    SUBCASE("a cycle through a subgraph") {
+        then.node[0].input[1] = "y";
+        CHECK(
+            has(report(model), "error: graph.node[1]: cycle: the If node of output 'y' depends on its own"));
+    }
+}
+
+TEST_CASE("check reports all findings") {
+    ModelProto model = model_of(chain(3));
+    for (NodeProto& node : model.graph.edit().node) {
+        node.input = {"a\nb"};
+    }
+    CHECK(check(model).size() == 3);
+    CHECK(has(report(model), "'a\\x0ab'"));
+    CHECK(report({}) ==
+          "error: ir_version: the model declares no IR version\n"
+          "error: opset_import: the model imports no opset\n"
+          "error: graph: the model has no graph");
+}
+
+TEST_CASE("check reads the model's header and interface") {
+    ModelProto model = model_of(chain(2));
+    GraphProto& graph = model.graph.edit();
+    SUBCASE("a missing opset, once") {
+        graph.node[0].domain = graph.node[1].domain = "com.example";
+        expect(model, "error: graph.node[0]", "no opset for domain 'com.example'");
+    }
+    SUBCASE("two versions") {
+        model.opset_import.push_back({"ai.onnx", 13});
+        expect(model, "warning: opset_import[1]", "at 21 before");
+    }
+    SUBCASE("version zero") {
+        model.opset_import.push_back({"com.example", 0});
+        expect(model, "warning: opset_import[1]", "start at 1");
+    }
+    SUBCASE("a future IR version") {
+        model.ir_version = 99;
+        expect(model, "warning: ir_version", "99");
+    }
+    SUBCASE("a key twice") {
+        model.metadata_props = {{"k", "1"}, {"k", "2"}};
+        expect(model, "error: metadata_props[1]", "'k'");
+    }
+    SUBCASE("no graph name") {
+        graph.name.reset();
+        expect(model, "error: graph", "no name");
+    }
+    SUBCASE("no type") {
+        graph.output[0].type.reset();
+        expect(model, "error: graph.output[0]", "has no type");
+    }
+    SUBCASE("no shape") {
+        graph.input[0].type = make_tensor_type(TensorProto::FLOAT);
+        expect(model, "error: graph.input[0]", "has no shape");
+    }
+    SUBCASE("a negative dimension") {
+        graph.input[0].type.edit().edit_tensor_type().shape.edit().dim[0].value = -1;
+        expect(model, "warning: graph.input[0]", "negative");
+    }
+    SUBCASE("no operator") {
+        graph.node[1].op_type.reset();
+        expect(model, "error: graph.node[1]", "op_type");
+    }
+    SUBCASE("an unconnected node") {
+        graph.node.push_back({.op_type = "Relu"});
+        expect(model, "error: graph.node[2]", "neither");
+    }
+}
+
+TEST_CASE("check compares attributes with their types") {
+    using A = AttributeProto;
+    const std::string at = ": graph.node[0].attribute[0]";
+    expect(with(A{.name = "a", .f = 1.0F, .type = A::INT}), "error" + at, "has type INT, but holds FLOAT");
+    expect(with(A{.name = "a", .i = 1, .ints = {1}, .type = A::INT}), "error" + at, "holds INTS");
+    expect(with(A{.name = "a", .i = 1}), "error" + at, "declares no type");
+    expect(with(A{.i = 1, .type = A::INT}), "error" + at, "no name");
+    expect(with(A{.name = "a", .type = A::TENSOR}), "warning" + at, "no value");
+    expect(with(reference("a", "b")), "warning" + at, "enclosing function");
+    expect(with(make_attribute("a", TensorProto())), "error" + at + ".t", "data_type");
+    for (const int others : {0, 20}) {
+        ModelProto model = with(make_attribute("a", 1));
+        std::vector<A>& attributes = model.graph.edit().node[0].attribute;
+        for (int i = 0; i < others; ++i) {
+            attributes.push_back(make_attribute(std::to_string(i), i));
+        }
+        attributes.push_back(make_attribute("a", 2));
+        expect(model, "error: graph.node[0].attribute[" + std::to_string(others + 1) + "]", "twice");
+    }
+}
+
+TEST_CASE("check compares payloads with their dims") {
+    using T = TensorProto;
+    const std::string error = "error: graph.initializer[0]";
+    const std::string warning = "warning: graph.initializer[0]";
+    const Bytes four = Bytes::copy(std::string(4, '\0'));
+    expect(with(T{.dims = {2}, .data_type = T::FLOAT, .raw_data = four}), error, "needs 8 bytes");
+    expect(with(T{.dims = {2}, .data_type = T::FLOAT}), error, "needs 2 values");
+    expect(with(T{.dims = {2}, .data_type = T::INT8, .raw_data = four}), warning, "needs 2 bytes");
+    expect(with(T{.dims = {-1}, .data_type = T::FLOAT}), error, "negative");
+    expect(with(T{.dims = {1LL << 40, 1LL << 40}, .data_type = T::FLOAT}), error, "too many");
+    expect(with(T{.data_type = T::FLOAT, .float_data = {1}, .raw_data = four}), error,
+           "float_data and raw_data");
+    expect(with(T{.data_type = T::FLOAT, .int64_data = {1}}), error, "are in int64_data");
+    expect(with(T{.data_type = T::STRING, .raw_data = four}), error, "are in raw_data");
+    expect(with(T{.raw_data = four}), error, "data_type 0");
+    expect(with(T{.data_type = 99, .raw_data = four}), warning, "data_type 99");
+    expect(with(T{.data_type = T::FLOAT, .data_location = T::EXTERNAL}), error, "no location");
+    expect(with(T{.data_type = T::FLOAT, .float_data = {1}, .data_location = T::EXTERNAL}), error,
+           "yet has values");
+    expect(with(T{.data_type = T::FLOAT, .external_data = {{"location", "w"}}, .data_location = T::EXTERNAL}),
+           warning, "cannot be checked");
+}
+
+TEST_CASE("check reads sparse indices") {
+    const std::string at = "error: graph.sparse_initializer[0]";
+    expect(with(sparse("s", {0, 4})), at + ".indices", "outside");
+    expect(with(sparse("s", {2, 1})), at + ".indices", "position 1 follows 2");
+    expect(with(sparse("s", {1, 1})), at + ".indices", "must rise");
+    SparseTensorProto tensor = sparse("s", {0, 1});
+    tensor.indices = make_tensor("", {2}, {0, 1});
+    expect(with(tensor), at + ".indices", "not int32");
+    tensor.indices = make_tensor<std::int64_t>("", {1}, {0});
+    expect(with(tensor), at + ".indices", "do not place 2 values");
+    tensor.indices.reset();
+    expect(with(tensor), at, "no indices");
+    tensor.dims = {0};
+    expect(with(tensor), at, "cannot have dims [0]");
+    tensor.values.edit().dims = {1, 2};
+    expect(with(tensor), at, "must be a list");
+}
+
+TEST_CASE("check knows when features came") {
+    const auto under = [](ModelProto model, int ir_version) {
+        model.ir_version = ir_version;
+        return model;
+    };
+    expect(under(with(make_tensor("", TensorProto::INT4, {1}, {1})), 9), "warning: graph.initializer[0]",
+           "int4 came with IR version 10, but the model declares 9");
+    expect(under(with(sparse("s", {0, 1})), 5), "warning: graph.sparse_initializer[0]", "version 6");
+    expect(under(calling(), 7), "warning: functions[0]", "version 8");
+    expect(under(branching(), 3), "error: graph.initializer[0]", "not inputs");
+    expect(under(model_of(chain(1)), 2), "error: opset_import", "version 3");
+}
+
+TEST_CASE("check reads functions") {
+    ModelProto model = calling();
+    FunctionProto& function = model.functions[0];
+    SUBCASE("the caller's names are not seen") {
+        function.node[0].input = {"x"};
+        expect(model, "error: functions[0].node[0]", "'x' is not defined");
+    }
+    SUBCASE("nor its imports") {
+        function.opset_import.clear();
+        expect(model, "error: functions[0].node[0]", "the function imports no opset");
+    }
+    SUBCASE("an undefined output") {
+        function.output = {"nothing"};
+        expect(model, "warning: functions[0].output[0]", "not defined");
+    }
+    SUBCASE("an undeclared attribute") {
+        function.attribute.clear();
+        expect(model, "warning: functions[0].node[1].attribute[0]", "'k'");
+    }
+    SUBCASE("defined twice") {
+        model.functions.push_back(FunctionProto(function));
+        expect(model, "error: functions[1]", "functions[0]");
+    }
+    SUBCASE("recursion") {
+        function.opset_import.push_back({"local", 1});
+        function.node.push_back(make_node("F", {"a"}, {"again"}, {}, {}, "local"));
+        expect(model, "error: functions[0]", "'F' calls itself");
+    }
+}
+
+TEST_CASE("a builder makes a valid model of one node") {
+    Builder builder;
+    const String a = builder.input("a", TensorProto::FLOAT, {1, 2, 32, 32});
+    const String b = builder.input("b", TensorProto::FLOAT, {1, 2, 32, 32});
+    builder.output("sum", builder.op("Add", {a, b}), TensorProto::FLOAT, {1, 2, 32, 32});
+    const ModelProto model = builder.build();
+    CHECK(report(model) == "");
+    CHECK(model.graph->node == std::vector{make_node("Add", {"a", "b"}, {"sum"}, {}, "Add")});
+    CHECK(model.graph->output ==
+          std::vector{make_tensor_value_info("sum", TensorProto::FLOAT, {1, 2, 32, 32})});
+    CHECK(find_opset(model) == 21);
+}
+
+TEST_CASE("a builder's IR version follows from its opsets and types") {
+    const auto version = [](std::int64_t opset, const auto& add) {
+        Builder builder({.opset = opset});
+        builder.output("y", builder.input("x", TensorProto::FLOAT, {}), TensorProto::FLOAT, {});
+        add(builder);
+        CHECK(report(builder.build()) == "");
+        return builder.build().ir_version.value();
+    };
+    const std::pair<int, int> releases[] = {{7, 3}, {9, 4}, {13, 7}, {18, 8}, {19, 9}, {21, 10}, {25, 13}};
+    for (const auto& release : releases) {
+        CHECK(version(release.first, [](Builder&) {}) == release.second);
+    }
+    CHECK(version(7, [](Builder& builder) { builder.constant(1.0F); }) == 4);
+    CHECK(version(13, [](Builder& builder) { builder.import_opset("ai.onnx.ml", 5); }) == 10);
+    CHECK(version(13, [](Builder& builder) { builder.input("q", TensorProto::INT4, {2}); }) == 10);
+}
+
+TEST_CASE("a builder keeps names apart, across subgraphs too") {
+    Builder builder;
+    const String flag = builder.input("Relu_output", TensorProto::BOOL, {});
+    const String x = builder.op("Relu", {builder.constant({2}, {1.0F, -1.0F})});
+    Builder then = builder.subgraph("then");
+    then.output("out", then.op("Relu", {x}));
+    Builder otherwise = builder.subgraph("else");
+    otherwise.output("out", x);
+    const String y = builder.op(
+        "If", {flag},
+        {make_attribute("then_branch", then.graph()), make_attribute("else_branch", otherwise.graph())});
+    const Names halves = builder.multi_op("Split", {y}, 2, {make_attribute("num_outputs", 2)});
+    builder.output("x", x, TensorProto::FLOAT, {2});
+    builder.output("x_again", x, TensorProto::FLOAT, {2});
+    builder.output(halves[1], halves[1], TensorProto::FLOAT, {1});
+    const ModelProto model = builder.build();
+    CHECK(report(model) == "");
+    CHECK(outer_values(*model.graph->node[1].attribute[0].g) == Names{"x"});
+    CHECK(model.graph->node.size() == 4);
+    CHECK(model.graph->node[3].input == Names{"x"});
+}
+
+TEST_CASE("a builder reports its first mistake") {
+    Builder builder;
+    const String x = builder.input("x", TensorProto::FLOAT, {2});
+    SUBCASE("a name twice") {
+        builder.input("x", TensorProto::FLOAT, {2});
+        CHECK(failure(builder.try_build()) == "the name 'x' is taken");
+    }
+    SUBCASE("too few values") {
+        builder.constant({3}, std::vector<float>{1, 2});
+        CHECK(has(failure(builder.try_build()), "need 3 values"));
+    }
+    SUBCASE("an unknown value") {
+        builder.op("Add", {x, "typo"});
+        CHECK(failure(builder.try_build()) == "graph.node[0]: input 'typo' is not defined");
+    }
+    SUBCASE("a domain that is not imported") {
+        builder.op("com.example.Twice", {x});
+        CHECK(has(failure(builder.try_build()), "domain 'com.example'"));
+        builder.import_opset("com.example", 1);
+        CHECK(builder.graph().node[0].op_type == "Twice");
+        CHECK(builder.try_build().has_value());
+    }
+}

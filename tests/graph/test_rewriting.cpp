@@ -1,0 +1,170 @@
+#include "graph/models.hpp"
+#include "onnxio/graph/check.hpp"
+#include "onnxio/graph/extract.hpp"
+#include "onnxio/graph/inline_functions.hpp"
+
+using namespace onnxio;
+using namespace models;
+
+namespace {
+
+/// The nodes as "y=Add(a,b)", those of subgraphs after their owner.
+std::string listing(const ModelProto& model) {
+    std::vector<std::string> lines;
+    for_each_node(*model.graph, [&](const NodeProto& node) {
+        lines.push_back(detail::join(node.output, ",") + "=" + node.op_type + "(" +
+                        detail::join(node.input, ",") + ")");
+    });
+    return detail::join(lines, " ");
+}
+
+std::string inlined(ModelProto& model) {
+    inline_functions(model);
+    CHECK(model.functions.empty());
+    CHECK(check(model).empty());
+    return listing(model);
+}
+
+/// F0 is called, and each function's body is made from the name of the next.
+template <class MakeBody>
+ModelProto tower(int height, MakeBody make_body) {
+    ModelProto model = calling();
+    model.graph.edit().node = {call("F0", {"x"}, {"y"})};
+    model.functions.clear();
+    for (int i = 0; i <= height; ++i) {
+        model.functions.push_back(
+            {.name = "F" + std::to_string(i), .input = {"a"}, .output = {"b"}, .domain = "local"});
+        model.functions.back().node = i < height ? make_body("F" + std::to_string(i + 1))
+                                                 : std::vector{make_node("Relu", {"a"}, {"b"})};
+    }
+    return model;
+}
+
+}  // namespace
+
+TEST_CASE("inlining binds values and attributes, and renames the rest") {
+    ModelProto model = calling();
+    FunctionProto& function = model.functions[0];
+    SUBCASE("plain") {
+        CHECK(inlined(model) == "F_t=Neg(x) t=Softmax(F_t) F_t_1=Neg(t) y=Softmax(F_t_1)");
+        CHECK(model.graph->node[1].attribute == std::vector{make_attribute("axis", 0)});
+        CHECK(model.graph->node[3].attribute.empty());
+        CHECK(model.graph->node[0].name != model.graph->node[2].name);
+    }
+    SUBCASE("a default") {
+        function.attribute_proto = {make_attribute("k", -1)};
+        inlined(model);
+        CHECK(get_attribute<int>(model.graph->node[1], "axis") == 0);
+        CHECK(get_attribute<int>(model.graph->node[3], "axis") == -1);
+    }
+    SUBCASE("omitted inputs and outputs, and one passed through") {
+        model.graph.edit().node = {call("F", {"x"}, {"", "y"})};
+        function.input = {"a", "low"};
+        function.output = {"b", "a"};
+        function.node = {make_node("Clip", {"a", "low"}, {"b"})};
+        CHECK(inlined(model) == "F_b=Clip(x,) y=Identity(x)");
+    }
+    SUBCASE("an overload is another function") {
+        model.functions.push_back(FunctionProto(function));
+        model.functions[1].overload = model.graph.edit().node[1].overload = "abs";
+        model.functions[1].node = {make_node("Abs", {"a"}, {"b"})};
+        CHECK(inlined(model) == "F_t=Neg(x) t=Softmax(F_t) y=Abs(t)");
+    }
+    SUBCASE("declarations and imports come along") {
+        function.value_info = {value("a"), value("t")};
+        function.opset_import = {{"", 20}, {"com.example", 2}};
+        std::string warning;
+        inline_functions(model, {.log = [&](LogLevel, std::string_view text) { warning = text; }});
+        CHECK(model.graph->value_info == std::vector{value("F_t"), value("F_t_1")});
+        CHECK(find_opset(model, "com.example") == 2);
+        CHECK(has(warning, "imports version 20"));
+    }
+}
+
+TEST_CASE("inlining keeps the scopes of subgraphs apart") {
+    ModelProto model = calling();
+    FunctionProto& function = model.functions[0];
+    SUBCASE("a subgraph's input hides the function's") {
+        model.graph.edit().node = {call("F", {"x"}, {"y"})};
+        const GraphProto body{.node = {make_node("Add", {"a", "t"}, {"s"})},
+                              .name = "body",
+                              .input = {value("a")},
+                              .output = {value("s")}};
+        function.node[1] = make_node("Scan", {"a"}, {"b"}, {make_attribute("body", body)});
+        CHECK(inlined(model) == "F_t=Neg(x) y=Scan(x) F_s=Add(F_a,F_t)");
+    }
+    SUBCASE("a graph from the caller keeps the caller's values, and its calls are inlined") {
+        const GraphProto branch{.node = {call("G", {"a"}, {"s"})}, .name = "branch", .output = {value("s")}};
+        model.graph.edit().node = {make_node("Abs", {"x"}, {"a"}),
+                                   call("F", {"x"}, {"y"}, {make_attribute("k", branch)})};
+        function.node = {make_node("If", {"a"}, {"b"}, {reference("then_branch", "k")})};
+        model.functions.push_back({.name = "G",
+                                   .input = {"p"},
+                                   .output = {"q"},
+                                   .node = {make_node("Exp", {"p"}, {"q"})},
+                                   .domain = "local"});
+        CHECK(inlined(model) == "a=Abs(x) y=If(x) F_s=Exp(a)");
+    }
+}
+
+TEST_CASE("inlining does not recurse along a chain of calls") {
+    ModelProto model = tower(10000, [](const String& next) { return std::vector{call(next, {"a"}, {"b"})}; });
+    CHECK(inlined(model) == "y=Relu(x)");
+}
+
+TEST_CASE("inlining refuses what has no bounded result, and leaves the model alone") {
+    const auto refusal = [](ModelProto model) {
+        const ModelProto before = model;
+        const std::string cause = failure(try_inline_functions(model, {.limits = {.base_bytes = 1 << 20}}));
+        CHECK(model == before);
+        return cause;
+    };
+    const auto doubled = [](const String& next) {
+        return std::vector{call(next, {"a"}, {"t"}), call(next, {"t"}, {"b"})};
+    };
+    const auto nested = [](const String& next) {
+        const GraphProto branch{.node = {call(next, {"a"}, {"t"})}, .output = {value("t")}};
+        return std::vector{make_node("If", {"a"}, {"b"}, {make_attribute("then_branch", branch)})};
+    };
+    CHECK(has(refusal(tower(64, doubled)), "max_expansion"));
+    CHECK(has(refusal(tower(64, nested)), "max_depth"));
+
+    ModelProto model = tower(1, nested);
+    model.functions[1].node = {call("F0", {"a"}, {"b"})};
+    CHECK(refusal(model) == "functions[0]: function 'F0' calls itself through 'F1'");
+
+    model = calling();
+    model.graph.edit().node[1].output.emplace_back("extra");
+    CHECK(has(refusal(model), "only 1 input and 1 output"));
+}
+
+TEST_CASE("extraction keeps what lies between the given values") {
+    ModelProto model = model_of(chain(5));
+    model.graph.edit().value_info = {value("v1"), value("v2"), value("v3"), value("v4")};
+    const ModelProto part = extract(model, {"v1"}, {"v3"});
+    CHECK(listing(part) == "v2=Relu(v1) v3=Relu(v2)");
+    CHECK(part.graph->input == std::vector{value("v1")});
+    CHECK(part.graph->value_info == std::vector{value("v2")});
+    CHECK(check(part).empty());
+
+    model.graph.edit().node[1].output.emplace_back("v9");
+    model.graph.edit().node[2].input.emplace_back("v9");
+    CHECK(listing(extract(model, {"v1", "v2"}, {"v3"})) == "v2_unused,v9=Relu(v1) v3=Relu(v2,v9)");
+}
+
+TEST_CASE("extraction follows outer values, initializers and calls") {
+    CHECK(extract(branching(), {"x", "c"}, {"y"}) == branching());
+    const ModelProto first = extract(branching(), {"x"}, {"r"});
+    CHECK(first.graph->initializer.empty());
+    const ModelProto fed = extract(branching(), {"x", "c", "w"}, {"y"});
+    CHECK(fed.graph->initializer.empty());
+    CHECK(fed.graph->input[2] == value("w"));
+    CHECK(extract(calling(), {"x"}, {"t"}).functions.size() == 1);
+    CHECK(extract(calling(), {"x"}, {"x"}).functions.empty());
+}
+
+TEST_CASE("extraction says which value is wrong") {
+    CHECK(has(failure(try_extract(branching(), {"x"}, {"y"})), "depend on 'c'"));
+    CHECK(has(failure(try_extract(branching(), {"x", "x"}, {"r"})), "twice"));
+    CHECK(has(failure(try_extract(model_of(chain(1)), {"v0"}, {"V1"})), "no value 'V1'; did you mean 'v1'?"));
+}
