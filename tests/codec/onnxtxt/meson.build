@@ -1,2 +1,3 @@
-sources = [
-]
+sources = ['test_onnxtxt.cpp']
+scripts = {'test_reference.py': 'reference'}
+comparisons = ['onnxtxt', 'onnxtxt binary']

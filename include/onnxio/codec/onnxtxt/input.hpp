@@ -1,0 +1,145 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "onnxio/codec/onnxtxt/note.hpp"
+#include "onnxio/codec/onnxtxt/scanner.hpp"
+#include "onnxio/core/limits.hpp"
+#include "onnxio/core/pool.hpp"
+
+namespace onnxio::detail::onnxtxt {
+
+/// The text after a note's label, if there is a note.
+using Note = std::optional<std::string_view>;
+
+/// A scanner that also makes the pieces of a message, within the limits.
+/// A `depth` is a message's number of levels below the root, as it would be in protobuf.
+class Input : public Scanner {
+public:
+    Input(std::string_view text, const Limits& limits)
+        : Scanner(text), limits_(limits), budget_(limits, text.size()), pool_(text.size()) {}
+
+    String keep(std::string_view text) {
+        if (text.size() > String::max_size()) {
+            fail("a string cannot hold 4 GiB");
+            return {};
+        }
+        return pool_.string(text);
+    }
+
+    void charge(std::uint64_t bytes) {
+        if (!budget_.take(bytes)) {
+            fail(budget_.exceeded());
+        }
+    }
+
+    void require_depth(std::size_t depth) {
+        if (depth > limits_.max_depth) {
+            fail(too_deep(limits_));
+        }
+    }
+
+    template <class T>
+    T& add(std::vector<T>& list) {
+        charge(sizeof(T));
+        return list.emplace_back();
+    }
+
+    template <class T>
+    T& add(Box<T>& box) {
+        charge(sizeof(T));
+        return box.edit();
+    }
+
+    /// Reads `item, item, ...` and the closing mark.
+    template <class ReadItem>
+    void items_until(char mark, ReadItem read_item) {
+        if (!accept(mark)) {
+            do {
+                read_item();
+            } while (accept(','));
+            close(mark);
+        }
+    }
+
+    /// Reads numbers and the closing mark, into a list that is allocated once.
+    template <class Number>
+    void numbers_until(char mark, std::vector<Number>& list) {
+        if (peek() != mark) {
+            const std::string_view run = rest().substr(0, rest().find(mark));
+            const auto count = static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
+            charge(std::uint64_t{count} * sizeof(Number));
+            list.reserve(failed() ? 0 : count);
+        }
+        items_until(mark, [&] { number(list.emplace_back()); });
+    }
+
+    void strings_until(char mark, std::vector<String>& list) {
+        items_until(mark, [&] { add(list) = keep(string()); });
+    }
+
+    /// Reads names, of which any but the last may be left out: `, x, , z,` is "", x, "", z.
+    void names(std::vector<String>& list) {
+        while (at_name() || peek() == ',') {
+            add(names_) = keep(at_name() ? name() : "");
+            if (!accept(',')) {
+                break;
+            }
+        }
+        list.assign(std::make_move_iterator(names_.begin()), std::make_move_iterator(names_.end()));
+        names_.clear();
+    }
+
+    /// Reads `["key": "value", ...]`.
+    void entries(std::vector<StringStringEntryProto>& list, std::size_t depth) {
+        expect('[');
+        items_until(']', [&] {
+            require_depth(depth);
+            StringStringEntryProto& entry = add(list);
+            entry.key = keep(string());
+            expect(':');
+            entry.value = keep(string());
+        });
+    }
+
+    template <class T>
+    Note note_for() {
+        return note(label_of<T>);
+    }
+
+    /// Lays a note over the element that it stood before.
+    template <class T>
+    void apply(const Note& note, T& element, std::size_t depth) {
+        if (note && !failed()) {
+            apply_body(*note, element, depth);
+        }
+    }
+
+private:
+    template <class T>
+    [[gnu::noinline]] void apply_body(std::string_view body, T& element, std::size_t depth) {
+        Limits limits = limits_;
+        limits.max_depth -= depth;
+        limits.base_bytes = budget_.left();
+        limits.max_expansion = 0;
+        Result<T> rest = read_note<T>(body, limits);
+        if (!rest) {
+            const auto offset = static_cast<std::size_t>(rest.error().location().offset.value_or(0));
+            return fail_at(body.data() + offset, concat("in this note, ", rest.error().cause()));
+        }
+        charge(survey(*rest).bytes);
+        overlay(element, *rest);
+    }
+
+    Limits limits_;
+    Budget budget_;
+    Pool pool_;
+    std::vector<String> names_;
+};
+
+}  // namespace onnxio::detail::onnxtxt
