@@ -20,6 +20,16 @@ HEADERS = {
 #include "onnxio/core/platform.hpp"
 #endif
 #endif
+#ifdef LATER
+#include "onnxio/core/late.hpp"
+#endif
+#define LATER
+#ifdef LATER
+#include "onnxio/core/late.hpp"
+#endif
+#if THREE
+#include "onnxio/core/definitions.hpp"
+#endif
 int main_part;
 """,
     "graph.hpp": '#include "onnxio/core/shared.hpp"\nint graph_part;',
@@ -28,7 +38,14 @@ int main_part;
     "core/definitions.hpp": '#include "onnxio/core/base.hpp"\nint definitions;',
     "core/shared.hpp": '#include "onnxio/core/base.hpp"\nint shared;',
     "core/platform.hpp": '#include "onnxio/core/shared.hpp"\nint platform;',
+    "core/late.hpp": "int late;",
 }
+NEEDS = [
+    ("base;", "definitions;"),
+    ("base;", "shared;"),
+    ("shared;", "platform;"),
+    ("shared;", "graph_part;"),
+]
 
 
 class Amalgamate(unittest.TestCase):
@@ -49,7 +66,11 @@ class Amalgamate(unittest.TestCase):
 
     def tokens(self, folder, headers, *flags):
         (self.root / "user.cpp").write_text("".join(f"#include <{header}>\n" for header in headers))
-        return compile_cpp("-E", "-P", "-I", folder, *flags, "user.cpp", cwd=self.root).stdout.split()
+        tokens = compile_cpp("-E", "-P", "-I", folder, *flags, "user.cpp", cwd=self.root).stdout.split()
+        for needed, user in NEEDS:
+            if user in tokens:
+                self.assertIn(needed, tokens[: tokens.index(user)])
+        return sorted(tokens)
 
     def test_every_configuration_sees_the_same_code(self):
         for choice in itertools.product([False, True], repeat=3):
@@ -65,6 +86,12 @@ class Amalgamate(unittest.TestCase):
         self.assertNotIn("runtime_part;", self.tokens("single_include", ["onnxio_all.hpp"]))
         (self.root / "onnxruntime_c_api.h").touch()
         self.assertIn("runtime_part;", self.tokens("single_include", ["onnxio_all.hpp"], "-I."))
+
+    def test_no_header_is_repeated_without_need(self):
+        text = (self.root / "single_include/onnxio_all.hpp").read_text()
+        self.assertEqual(
+            [text.count(f"int {name};") for name in ("base", "shared", "definitions")], [1, 1, 1]
+        )
 
     def test_check_finds_a_stale_header(self):
         self.amalgamate("--check")

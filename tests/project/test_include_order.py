@@ -47,7 +47,8 @@ class IncludeOrder(unittest.TestCase):
     def test_light_entry_headers_stay_light(self):
         self.assertEqual(folders(reached("schema.hpp")), {"core", "schema"})
         text_codecs = ("codec/json/", "codec/textproto/", "codec/onnxtxt/")
-        self.assertEqual([h for h in reached("binary.hpp") if h.startswith(text_codecs)], [])
+        headers = reached("binary.hpp") - {"codec/json/setting.hpp"}  # which only defines ONNXIO_HAS_JSON
+        self.assertEqual([header for header in headers if header.startswith(text_codecs)], [])
 
     def test_every_header_is_reached_from_an_entry_header(self):
         entries = {header for header in self.headers if "/" not in header}
