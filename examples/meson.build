@@ -1,4 +1,5 @@
 example_names = [
+    'make_sample',
 ]
 
 # These also need ONNX Runtime.

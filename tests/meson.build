@@ -58,7 +58,7 @@ timeout = 900
 
 settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
 script_settings = settings + {
-    'ONNXIO_CXX': ' '.join(cpp.cmd_array()),
+    'CXX': ' '.join(cpp.cmd_array()),
     'ONNXIO_RUNTIME_INCLUDE': get_variable('runtime_include', ''),
 }
 if is_variable('command')

@@ -6,7 +6,7 @@ import shlex
 import support
 
 INCLUDE = support.SOURCE / "include"
-CXX = shlex.split(os.environ.get("ONNXIO_CXX", "c++"))
+CXX = shlex.split(os.environ.get("CXX", "c++"))
 
 
 def compile_cpp(*args, cwd=None):
