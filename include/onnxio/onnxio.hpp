@@ -3,6 +3,7 @@
 // All of `binary.hpp`, with the four formats and the registry.
 
 #include "onnxio/binary.hpp"
+#include "onnxio/codec/json/document.hpp"
 #include "onnxio/io/functions.hpp"
 
 #if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)

@@ -56,6 +56,7 @@ struct SaveOptions {
 
     bool sync = true;  ///< Waits for the disk before renaming, so that a power cut leaves a whole model too.
     unsigned threads = 1;
+    Limits limits{};  ///< On the nesting that a text format writes.
     Log log{};
     Progress progress{};  ///< The total is zero where it is not known.
 };

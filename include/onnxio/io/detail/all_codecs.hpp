@@ -4,10 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "onnxio/codec/json/reader.hpp"
 #include "onnxio/codec/json/setting.hpp"
+#include "onnxio/codec/json/writer.hpp"
 #include "onnxio/codec/protobuf/reader.hpp"
 #include "onnxio/codec/protobuf/writer.hpp"
 #include "onnxio/codec/text/source.hpp"
+#include "onnxio/codec/textproto/reader.hpp"
+#include "onnxio/codec/textproto/writer.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/model_info.hpp"
 
@@ -33,20 +37,28 @@ struct AllCodecs {
     }
 
     template <Message T>
-    static void write_text([[maybe_unused]] Encoding encoding, [[maybe_unused]] const T& message, Sink& sink,
-                           [[maybe_unused]] const CodecOptions& options) {
-        sink.fail(no_syntax(Table<T>::name));
+    static void write_text(Encoding encoding, const T& message, Sink& sink, const CodecOptions& options) {
+        switch (encoding) {
+            case Encoding::json:
+                return write_json(message, sink, options);
+            case Encoding::textproto:
+                return write_textproto(message, sink, options);
+            default:
+                return sink.fail(Error(ErrorKind::unsupported, "onnxtxt"));
+        }
     }
 
 private:
     template <Message T>
-    static Result<T> parse([[maybe_unused]] Encoding encoding, [[maybe_unused]] std::string_view text,
-                           [[maybe_unused]] const CodecOptions& options) {
-        return no_syntax(Table<T>::name);
-    }
-
-    static Error no_syntax(std::string_view message_name) {
-        return {ErrorKind::unsupported, concat("this format has no syntax for ", message_name)};
+    static Result<T> parse(Encoding encoding, std::string_view text, const CodecOptions& options) {
+        switch (encoding) {
+            case Encoding::json:
+                return read_json<T>(text, options);
+            case Encoding::textproto:
+                return read_textproto<T>(text, options);
+            default:
+                return Error(ErrorKind::unsupported, "onnxtxt");
+        }
     }
 };
 

@@ -18,7 +18,7 @@ namespace onnxio::detail {
 class Document {
 public:
     Document(const ChosenFormat& chosen, const SaveOptions& options)
-        : chosen_(chosen), options_{.log = options.log, .threads = options.threads} {}
+        : chosen_(chosen), options_{options.limits, options.log, options.threads} {}
     Document(const Document&) = delete;
     Document& operator=(const Document&) = delete;
     virtual ~Document() = default;
@@ -96,7 +96,7 @@ private:
         if (!copy) {
             return sink.fail(copy.error());
         }
-        Codecs::write_text(chosen_.encoding, *copy, sink, {.log = options_.log, .threads = options_.threads});
+        Codecs::write_text(chosen_.encoding, *copy, sink, {options_.limits, options_.log, options_.threads});
     }
 
     const T& message_;
