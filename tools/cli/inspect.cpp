@@ -3,6 +3,7 @@
 #include "format.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
+#include "onnxio/graph/lookup.hpp"
 #include "onnxio/tensor/type_text.hpp"
 #include "options.hpp"
 #include "summary.hpp"
@@ -52,10 +53,10 @@ void print_overview(const ModelProto& model, const Summary& summary) {
     table.print("");
 }
 
-void print_values(std::string_view title, const std::vector<const ValueInfoProto*>& values) {
+void print_values(std::string_view title, const std::vector<ValueInfoProto>& values) {
     TextTable table;
-    for (const ValueInfoProto* value : values) {
-        table.add({value->name, to_string(*value->type)});
+    for (const ValueInfoProto& value : values) {
+        table.add({value.name, to_string(*value.type)});
     }
     table.print_section(title);
 }
@@ -69,8 +70,8 @@ void print_text(const ModelProto& model, const Summary& summary) {
     }
     metadata.print_section("Metadata");
 
-    print_values("Inputs", summary.inputs);
-    print_values("Outputs", summary.outputs);
+    print_values("Inputs", real_inputs(*model.graph));
+    print_values("Outputs", model.graph->output);
 
     TextTable operators({Align::left, Align::right});
     for (const OperatorCount& entry : summary.operators) {
@@ -86,10 +87,10 @@ void print_text(const ModelProto& model, const Summary& summary) {
     largest.print_section("Largest tensors");
 }
 
-void write_values(JsonWriter& json, const std::vector<const ValueInfoProto*>& values) {
+void write_values(JsonWriter& json, const std::vector<ValueInfoProto>& values) {
     json.begin_array();
-    for (const ValueInfoProto* value : values) {
-        json.begin_object().field("name", value->name).field("type", to_string(*value->type)).end();
+    for (const ValueInfoProto& value : values) {
+        json.begin_object().field("name", value.name).field("type", to_string(*value.type)).end();
     }
     json.end();
 }
@@ -112,8 +113,8 @@ void print_json(const ModelProto& model, const Summary& summary) {
     }
     json.end();
 
-    write_values(json.key("inputs"), summary.inputs);
-    write_values(json.key("outputs"), summary.outputs);
+    write_values(json.key("inputs"), real_inputs(*model.graph));
+    write_values(json.key("outputs"), model.graph->output);
 
     json.field("nodes", summary.nodes).field("functions", model.functions.size());
     json.key("operators").begin_array();

@@ -1,9 +1,9 @@
 #include "json.hpp"
 
 #include <cmath>
-#include <cstdio>
 
 #include "console.hpp"
+#include "onnxio/core/numbers.hpp"
 #include "onnxio/core/text.hpp"
 
 namespace onnxio::cli {
@@ -65,9 +65,9 @@ JsonWriter& JsonWriter::value(double number) {
     if (!std::isfinite(number)) {
         return null();
     }
-    char text[32];
-    std::snprintf(text, sizeof text, "%.17g", number);
-    return literal(text);
+    char text[detail::longest_number];
+    const char* end = detail::write_number(text, number);
+    return literal({text, static_cast<std::size_t>(end - text)});
 }
 
 JsonWriter& JsonWriter::literal(std::string_view text) {

@@ -18,7 +18,7 @@ std::vector<Command> all_commands() {
     std::vector<Command> commands;
     commands.push_back(convert_command());
     commands.push_back(infer_shapes_command());
-    // commands.push_back(inspect_command());
+    commands.push_back(inspect_command());
     return commands;
 }
 

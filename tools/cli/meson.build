@@ -8,10 +8,12 @@ frame_sources = [
     'platform.cpp',
 ]
 
-# One file for each command, which main.cpp lists too.
+# The files of the commands, which main.cpp lists too.
 command_sources = [
     'convert.cpp',
     'infer_shapes.cpp',
+    'inspect.cpp',
+    'summary.cpp',
 ]
 
 # CLI11 takes long to optimise, and runs for a moment only.

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 
-#include "onnxio/core/walk.hpp"
+#include "onnxio/graph/visit.hpp"
 #include "onnxio/tensor/payload.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
@@ -88,35 +87,21 @@ private:
     const Log& log_;
 };
 
-void list_interface(const GraphProto& graph, Summary& summary) {
-    std::set<std::string_view> initialized;
-    for (const TensorProto& tensor : graph.initializer) {
-        initialized.insert(tensor.name);
+bool comes_before(const OperatorCount& a, const OperatorCount& b) {
+    if (a.count != b.count) {
+        return a.count > b.count;
     }
-    for (const SparseTensorProto& tensor : graph.sparse_initializer) {
-        initialized.insert(tensor.values->name);
-    }
-    for (const ValueInfoProto& input : graph.input) {
-        if (!initialized.contains(input.name)) {
-            summary.inputs.push_back(&input);
-        }
-    }
-    for (const ValueInfoProto& output : graph.output) {
-        summary.outputs.push_back(&output);
-    }
+    return a.domain != b.domain ? a.domain < b.domain : a.op_type < b.op_type;
 }
 
 }  // namespace
 
 Summary summarize(const ModelProto& model, const Log& log) {
     Summary summary;
-    list_interface(*model.graph, summary);
-
     WeightCounter weights(summary, log);
     std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts;
-    detail::walk<GraphProto>(model,
-                             [&](const GraphProto& graph, const auto& /*path*/) { weights.add(graph); });
-    detail::walk<NodeProto>(model, [&](const NodeProto& node, const auto& /*path*/) {
+    for_each_graph(model, [&](const GraphProto& graph) { weights.add(graph); });
+    for_each_node(model, [&](const NodeProto& node) {
         weights.add(node);
         ++summary.nodes;
         ++counts[{node.domain == "ai.onnx" ? "" : node.domain.view(), node.op_type.view()}];
@@ -125,8 +110,7 @@ Summary summarize(const ModelProto& model, const Log& log) {
     for (const auto& [name, count] : counts) {
         summary.operators.push_back({name.first, name.second, count});
     }
-    std::stable_sort(summary.operators.begin(), summary.operators.end(),
-                     [](const OperatorCount& a, const OperatorCount& b) { return a.count > b.count; });
+    std::sort(summary.operators.begin(), summary.operators.end(), comes_before);
     return summary;
 }
 

@@ -25,8 +25,6 @@ struct Weight {
 
 /// The figures of `onnxio inspect`, over all subgraphs and functions. It points into its model.
 struct Summary {
-    std::vector<const ValueInfoProto*> inputs;  ///< Without those that have an initializer.
-    std::vector<const ValueInfoProto*> outputs;
     std::uint64_t nodes = 0;
     std::vector<OperatorCount> operators;  ///< The most frequent first.
     std::uint64_t tensors = 0;
