@@ -29,6 +29,17 @@ inline bool is_deferred(const TensorProto& tensor) noexcept {
     return is_external(tensor) && !tensor.raw_data.has_value();
 }
 
+/// The last value that `external_data` has for a key, or an absent one.
+[[gnu::noinline]] inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
+    String value;
+    for (const StringStringEntryProto& entry : tensor.external_data) {
+        if (entry.key == key) {
+            value = entry.value;
+        }
+    }
+    return value;
+}
+
 /// Decimal digits, as Python's `int` takes them: with spaces around and a plus sign.
 inline std::optional<std::uint64_t> parse_byte_count(std::string_view text) noexcept {
     text = text.substr(0, text.find_last_not_of(' ') + 1);
@@ -65,28 +76,21 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
 
 /// Reads a tensor's `external_data`, where the last of each key counts and unknown keys do not.
 [[gnu::cold]] inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
-    const auto last = [&tensor](std::string_view key) {
-        const String* value = nullptr;
-        for (const StringStringEntryProto& entry : tensor.external_data) {
-            value = entry.key == key ? &entry.value : value;
-        }
-        return value;
-    };
-    const String* location = last("location");
-    if (location == nullptr || location->empty()) {
+    const String location = detail::external_value(tensor, "location");
+    if (location.empty()) {
         return detail::tensor_error(tensor.name, "its external_data has no location");
     }
-    ExternalReference reference{.location = *location};
+    ExternalReference reference{.location = location};
     for (const std::string_view key : {"offset", "length"}) {
-        const String* text = last(key);
-        if (text == nullptr || text->empty()) {
+        const String text = detail::external_value(tensor, key);
+        if (text.empty()) {
             continue;
         }
-        const std::optional<std::uint64_t> count = detail::parse_byte_count(*text);
+        const std::optional<std::uint64_t> count = detail::parse_byte_count(text);
         if (!count) {
             return detail::data_error(
-                tensor, *location,
-                detail::concat(key, ' ', detail::quote(*text), " is not a count of bytes"));
+                tensor, location,
+                detail::concat(key, ' ', detail::quote(text), " is not a count of bytes"));
         }
         if (key == "offset") {
             reference.offset = *count;
@@ -95,7 +99,7 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
         }
     }
     // Runtimes go by the dims where there is an offset alone, and some exporters count on that.
-    if (!reference.length && last("offset") != nullptr) {
+    if (!reference.length && !detail::external_value(tensor, "offset").empty()) {
         reference.length = detail::expected_size(tensor);
     }
     return reference;

@@ -7,6 +7,8 @@
 #include "onnxio/codec/json/reader.hpp"
 #include "onnxio/codec/json/setting.hpp"
 #include "onnxio/codec/json/writer.hpp"
+#include "onnxio/codec/onnxtxt/reader.hpp"
+#include "onnxio/codec/onnxtxt/writer.hpp"
 #include "onnxio/codec/protobuf/reader.hpp"
 #include "onnxio/codec/protobuf/writer.hpp"
 #include "onnxio/codec/text/source.hpp"
@@ -44,7 +46,7 @@ struct AllCodecs {
             case Encoding::textproto:
                 return write_textproto(message, sink, options);
             default:
-                return sink.fail(Error(ErrorKind::unsupported, "onnxtxt"));
+                return write_onnxtxt(message, sink, options);
         }
     }
 
@@ -57,7 +59,7 @@ private:
             case Encoding::textproto:
                 return read_textproto<T>(text, options);
             default:
-                return Error(ErrorKind::unsupported, "onnxtxt");
+                return read_onnxtxt<T>(text, options);
         }
     }
 };
