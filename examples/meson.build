@@ -4,6 +4,7 @@ example_names = [
 
 # These also need ONNX Runtime.
 runtime_example_names = [
+    'run_model',
 ]
 
 examples = {}

@@ -1,2 +1,4 @@
 scripts = {
+    'test_frame.py': 'system',
+    'test_inspect.py': 'reference',
 }

@@ -1,3 +1,4 @@
 # Here support.program() also finds every program of examples/.
 scripts = {
+    'test_run_model.py': 'system',
 }

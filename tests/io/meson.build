@@ -1,2 +1,3 @@
 sources = [
+    'test_npy.cpp',
 ]

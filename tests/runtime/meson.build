@@ -1,4 +1,12 @@
 dependencies = [runtime_dep]
 
 sources = [
+    'test_session.cpp',
+    'test_values.cpp',
+    'test_weights.cpp',
 ]
+
+scripts = {
+    'test_run_command.py': 'runtime',
+    'test_standard.py': 'runtime',
+}

@@ -1,2 +1,3 @@
 sources = [
+    'test_type_text.cpp',
 ]

@@ -11,6 +11,7 @@ namespace onnxio::cli {
 Command convert_command();
 Command infer_shapes_command();
 Command inspect_command();
+Command run_command();
 
 namespace {
 
@@ -19,6 +20,7 @@ std::vector<Command> all_commands() {
     commands.push_back(convert_command());
     commands.push_back(infer_shapes_command());
     commands.push_back(inspect_command());
+    commands.push_back(run_command());
     return commands;
 }
 

@@ -13,8 +13,15 @@ command_sources = [
     'convert.cpp',
     'infer_shapes.cpp',
     'inspect.cpp',
+    'run.cpp',
     'summary.cpp',
 ]
+
+command_args = []
+if runtime_dep.found()
+    command_sources += ['run_inputs.cpp', 'run_results.cpp']
+    command_args += '-DONNXIO_WITH_RUNTIME'
+endif
 
 # CLI11 takes long to optimise, and runs for a moment only.
 parser = static_library(
@@ -27,6 +34,7 @@ parser = static_library(
 command = executable(
     'onnxio',
     frame_sources + command_sources,
+    cpp_args: command_args,
     link_with: parser,
     dependencies: [compiled_dep, runtime_dep],
     install: not meson.is_subproject(),

@@ -144,18 +144,22 @@ Parameter weights_option() {
     return weights;
 }
 
-template <Message T>
-T read_message(const Arguments& arguments, std::string_view name, ExternalWeights weights) {
-    ProgressBar bar("Reading", arguments.log);
-    const LoadOptions options{
+LoadOptions load_options(const Arguments& arguments) {
+    return {
         .format = arguments.value("--from"),
-        .load_external_data = weights == ExternalWeights::load && arguments.value("--weights") != "keep",
         .data_folder = to_path(arguments.value("--data-folder")),
         .allow_outside_folder = arguments.has("--allow-outside-folder"),
         .threads = core_count(),
         .log = arguments.log,
-        .progress = bar.callback(),
     };
+}
+
+template <Message T>
+T read_message(const Arguments& arguments, std::string_view name, ExternalWeights weights) {
+    ProgressBar bar("Reading", arguments.log);
+    LoadOptions options = load_options(arguments);
+    options.load_external_data = weights == ExternalWeights::load && arguments.value("--weights") != "keep";
+    options.progress = bar.callback();
     const std::string source = arguments.value(name);
     return source == "-" ? load<T>(std::cin, options) : load<T>(to_path(source), options);
 }

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "command.hpp"
+#include "onnxio/io/options.hpp"
 #include "onnxio/schema.hpp"
 
 // Reading and writing the models that arguments name, where `-` is a standard stream.
@@ -13,6 +14,9 @@ Parameter from_option();
 Parameter to_option();
 /// `--weights`, with the options that lay out data files. Every command that writes a model takes it.
 Parameter weights_option();
+
+/// What the options of `from_option` say.
+LoadOptions load_options(const Arguments& arguments);
 
 /// Whether a command needs the values of external tensors.
 enum class ExternalWeights { load, skip };
