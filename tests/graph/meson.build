@@ -1,6 +1,8 @@
 sources = [
+    'test_building.cpp',
     'test_check.cpp',
     'test_diff.cpp',
     'test_editing.cpp',
-    'test_rewriting.cpp',
 ]
+scripts = {'test_commands.py': 'reference', 'test_reference.py': 'reference'}
+programs = ['rewrite.cpp']

@@ -1,5 +1,4 @@
 #include "graph/models.hpp"
-#include "onnxio/graph/builder.hpp"
 #include "onnxio/graph/check.hpp"
 
 using namespace onnxio;
@@ -271,81 +270,5 @@ TEST_CASE("check reads functions") {
         function.opset_import.push_back({"local", 1});
         function.node.push_back(make_node("F", {"a"}, {"again"}, {}, {}, "local"));
         expect(model, "error: functions[0]", "'F' calls itself");
-    }
-}
-
-TEST_CASE("a builder makes a valid model of one node") {
-    Builder builder;
-    const String a = builder.input("a", TensorProto::FLOAT, {1, 2, 32, 32});
-    const String b = builder.input("b", TensorProto::FLOAT, {1, 2, 32, 32});
-    builder.output("sum", builder.op("Add", {a, b}), TensorProto::FLOAT, {1, 2, 32, 32});
-    const ModelProto model = builder.build();
-    CHECK(report(model) == "");
-    CHECK(model.graph->node == std::vector{make_node("Add", {"a", "b"}, {"sum"}, {}, "Add")});
-    CHECK(model.graph->output ==
-          std::vector{make_tensor_value_info("sum", TensorProto::FLOAT, {1, 2, 32, 32})});
-    CHECK(find_opset(model) == 21);
-}
-
-TEST_CASE("a builder's IR version follows from its opsets and types") {
-    const auto version = [](std::int64_t opset, const auto& add) {
-        Builder builder({.opset = opset});
-        builder.output("y", builder.input("x", TensorProto::FLOAT, {}), TensorProto::FLOAT, {});
-        add(builder);
-        CHECK(report(builder.build()) == "");
-        return builder.build().ir_version.value();
-    };
-    const std::pair<int, int> releases[] = {{7, 3}, {9, 4}, {13, 7}, {18, 8}, {19, 9}, {21, 10}, {25, 13}};
-    for (const auto& release : releases) {
-        CHECK(version(release.first, [](Builder&) {}) == release.second);
-    }
-    CHECK(version(7, [](Builder& builder) { builder.constant(1.0F); }) == 4);
-    CHECK(version(13, [](Builder& builder) { builder.import_opset("ai.onnx.ml", 5); }) == 10);
-    CHECK(version(13, [](Builder& builder) { builder.input("q", TensorProto::INT4, {2}); }) == 10);
-}
-
-TEST_CASE("a builder keeps names apart, across subgraphs too") {
-    Builder builder;
-    const String flag = builder.input("Relu_output", TensorProto::BOOL, {});
-    const String x = builder.op("Relu", {builder.constant({2}, {1.0F, -1.0F})});
-    Builder then = builder.subgraph("then");
-    then.output("out", then.op("Relu", {x}));
-    Builder otherwise = builder.subgraph("else");
-    otherwise.output("out", x);
-    const String y = builder.op(
-        "If", {flag},
-        {make_attribute("then_branch", then.graph()), make_attribute("else_branch", otherwise.graph())});
-    const Names halves = builder.multi_op("Split", {y}, 2, {make_attribute("num_outputs", 2)});
-    builder.output("x", x, TensorProto::FLOAT, {2});
-    builder.output("x_again", x, TensorProto::FLOAT, {2});
-    builder.output(halves[1], halves[1], TensorProto::FLOAT, {1});
-    const ModelProto model = builder.build();
-    CHECK(report(model) == "");
-    CHECK(outer_values(*model.graph->node[1].attribute[0].g) == Names{"x"});
-    CHECK(model.graph->node.size() == 4);
-    CHECK(model.graph->node[3].input == Names{"x"});
-}
-
-TEST_CASE("a builder reports its first mistake") {
-    Builder builder;
-    const String x = builder.input("x", TensorProto::FLOAT, {2});
-    SUBCASE("a name twice") {
-        builder.input("x", TensorProto::FLOAT, {2});
-        CHECK(failure(builder.try_build()) == "the name 'x' is taken");
-    }
-    SUBCASE("too few values") {
-        builder.constant({3}, std::vector<float>{1, 2});
-        CHECK(has(failure(builder.try_build()), "need 3 values"));
-    }
-    SUBCASE("an unknown value") {
-        builder.op("Add", {x, "typo"});
-        CHECK(failure(builder.try_build()) == "graph.node[0]: input 'typo' is not defined");
-    }
-    SUBCASE("a domain that is not imported") {
-        builder.op("com.example.Twice", {x});
-        CHECK(has(failure(builder.try_build()), "domain 'com.example'"));
-        builder.import_opset("com.example", 1);
-        CHECK(builder.graph().node[0].op_type == "Twice");
-        CHECK(builder.try_build().has_value());
     }
 }

@@ -1,9 +1,12 @@
 // onnxio inspect: what a model holds.
 #include "command.hpp"
+#include "console.hpp"
 #include "format.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
+#include "onnxio/graph/dot.hpp"
 #include "onnxio/graph/lookup.hpp"
+#include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/tensor/type_text.hpp"
 #include "options.hpp"
 #include "summary.hpp"
@@ -136,7 +139,12 @@ void print_json(const ModelProto& model, const Summary& summary) {
 }
 
 Exit inspect(const Arguments& arguments) {
-    const ModelProto model = read_model(arguments, "IN", ExternalWeights::skip);
+    ModelProto model = read_model(arguments, "IN", ExternalWeights::skip);
+    if (arguments.has("--dot")) {
+        infer_shapes(model);
+        print(to_dot(model));
+        return Exit::success;
+    }
     const Summary summary = summarize(model, arguments.log);
     if (arguments.has("--json")) {
         print_json(model, summary);
@@ -152,7 +160,8 @@ Command inspect_command() {
     return {
         .name = "inspect",
         .summary = "Summarize a model",
-        .parameters = {positional("IN", "The model, or - for standard input"), from_option(), json_flag()},
+        .parameters = {positional("IN", "The model, or - for standard input"), from_option(), json_flag(),
+                       flag("--dot", "Draw the graph for Graphviz").excludes("--json")},
         .run = inspect,
     };
 }

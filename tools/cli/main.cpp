@@ -8,7 +8,9 @@
 namespace onnxio::cli {
 
 // Each is defined in the file of its name.
+Command check_command();
 Command convert_command();
+Command diff_command();
 Command infer_shapes_command();
 Command inspect_command();
 Command run_command();
@@ -18,6 +20,8 @@ namespace {
 std::vector<Command> all_commands() {
     std::vector<Command> commands;
     commands.push_back(convert_command());
+    commands.push_back(check_command());
+    commands.push_back(diff_command());
     commands.push_back(infer_shapes_command());
     commands.push_back(inspect_command());
     commands.push_back(run_command());

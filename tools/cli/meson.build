@@ -10,7 +10,9 @@ frame_sources = [
 
 # The files of the commands, which main.cpp lists too.
 command_sources = [
+    'check.cpp',
     'convert.cpp',
+    'diff.cpp',
     'infer_shapes.cpp',
     'inspect.cpp',
     'run.cpp',

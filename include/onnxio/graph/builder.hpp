@@ -13,6 +13,7 @@
 #include "onnxio/core/version.hpp"
 #include "onnxio/graph/check.hpp"
 #include "onnxio/graph/make.hpp"
+#include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/unique_names.hpp"
 
 namespace onnxio {
@@ -135,7 +136,7 @@ public:
         output(name, value, make_tensor_type(element_type, shape));
     }
 
-    /// The same with any type. Only a subgraph's output may have none.
+    /// The same, with the type that `infer_shapes` finds unless one is given.
     void output(const String& name, const String& value, Box<TypeProto> type = {}) {
         String* final_name = final_names_.find(value);
         const bool is_free = final_name != nullptr && !final_name->has_value();
@@ -171,7 +172,7 @@ public:
     }
 
     /// The model, with the oldest IR version that suits its opsets and types. It fails on any error that
-    /// `check` finds.
+    /// `check` or `infer_shapes` finds.
     Result<ModelProto> try_build() const {
         if (shared_->mistake) {
             return *shared_->mistake;
@@ -181,13 +182,16 @@ public:
                          .graph = graph(),
                          .opset_import = shared_->imports};
         model.ir_version = oldest_ir_version(model);
+        const std::vector<Finding> conflicts = infer_shapes(model);
+        for_each_graph(model, [](GraphProto& inferred) { inferred.value_info.clear(); });
         detail::CheckReport report(model.ir_version);
         detail::ModelChecker(model, report).run();
         model.ir_version = report.needed_ir_version();
-        for (const Finding& finding : report.take_findings()) {
-            if (finding.severity == Severity::error) {
-                return Error(ErrorKind::invalid_model, finding.message, {.path = finding.path});
-            }
+
+        std::vector<Finding> findings = report.take_findings();
+        findings.insert(findings.end(), conflicts.begin(), conflicts.end());
+        if (const Finding* cause = first_cause(findings)) {
+            return Error(ErrorKind::invalid_model, cause->message, {.path = cause->path});
         }
         return model;
     }
@@ -216,6 +220,18 @@ private:
             version = (std::max)(version, std::int64_t{graph.initializer.empty() ? 3 : 4});
         });
         return version;
+    }
+
+    /// An output without a type mostly follows from another error, which is then the one to report.
+    static const Finding* first_cause(const std::vector<Finding>& findings) {
+        const Finding* cause = nullptr;
+        for (const Finding& finding : findings) {
+            if (finding.severity == Severity::error &&
+                (cause == nullptr || cause->path.starts_with("graph.output"))) {
+                cause = &finding;
+            }
+        }
+        return cause;
     }
 
     void fail(const Error& error) {

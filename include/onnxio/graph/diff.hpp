@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/log.hpp"
 #include "onnxio/graph/diff/ignore.hpp"
 #include "onnxio/graph/diff/match.hpp"
 #include "onnxio/graph/diff/splice.hpp"
@@ -24,6 +25,7 @@ struct DiffOptions {
     double rtol = 0;
     /// Parts of paths to leave out, such as `doc_string`, `node.name` or `graph.initializer[2]`.
     std::vector<std::string> ignore{};
+    Log log{};  ///< Is told of tensors whose values neither side can give.
 };
 
 struct Difference {
@@ -52,8 +54,8 @@ namespace detail {
 
 class Differ {
 public:
-    Differ(Tolerance tolerance, std::vector<PathPattern> ignored)
-        : tolerance_(tolerance), ignored_(std::move(ignored)) {}
+    Differ(const DiffOptions& options, std::vector<PathPattern> ignored)
+        : tolerance_{options.atol, options.rtol}, log_(options.log), ignored_(std::move(ignored)) {}
 
     std::vector<Difference> take_differences() noexcept { return std::move(differences_); }
 
@@ -241,9 +243,14 @@ private:
     /// Tensors whose values cannot be read are compared as they are stored.
     template <std::same_as<TensorProto> Tensor>
     void compare_tensors(const Tensor& a, const Tensor& b, const FieldPath& path) {
-        const Result<Payload> first = checked_payload(a);
-        const Result<Payload> second = checked_payload(b);
+        const TensorValues first_values(a);
+        const TensorValues second_values(b);
+        const Result<Payload>& first = first_values.payload();
+        const Result<Payload>& second = second_values.payload();
         if (!first && !second) {
+            if (is_deferred(a)) {
+                log_.warning(concat(first.error().cause(), "; only the references are compared"));
+            }
             return compare_fields(a, b, path);
         }
         compare_fields(a, b, path,
@@ -262,6 +269,7 @@ private:
     }
 
     Tolerance tolerance_;
+    const Log& log_;
     std::vector<PathPattern> ignored_;
     std::vector<std::string_view> owners_;  ///< The names of the list elements being compared.
     std::vector<Difference> differences_;
@@ -282,7 +290,7 @@ Result<std::vector<Difference>> try_diff(const T& a, const T& b, const DiffOptio
         }
         ignored.push_back(*std::move(pattern));
     }
-    detail::Differ differ({options.atol, options.rtol}, std::move(ignored));
+    detail::Differ differ(options, std::move(ignored));
     differ.compare(a, b, detail::FieldPath());
     return differ.take_differences();
 }

@@ -12,6 +12,7 @@
 #include "onnxio/core/result.hpp"
 #include "onnxio/graph/functions.hpp"
 #include "onnxio/graph/index.hpp"
+#include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/unique_names.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
@@ -134,6 +135,14 @@ private:
     std::vector<bool> is_kept_;
 };
 
+inline bool are_typed(const GraphProto& graph, const std::vector<String>& names) {
+    const GraphIndex index(graph);
+    return std::all_of(names.begin(), names.end(), [&](const String& name) {
+        const ValueInfoProto* info = index.value_info(name);
+        return index.initializer(name) != nullptr || (info != nullptr && info->type.has_value());
+    });
+}
+
 inline void remove_uncalled_functions(ModelProto& model) {
     const FunctionTable table(model.functions);
     const Dependencies calls = calls_among(model.functions, table);
@@ -163,10 +172,13 @@ inline void remove_uncalled_functions(ModelProto& model) {
 }  // namespace detail
 
 /// The model that computes `outputs` from `inputs`, which are any values of the main graph. It keeps the
-/// initializers and functions that it needs, and no training information. The new inputs and outputs
-/// have their declared types, so run `infer_shapes` first on a model without `value_info`.
+/// initializers and functions that it needs, and no training information. Where a new input or output
+/// has no declared type, it runs `infer_shapes` first.
 inline Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
                                       const std::vector<String>& outputs) {
+    if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {
+        infer_shapes(model);
+    }
     Result<GraphProto> part = detail::Extractor(*model.graph).extract(inputs, outputs);
     if (!part) {
         return part.error();

@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include "onnxio/core/numbers.hpp"
+#include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/tensor/number.hpp"
 
 // How numbers, strings and payloads differ. Each `_change` is empty where they do not.
@@ -90,6 +91,31 @@ std::string list_change(std::span<const Value> a, std::span<const Value> b, cons
     }
     return count_text(differing, a.size(), first, change_text(value_text(a[first]), value_text(b[first])));
 }
+
+/// A tensor's payload, from its data file if it has not been loaded.
+class TensorValues {
+public:
+    explicit TensorValues(const TensorProto& tensor) : payload_(locate(tensor)) {}
+
+    const Result<Payload>& payload() const noexcept { return payload_; }
+
+private:
+    Result<Payload> locate(const TensorProto& tensor) {
+        if (!is_deferred(tensor)) {
+            return checked_payload(tensor);
+        }
+        const Result<Bytes> bytes = external_bytes(tensor);
+        if (!bytes) {
+            return bytes.error();
+        }
+        loaded_ = *bytes;
+        return checked_payload(
+            {.dims = tensor.dims, .data_type = tensor.data_type, .name = tensor.name, .raw_data = loaded_});
+    }
+
+    Bytes loaded_;
+    Result<Payload> payload_;
+};
 
 inline std::string element_text(const Number& number, TensorProto::DataType type) {
     if (number.is_integer) {

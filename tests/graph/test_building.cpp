@@ -1,4 +1,5 @@
 #include "graph/models.hpp"
+#include "onnxio/graph/builder.hpp"
 #include "onnxio/graph/check.hpp"
 #include "onnxio/graph/extract.hpp"
 #include "onnxio/graph/inline_functions.hpp"
@@ -146,6 +147,7 @@ TEST_CASE("extraction keeps what lies between the given values") {
     CHECK(part.graph->input == std::vector{value("v1")});
     CHECK(part.graph->value_info == std::vector{value("v2")});
     CHECK(check(part).empty());
+    CHECK(extract(model_of(chain(5)), {"v1"}, {"v3"}) == part);
 
     model.graph.edit().node[1].output.emplace_back("v9");
     model.graph.edit().node[2].input.emplace_back("v9");
@@ -167,4 +169,89 @@ TEST_CASE("extraction says which value is wrong") {
     CHECK(has(failure(try_extract(branching(), {"x"}, {"y"})), "depend on 'c'"));
     CHECK(has(failure(try_extract(branching(), {"x", "x"}, {"r"})), "twice"));
     CHECK(has(failure(try_extract(model_of(chain(1)), {"v0"}, {"V1"})), "no value 'V1'; did you mean 'v1'?"));
+}
+
+TEST_CASE("a builder makes a valid model of one node") {
+    Builder builder;
+    const String a = builder.input("a", TensorProto::FLOAT, {1, 2, 32, 32});
+    const String b = builder.input("b", TensorProto::FLOAT, {1, 2, 32, 32});
+    builder.output("sum", builder.op("Add", {a, b}));
+    const ModelProto model = builder.build();
+    CHECK(check(model).empty());
+    CHECK(model.graph->node == std::vector{make_node("Add", {"a", "b"}, {"sum"}, {}, "Add")});
+    CHECK(model.graph->output ==
+          std::vector{make_tensor_value_info("sum", TensorProto::FLOAT, {1, 2, 32, 32})});
+    CHECK(find_opset(model) == 21);
+}
+
+TEST_CASE("a builder's IR version follows from its opsets and types") {
+    const auto version = [](std::int64_t opset, const auto& add) {
+        Builder builder({.opset = opset});
+        builder.output("y", builder.input("x", TensorProto::FLOAT, {}), TensorProto::FLOAT, {});
+        add(builder);
+        CHECK(check(builder.build()).empty());
+        return builder.build().ir_version.value();
+    };
+    const std::pair<int, int> releases[] = {{7, 3}, {9, 4}, {13, 7}, {18, 8}, {19, 9}, {21, 10}, {25, 13}};
+    for (const auto& release : releases) {
+        CHECK(version(release.first, [](Builder&) {}) == release.second);
+    }
+    CHECK(version(7, [](Builder& builder) { builder.constant(1.0F); }) == 4);
+    CHECK(version(13, [](Builder& builder) { builder.import_opset("ai.onnx.ml", 5); }) == 10);
+    CHECK(version(13, [](Builder& builder) { builder.input("q", TensorProto::INT4, {2}); }) == 10);
+}
+
+TEST_CASE("a builder keeps names apart, across subgraphs too") {
+    Builder builder;
+    const String flag = builder.input("Relu_output", TensorProto::BOOL, {});
+    const String x = builder.op("Relu", {builder.constant({2}, {1.0F, -1.0F})});
+    Builder then = builder.subgraph("then");
+    then.output("out", then.op("Relu", {x}));
+    Builder otherwise = builder.subgraph("else");
+    otherwise.output("out", x);
+    const String y = builder.op(
+        "If", {flag},
+        {make_attribute("then_branch", then.graph()), make_attribute("else_branch", otherwise.graph())});
+    const Names halves = builder.multi_op("Split", {y}, 2, {make_attribute("num_outputs", 2)});
+    builder.output("x", x, TensorProto::FLOAT, {2});
+    builder.output("x_again", x, TensorProto::FLOAT, {2});
+    builder.output(halves[1], halves[1], TensorProto::FLOAT, {1});
+    const ModelProto model = builder.build();
+    CHECK(check(model).empty());
+    CHECK(outer_values(*model.graph->node[1].attribute[0].g) == Names{"x"});
+    CHECK(model.graph->node.size() == 4);
+    CHECK(model.graph->node[3].input == Names{"x"});
+}
+
+TEST_CASE("a builder reports its first mistake") {
+    Builder builder;
+    const String x = builder.input("x", TensorProto::FLOAT, {2});
+    SUBCASE("a name twice") {
+        builder.input("x", TensorProto::FLOAT, {2});
+        CHECK(failure(builder.try_build()) == "the name 'x' is taken");
+    }
+    SUBCASE("too few values") {
+        builder.constant({3}, std::vector<float>{1, 2});
+        CHECK(has(failure(builder.try_build()), "need 3 values"));
+    }
+    SUBCASE("an unknown value") {
+        builder.op("Add", {x, "typo"});
+        CHECK(failure(builder.try_build()) == "graph.node[0]: input 'typo' is not defined");
+    }
+    SUBCASE("shapes that do not fit") {
+        builder.output("y", builder.op("Add", {x, builder.constant({3}, {1.0F, 2.0F, 3.0F})}));
+        CHECK(failure(builder.try_build()).starts_with("graph.node[0]: "));
+    }
+    SUBCASE("an output whose type cannot be told") {
+        builder.import_opset("com.example", 1);
+        builder.output("y", builder.op("com.example.Twice", {x}));
+        CHECK(failure(builder.try_build()) == "graph.output[0]: output 'y' has no type");
+    }
+    SUBCASE("a domain that is not imported") {
+        builder.op("com.example.Twice", {x});
+        CHECK(has(failure(builder.try_build()), "domain 'com.example'"));
+        builder.import_opset("com.example", 1);
+        CHECK(builder.graph().node[0].op_type == "Twice");
+        CHECK(builder.try_build().has_value());
+    }
 }

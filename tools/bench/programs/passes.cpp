@@ -1,0 +1,36 @@
+// onnxio's passes over a graph.
+#include <onnxio/binary.hpp>
+#include <onnxio/graph.hpp>
+
+#include "measure.hpp"
+
+int main(int argc, char** argv) {
+    using namespace onnxio;
+    const bench::Arguments args(argc, argv);
+    ModelProto model = load_binary<ModelProto>(args.file);
+
+    if (args.operation == "check") {
+        bench::measure([&] {
+            bench::require(check(model).empty(), "a valid model");
+            return true;
+        });
+    } else if (args.operation == "diff") {
+        // A node less at each end, so that all the others have to be matched by name.
+        ModelProto other = load_binary<ModelProto>(args.file);
+        std::vector<NodeProto>& nodes = other.graph.edit().node;
+        nodes.erase(nodes.begin());
+        nodes.pop_back();
+        bench::measure([&] {
+            bench::require(diff(model, other).size() == 2, "two differences");
+            return true;
+        });
+    } else {
+        bench::require(args.operation == "infer_shapes", "a known operation");
+        bench::measure([&] {
+            bench::require(infer_shapes(model).empty(), "no findings");
+            bench::require(model.graph->value_info.size() + 1 == model.graph->node.size(),
+                           "every value's type");
+            return true;
+        });
+    }
+}
