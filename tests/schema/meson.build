@@ -1,2 +1,3 @@
-sources = [
-]
+sources = ['test_structs.cpp']
+programs = ['dump_tables.cpp']
+scripts = {'test_descriptors.py': 'reference'}

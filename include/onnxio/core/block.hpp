@@ -26,8 +26,7 @@ struct PieceHeader {
     std::uint32_t length;  ///< Of a string, without its terminator.
 };
 
-/// Selects the constructors that take over a piece.
-struct AdoptPiece {};
+class Pool;
 
 inline const PieceHeader& header_of(const void* piece) noexcept {
     return *std::launder(static_cast<const PieceHeader*>(piece) - 1);

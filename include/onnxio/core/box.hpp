@@ -29,7 +29,6 @@ public:
     constexpr Box() noexcept = default;
     Box(const T& message) : Box(T(message)) {}
     Box(T&& message) : message_(::new(allocate()) T(std::move(message))) {}
-    Box(detail::AdoptPiece /*tag*/, T* piece) noexcept : message_(piece) {}
 
     Box(const Box& other) : Box(other.has_value() ? Box(*other.message_) : Box()) {}
     Box(Box&& other) noexcept : message_(std::exchange(other.message_, nullptr)) {}
@@ -62,6 +61,8 @@ public:
     }
 
 private:
+    friend detail::Pool;
+
     static void* allocate() {
         static_assert(alignof(T) <= detail::piece_alignment);
         return detail::allocate_piece(sizeof(T));

@@ -45,20 +45,19 @@ public:
             piece[text.copy(piece, text.size())] = '\0';
             recent = piece;
         }
-        return {AdoptPiece(), recent};
+        String made;
+        made.data_ = recent;
+        return made;
     }
 
     /// `F::add`, with a new box taken from the pool.
     template <class F>
     typename F::Value& add(typename F::Owner& message) {
         if constexpr (F::holder == Holder::box) {
-            using Value = typename F::Value;
-            static_assert(sizeof(Value) <= longest_piece);
-            if (!F::present(message)) {
-                F::member(message) = Box<Value>(AdoptPiece(), ::new (carve(sizeof(Value), 0)) Value);
-            }
+            return fill(F::member(message));
+        } else {
+            return F::add(message);
         }
-        return F::add(message);
     }
 
 private:
@@ -71,6 +70,15 @@ private:
     struct Link {
         Link* previous;
     };
+
+    template <class T>
+    [[gnu::noinline]] T& fill(Box<T>& box) {
+        static_assert(sizeof(T) <= longest_piece);
+        if (!box.has_value()) {
+            box.message_ = ::new (carve(sizeof(T), 0)) T;
+        }
+        return *box.message_;
+    }
 
     static std::size_t slot_of(std::string_view text) noexcept {
         constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;

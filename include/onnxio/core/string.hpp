@@ -38,7 +38,6 @@ public:
     String(const std::string& text) : data_(copy(text)) {}
     String(const char* text) : data_(copy(text)) {}
     String(std::nullptr_t) = delete;
-    String(detail::AdoptPiece /*tag*/, const char* piece) noexcept : data_(piece) {}
 
     String(const String& other) noexcept : data_(other.data_) {
         if (data_ != nullptr) {
@@ -134,6 +133,8 @@ public:
     friend std::string_view format_as(const String& text) noexcept { return text.view(); }
 
 private:
+    friend detail::Pool;
+
     static const char* copy(std::string_view text) {
         if (text.size() > max_size()) {
             detail::raise(Error(ErrorKind::unsupported, "a string cannot hold 4 GiB"));

@@ -170,13 +170,13 @@ struct detail::Table<GraphProto> {
     using M = GraphProto;
     static constexpr std::string_view name = "onnx.GraphProto";
     static constexpr auto rows = make_rows(                                                   //
-        row(1, "node", &M::node, FieldType::message),                                         //
+        row(1, "node", &M::node, FieldType::message, often_long),                             //
         row(2, "name", &M::name, FieldType::string),                                          //
         row(5, "initializer", &M::initializer, FieldType::message),                           //
         row(10, "doc_string", &M::doc_string, FieldType::string),                             //
         row(11, "input", &M::input, FieldType::message),                                      //
         row(12, "output", &M::output, FieldType::message),                                    //
-        row(13, "value_info", &M::value_info, FieldType::message),                            //
+        row(13, "value_info", &M::value_info, FieldType::message, often_long),                //
         row(14, "quantization_annotation", &M::quantization_annotation, FieldType::message),  //
         row(15, "sparse_initializer", &M::sparse_initializer, FieldType::message),            //
         row(16, "metadata_props", &M::metadata_props, FieldType::message));

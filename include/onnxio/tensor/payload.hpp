@@ -169,7 +169,7 @@ inline Result<Payload> checked_payload(const TensorProto& tensor) {
     }
     return tensor_error(tensor.name, concat(type_name(payload->type), dims_text(tensor.dims), " needs ",
                                             counted(payload->needed, payload->is_raw ? "byte" : "value"),
-                                            " in ", payload->field, ", but there are ", payload->stored));
+                                            " in ", payload->field, ", but it has ", payload->stored));
 }
 
 }  // namespace detail

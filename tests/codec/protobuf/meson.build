@@ -1,2 +1,2 @@
-sources = [
-]
+sources = ['test_wire.cpp']
+comparisons = ['binary', 'binary binary']

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/bytes.hpp"
@@ -15,6 +15,11 @@
 
 namespace onnxio::detail::wire {
 
+struct Input;
+
+/// Reads the contents of a delimited field into the value at `erased`, and returns `end`.
+using ReadBody = const char* (*)(Input& input, void* erased, const char* begin, const char* end);
+
 /// What one thread needs while it decodes: the bytes, their limits, the pool, and the reason for a
 /// failure. Every function that fails records why and returns null.
 struct Input {
@@ -23,7 +28,7 @@ struct Input {
     Limits limits;
     unsigned threads;
     Budget budget{limits, bytes.size()};
-    std::size_t levels_left = limits.max_depth;
+    std::size_t depth = 0;  ///< The messages and groups that are open.
     Pool pool{bytes.size()};
     std::string unknown{};  ///< The unknown fields of the messages being read, outermost first.
     bool failed_on_threads = false;
@@ -31,22 +36,37 @@ struct Input {
     Location location{};
     bool met_watched = false;
 
-    [[gnu::cold]] std::nullptr_t fail(const char* at, std::string why) {
-        cause = std::move(why);
+    [[gnu::cold, gnu::noinline]] std::nullptr_t fail(const char* at, std::string_view why) {
+        cause = why;
         location.offset = distance(bytes.data(), at);
         return nullptr;
     }
 
-    /// Adds a step to the failure's path, on the way out.
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(std::string_view field, const std::size_t* index) {
-        std::string step = index != nullptr ? concat(field, '[', *index, ']') : std::string(field);
-        location.path = location.path.empty() ? std::move(step) : concat(step, '.', location.path);
+    // A failure's path is built on the way out, from its end.
+    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_at_index(std::size_t index) {
+        return fail_in(concat('[', index, ']'));
+    }
+
+    /// `names` comes from `list_fields`, and has the number.
+    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(const char* names, std::uint32_t number) {
+        while (true) {
+            const Varint found = read_varint(names, names + std::strlen(names));
+            if (found.value == number) {
+                return fail_in(found.next);
+            }
+            names += std::strlen(names) + 1;
+        }
+    }
+
+    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(std::string_view step) {
+        const bool needs_dot = !location.path.empty() && location.path[0] != '[';
+        location.path = concat(step, needs_dot ? "." : "", location.path);
         return nullptr;
     }
 
     /// Explains why no value of `type` stands at the cursor.
     [[gnu::cold, gnu::noinline]] std::nullptr_t fail_value(WireType type, const char* at, const char* end) {
-        const bool at_root = levels_left == limits.max_depth;
+        const bool at_root = depth == 1;
         const std::string_view holder = at_root ? "the input is truncated: it ends" : "its message ends";
         if (type == WireType::fixed32 || type == WireType::fixed64) {
             return fail(at, concat(holder, " inside a number"));
@@ -67,16 +87,44 @@ struct Input {
         return fail(at, budget.exceeded());
     }
 
-    [[gnu::noinline]] const char* read(String& value, const char* at, const char* end) {
-        const Span text = read_delimited(at, end);
-        if (text.end == nullptr) {
+    template <WireType Type, class Number>
+    [[gnu::noinline]] const char* read_number(Number& value, const char* at, const char* end) {
+        if constexpr (Type == WireType::varint) {
+            const Varint number = read_varint(at, end);
+            value = from_varint<Number>(number.value);
+            return number.next != nullptr ? number.next : fail_value(Type, at, end);
+        } else {
+            if (distance(at, end) < sizeof value) {
+                return fail_value(Type, at, end);
+            }
+            copy_little(&value, at, 1, sizeof value);
+            return at + sizeof value;
+        }
+    }
+
+    /// Reads a message that takes `size` bytes of memory.
+    [[gnu::noinline]] const char* read_nested(ReadBody read_body, void* message, std::size_t size,
+                                              const char* at, const char* end) {
+        const Span body = read_delimited(at, end);
+        if (body.end == nullptr) {
             return fail_value(WireType::delimited, at, end);
         }
-        if (text.size() > String::max_size()) {
-            return fail(at, "a string cannot hold 4 GiB");
+        return budget.take(size) ? read_body(*this, message, body.begin, body.end) : fail_budget(at);
+    }
+
+    [[gnu::noinline]] static const char* read_string(Input& input, void* string, const char* begin,
+                                                     const char* end) {
+        if (distance(begin, end) > String::max_size()) {
+            return input.fail(begin, "a string cannot hold 4 GiB");
         }
-        value = pool.string(text.view());
-        return text.end;
+        *static_cast<String*>(string) = input.pool.string({begin, distance(begin, end)});
+        return end;
+    }
+
+    [[gnu::noinline]] const char* read(String& value, const char* at, const char* end) {
+        const Span text = read_delimited(at, end);
+        return text.end != nullptr ? read_string(*this, &value, text.begin, text.end)
+                                   : fail_value(WireType::delimited, at, end);
     }
 
     [[gnu::noinline]] const char* read(Bytes& value, const char* at, const char* end) {
@@ -147,13 +195,12 @@ private:
     }
 
     const char* skip_group(std::uint32_t number, const char* at, const char* end) {
-        if (levels_left == 0) {
+        if (depth++ > limits.max_depth) {
             return fail_depth(at);
         }
-        --levels_left;
         while (at != nullptr && at < end) {
             if (const char* next = skip_tag(make_tag(number, WireType::group_end), at, end)) {
-                ++levels_left;
+                --depth;
                 return next;
             }
             at = skip_field(at, end);

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "onnxio/codec/protobuf/input.hpp"
@@ -15,12 +14,17 @@
 // Reading the strings or messages of a list that stand in a row, on one thread or several.
 namespace onnxio::detail::wire {
 
+/// The elements that were appended to a list.
+struct Added {
+    void* data;
+    std::size_t index;
+};
+
 /// A list's element type, erased, so that every list shares this code.
 struct ListType {
     std::size_t element_size;
-    /// Appends `count` empty elements and returns the first of those.
-    void* (*extend)(void* list, std::size_t count);
-    const char* (*read)(Input& input, void* element, const char* at, const char* end);
+    Added (*extend)(void* list, std::size_t count);
+    ReadBody read;
 };
 
 /// Sound, delimited fields of one tag. `begin` is just past the first tag.
@@ -31,8 +35,12 @@ struct Run {
     const char* next = nullptr;  ///< Where the run goes on, if it was cut.
 };
 
+/// A run is cut into parts of about this many bytes, which threads take in turn.
+inline constexpr std::size_t run_part_size = std::size_t{256} << 10U;
+
 /// Counting first means that a list is allocated once, and that no length is trusted.
-inline Run measure_run(std::uint32_t tag, const char* at, const char* end, std::size_t most_bytes) noexcept {
+inline Run measure_run(std::uint32_t tag, const char* at, const char* end) noexcept {
+    constexpr std::size_t lookahead = 1024;  // each length depends on the last, so the CPU cannot run ahead
     Run run{.begin = at, .end = at, .next = at};
     do {
         const Span value = read_delimited(run.next, end);
@@ -40,135 +48,95 @@ inline Run measure_run(std::uint32_t tag, const char* at, const char* end, std::
             run.next = nullptr;
             break;
         }
-        prefetch(value.end + (std::min<std::size_t>)(distance(value.end, end), 1024));
+        prefetch(value.end + (std::min)(distance(value.end, end), lookahead));
         run = {at, value.end, run.count + 1, skip_tag(tag, value.end, end)};
-    } while (run.next != nullptr && distance(at, run.end) < most_bytes);
+    } while (run.next != nullptr && distance(at, run.end) < run_part_size);
     return run;
 }
 
-/// Returns how many were read before a failure.
-inline std::size_t read_elements(Input& input, const ListType& type, std::byte* elements, const Run& run) {
+inline const char* read_elements(Input& input, const ListType& type, Added added, const Run& run) {
+    auto* element = static_cast<std::byte*>(added.data);
     const char* at = run.begin;
-    for (std::size_t index = 0;; ++index) {
-        at = type.read(input, elements + index * type.element_size, at, run.end);
-        if (at == nullptr || at == run.end) {
-            return at == nullptr ? index : run.count;
+    for (std::size_t index = added.index;; ++index, element += type.element_size) {
+        const Span body = read_delimited(at, run.end);
+        at = type.read(input, element, body.begin, body.end);
+        if (at == run.end) {
+            return at;
+        }
+        if (at == nullptr) [[unlikely]] {
+            return input.fail_at_index(index);
         }
         at = read_prefix(at, run.end).next;
     }
 }
 
-/// A long run, cut into parts that threads take in turn.
-class SharedRun {
-public:
-    static constexpr std::size_t part_size = std::size_t{256} << 10U;
+struct RunPart {
+    Run run;
+    std::size_t first;  ///< The index of its first element in the whole run.
+};
 
-    SharedRun(Input& input, const ListType& type, std::uint32_t tag, const Run& first, const char* end)
-        : input_(input), type_(type), parts_{{first, 0}} {
-        while (parts_.back().run.next != nullptr) {
-            const Run next = measure_run(tag, parts_.back().run.next, end, part_size);
-            if (next.count == 0) {
-                break;
-            }
-            parts_.push_back({next, whole().count});
-        }
-    }
-
-    Run whole() const noexcept {
-        const Part& last = parts_.back();
-        return {parts_.front().run.begin, last.run.end, last.first + last.run.count};
-    }
-
-    /// False if anything went wrong, without saying what.
-    bool read(std::byte* elements) {
-        const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input_.threads, parts_.size()));
-        run_on_threads(threads, [&] { read_parts(elements, input_.budget.left() / threads); });
-        input_.met_watched = input_.met_watched || met_watched_;
-        return !failed_ && input_.budget.take(spent_);
-    }
-
-private:
-    struct Part {
-        Run run;
-        std::size_t first;
-    };
-
-    void read_parts(std::byte* elements, std::uint64_t share) {
-        Input own{input_.bytes, input_.shared, input_.limits, 1, Budget(share), input_.levels_left};
-        for (std::size_t index = next_++; index < parts_.size() && !failed_; index = next_++) {
-            const Part& part = parts_[index];
-            std::byte* first = elements + part.first * type_.element_size;
-            if (read_elements(own, type_, first, part.run) != part.run.count) {
-                failed_ = true;
+/// Fails without saying why, since the first fault that a thread meets need not be the file's first.
+inline bool read_parts_on_threads(Input& input, const ListType& type, void* elements,
+                                  const std::vector<RunPart>& parts) {
+    const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input.threads, parts.size()));
+    const std::uint64_t share = input.budget.left() / threads;
+    std::atomic<std::size_t> next = 0;
+    std::atomic<std::uint64_t> spent = 0;
+    std::atomic<bool> failed = false;
+    std::atomic<bool> met_watched = input.met_watched;
+    run_on_threads(threads, [&] {
+        Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
+        for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
+            void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element_size;
+            if (read_elements(own, type, {first, 0}, parts[index].run) == nullptr) {
+                failed = true;
             }
         }
-        spent_ += share - own.budget.left();
+        spent += share - own.budget.left();
         if (own.met_watched) {
-            met_watched_ = true;
+            met_watched = true;
         }
+    });
+    input.met_watched = met_watched;
+    input.failed_on_threads = failed || !input.budget.take(spent);
+    return !input.failed_on_threads;
+}
+
+[[gnu::noinline]] inline const char* read_long_run(Input& input, const ListType& type, void* list,
+                                                   std::uint32_t tag, const Run& first, const char* end) {
+    std::vector<RunPart> parts;
+    Run whole{.begin = first.begin};
+    for (Run part = first; part.count != 0;
+         part = part.next != nullptr ? measure_run(tag, part.next, end) : Run()) {
+        parts.push_back({part, whole.count});
+        whole.count += part.count;
+        whole.end = part.end;
     }
-
-    Input& input_;
-    const ListType& type_;
-    std::vector<Part> parts_;
-    std::atomic<std::size_t> next_{0};
-    std::atomic<std::uint64_t> spent_{0};
-    std::atomic<bool> failed_{false};
-    std::atomic<bool> met_watched_{false};
-};
-
-/// A list field as it was met: `size` elements so far, and more at the cursor.
-struct MetList {
-    const ListType& type;
-    void* list;
-    std::size_t size;
-    std::string_view name;
-
-    std::byte* extend(std::size_t count) const { return static_cast<std::byte*>(type.extend(list, count)); }
-
-    const char* fail_in(Input& input, std::size_t added) const {
-        const std::size_t index = size + added;
-        return input.fail_in(name, &index);
+    if (!input.budget.take(std::uint64_t{whole.count} * type.element_size)) {
+        return input.fail_budget(whole.begin);
     }
-
-    bool afford(Input& input, const Run& run) const {
-        const bool afforded = input.budget.take(std::uint64_t{run.count} * type.element_size);
-        return afforded || input.fail_budget(run.begin) != nullptr;
+    const Added added = type.extend(list, whole.count);
+    if (input.threads <= 1 || distance(whole.begin, whole.end) < 4 * run_part_size) {
+        return read_elements(input, type, added, whole);
     }
-
-    const char* read(Input& input, const Run& run) const {
-        const std::size_t done = read_elements(input, type, extend(run.count), run);
-        return done == run.count ? run.end : fail_in(input, done);
-    }
-};
-
-[[gnu::noinline]] inline const char* read_long_run(Input& input, const MetList& met, std::uint32_t tag,
-                                                   const Run& first, const char* end) {
-    SharedRun shared(input, met.type, tag, first, end);
-    const Run run = shared.whole();
-    if (!met.afford(input, run)) {
-        return met.fail_in(input, 0);
-    }
-    const bool is_large = distance(run.begin, run.end) >= 4 * SharedRun::part_size;
-    if (input.threads <= 1 || !is_large) {
-        return met.read(input, run);
-    }
-    input.failed_on_threads = !shared.read(met.extend(run.count));
-    return input.failed_on_threads ? nullptr : run.end;
+    return read_parts_on_threads(input, type, added.data, parts) ? whole.end : nullptr;
 }
 
 /// Reads all the values that follow each other under `tag`.
-[[gnu::noinline]] inline const char* read_run(Input& input, const MetList& met, std::uint32_t tag,
-                                              const char* at, const char* end) {
-    const Run run = measure_run(tag, at, end, SharedRun::part_size);
+[[gnu::noinline]] inline const char* read_run(Input& input, const ListType& type, void* list,
+                                              std::uint32_t tag, const char* at, const char* end) {
+    const Run run = measure_run(tag, at, end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, met, tag, run, end);
+        return read_long_run(input, type, list, tag, run, end);
     }
     if (run.count == 0) [[unlikely]] {
         input.fail_value(WireType::delimited, at, end);
-        return met.fail_in(input, 0);
+        return input.fail_at_index(type.extend(list, 1).index);
     }
-    return met.afford(input, run) ? met.read(input, run) : met.fail_in(input, 0);
+    if (!input.budget.take(std::uint64_t{run.count} * type.element_size)) [[unlikely]] {
+        return input.fail_budget(at);
+    }
+    return read_elements(input, type, type.extend(list, run.count), run);
 }
 
 }  // namespace onnxio::detail::wire

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "onnxio/codec/protobuf/input.hpp"
 #include "onnxio/codec/protobuf/varint_words.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/system/memory.hpp"
@@ -16,7 +17,7 @@ namespace onnxio::detail::wire {
 
 /// Exact for a list that arrives in one run, and geometric for one that arrives in many.
 template <class T>
-void reserve_more(std::vector<T>& list, std::size_t count) {
+[[gnu::noinline]] void reserve_more(std::vector<T>& list, std::size_t count) {
     if (count > list.capacity() - list.size()) {
         list.reserve(list.size() + (std::max)(count, list.size()));
         expect_writes(list.data(), list.capacity() * sizeof(T));
@@ -90,6 +91,37 @@ template <class T>
     }
     read_fixed(list, at, distance(at, next) / stride + 1, stride);
     return next;
+}
+
+template <WireType Type, class Value>
+const char* read_packed(Input& input, std::vector<Value>& list, const char* at, const char* end) {
+    const Span run = read_delimited(at, end);
+    if (run.end == nullptr) {
+        return input.fail_value(WireType::delimited, at, end);
+    }
+    if constexpr (Type == WireType::varint) {
+        at = read_varints(list, no_tag, run.begin, run.end);
+    } else {
+        read_fixed(list, run.begin, run.size() / sizeof(Value), sizeof(Value));
+        at = run.end - run.size() % sizeof(Value);
+    }
+    return at == run.end ? at : input.fail(at, "a packed list holds an incomplete number");
+}
+
+/// Takes either encoding, whichever the schema asks for. `start` is at the tag, and `at` just past it.
+template <WireType Type, class Value>
+[[gnu::noinline]] const char* read_numbers(Input& input, std::vector<Value>& list, std::uint32_t tag,
+                                           const char* start, const char* at, const char* end) {
+    if (wire_type_in(tag) == WireType::delimited) {
+        return read_packed<Type>(input, list, at, end);
+    }
+    const char* next = nullptr;
+    if constexpr (Type == WireType::varint) {
+        next = read_varints(list, tag, start, end);
+    } else {
+        next = read_tagged_fixed(list, tag, at, end);
+    }
+    return next != nullptr && next != start ? next : input.fail_value(Type, at, end);
 }
 
 }  // namespace onnxio::detail::wire

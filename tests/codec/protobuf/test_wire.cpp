@@ -1,0 +1,248 @@
+#include <map>
+
+#include "onnxio/codec/protobuf/reader.hpp"
+#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/schema.hpp"
+#include "support/random_message.hpp"
+#include "support/support.hpp"
+
+using namespace onnxio;
+using namespace std::literals;
+namespace wire = detail::wire;
+
+namespace {
+
+/// Bytes from pairs of hex digits.
+std::string hex(std::string_view digits) {
+    std::string bytes;
+    for (std::size_t at = digits.find_first_not_of(' '); at < digits.size();
+         at = digits.find_first_not_of(' ', at + 2)) {
+        bytes += static_cast<char>(std::stoi(std::string(digits.substr(at, 2)), nullptr, 16));
+    }
+    return bytes;
+}
+
+std::string varint(std::uint64_t value) {
+    char bytes[wire::longest_varint];
+    return {bytes, wire::write_varint(bytes, value)};
+}
+
+std::string delimited(std::uint32_t number, const std::string& body) {
+    return varint(number << 3U | 2U) + varint(body.size()) + body;
+}
+
+template <class T>
+T read(std::string_view bytes, const detail::CodecOptions& options = {}) {
+    return detail::read_protobuf<T>(bytes, options).value();
+}
+
+template <class T>
+std::string failure(std::string_view bytes, const detail::CodecOptions& options = {}) {
+    const Result<T> result = detail::read_protobuf<T>(bytes, options);
+    return result ? "no error" : result.error().what();
+}
+
+template <class T>
+bool rewrites(std::string_view from, std::string_view to) {
+    return detail::protobuf_string(read<T>(hex(from))) == hex(to);
+}
+
+/// Long enough in each kind of list that threads share it.
+ModelProto large_model() {
+    support::RandomMessages random(1);
+    ModelProto model;
+    GraphProto& graph = model.graph.edit();
+    for (int i = 0; i < 25'000; ++i) {
+        graph.node.push_back({.output = {"/a/fairly/long/name/for/the/output/of/node_" + std::to_string(i)}});
+    }
+    AttributeProto attribute;
+    TensorProto tensor;
+    for (int i = 0; i < 280'000; ++i) {
+        attribute.ints.push_back(static_cast<std::int64_t>(random.integer()));
+        tensor.double_data.push_back(i);
+    }
+    attribute.strings.assign(600'000, "LEAF");
+    tensor.int64_data = attribute.ints;
+    graph.initializer = {tensor};
+    model.functions = {{.attribute_proto = {attribute}}};
+    return model;
+}
+
+}  // namespace
+
+TEST_CASE("explicit zeros and empty strings survive, in field-number order") {
+    CHECK(rewrites<ModelProto>("3a00 1200 0800", "0800 1200 3a00"));
+    CHECK(rewrites<TensorProto>("4a00", "4a00"));
+    CHECK(rewrites<TensorShapeProto::Dimension>("0800", "0800"));
+    CHECK(read<ModelProto>("") == ModelProto{});
+}
+
+TEST_CASE("the last scalar wins, and messages merge") {
+    CHECK(rewrites<ModelProto>("0801 0802 120161 120162", "0802 120162"));
+    CHECK(rewrites<ModelProto>("3a07 0a00 120161 1801 3a04 0a00 1802", "3a0b 0a00 0a00 120161 1801 1802"));
+}
+
+TEST_CASE("another member of a oneof replaces it, and the same one merges") {
+    CHECK(rewrites<TensorShapeProto::Dimension>("0805 12014e", "12014e"));
+    CHECK(rewrites<TypeProto>("0a02 0801 0a02 1200", "0a04 0801 1200"));
+    CHECK(rewrites<TypeProto>("0a02 0801 2200 0a02 1200", "0a02 1200"));
+}
+
+TEST_CASE("lists are read packed, unpacked or mixed, and written as the schema says") {
+    CHECK(rewrites<TensorProto>("0801 0a020203 0804", "0801 0802 0803 0804"));
+    CHECK(rewrites<TensorProto>("250000803f 2204 00000040 2801 2802", "2208 0000803f 00000040 2a02 0102"));
+    CHECK(rewrites<AttributeProto>("3a04 0000803f 3d00000040", "3d0000803f 3d00000040"));
+    CHECK(rewrites<TensorProto>("2200 2a00", ""));
+}
+
+TEST_CASE("an unlisted value is unknown in an enum, and kept in an int32") {
+    const auto attribute = read<AttributeProto>(hex("a00102 a00163"));
+    CHECK(attribute.type == AttributeProto::INT);
+    CHECK(attribute.unknown_fields == hex("a00163"));
+    CHECK(static_cast<int>(read<TensorProto>(hex("1063")).data_type) == 99);
+}
+
+TEST_CASE("varints are cut to their type and rewritten minimally") {
+    CHECK(rewrites<TensorProto>("10 ffffffff0f", "10 ffffffffffffffffff01"));
+    CHECK(rewrites<TensorProto>("10 8180808010 70 8180808010", "1001 7001"));
+    CHECK(rewrites<ModelProto>("8880808000 81808080808080808000 12 8180808000 61", "0801 120161"));
+    CHECK(failure<ModelProto>(hex("08 8180808080808080808000")) ==
+          "byte 1, in ir_version: a varint is too long");
+    CHECK(failure<ModelProto>(hex("12 818080808000 61")) == "byte 1, in producer_name: a varint is too long");
+}
+
+TEST_CASE("unknown fields, wrong wire types and groups are kept verbatim, after the known ones") {
+    CHECK(rewrites<ModelProto>("788100 0801 0d01020304 1005 7b 7b0801 7c 7c 790102030405060708 120161",
+                               "0801 120161 788100 0d01020304 1005 7b 7b0801 7c 7c 790102030405060708"));
+    CHECK(rewrites<ModelProto>("7801 3a02 1802 7803", "3a02 1802 7801 7803"));
+}
+
+TEST_CASE("strings that are not UTF-8 and signalling NaNs are preserved") {
+    const std::string bytes = hex("0a02ff00 15 0100807f 3d 0100807f");
+    const auto attribute = read<AttributeProto>(bytes);
+    CHECK(detail::protobuf_string(AttributeProto(attribute)) == bytes);
+}
+
+TEST_CASE("malformed bytes give the offset, the path and the cause") {
+    CHECK(failure<ModelProto>(hex("0801 0001")) == "byte 2: 0 is not a field number");
+    CHECK(failure<ModelProto>(hex("0e")) == "byte 0: field 1 has wire type 6, which does not exist");
+    CHECK(failure<ModelProto>(hex("7c")) == "byte 0: group 15 ends where it has not begun");
+    CHECK(failure<ModelProto>(hex("7b 0801")) == "byte 3: group 15 never ends");
+    CHECK(failure<ModelProto>(hex("7b 74")) == "byte 1: group 14 ends where it has not begun");
+    CHECK(failure<ModelProto>(hex("3a ffffffff0f 00")) ==
+          "byte 1, in graph: the input is truncated: it ends 1 byte into a field of 4294967295");
+    CHECK(failure<ModelProto>(hex("3a08 0a00 0a04 2a02 1500")) ==
+          "byte 9, in graph.node[1].attribute[0].f: its message ends inside a number");
+    CHECK(failure<GraphProto>(hex("0a00 1200 0a00 0a05")) ==
+          "byte 7, in node[2]: the input is truncated: it ends 0 bytes into a field of 5");
+    CHECK(failure<TensorProto>(hex("2205 0000000000")) ==
+          "byte 6, in float_data: a packed list holds an incomplete number");
+    CHECK(failure<TensorProto>(hex("3a02 0180")) ==
+          "byte 3, in int64_data: a packed list holds an incomplete number");
+}
+
+TEST_CASE("a hundred levels load below the root, and no more") {
+    std::string bytes;
+    for (int level = 0; level < 100; ++level) {
+        bytes = delimited(5, bytes);
+    }
+    CHECK(detail::protobuf_string(read<SequenceProto>(bytes)) == bytes);
+    bytes = delimited(5, bytes);
+    CHECK(failure<SequenceProto>(bytes).ends_with("raise limits.max_depth"));
+    CHECK(failure<SequenceProto>(bytes, {.limits = {.max_depth = 101}}) == "no error");
+    CHECK(failure<ModelProto>(std::string(100'000, '\x7B')).ends_with("raise limits.max_depth"));
+}
+
+TEST_CASE("empty messages and merged unknown fields cannot expand without bound") {
+    std::string attributes;
+    std::string merges;
+    for (int i = 0; i < 5000; ++i) {
+        attributes += hex("2a00");
+        merges += hex("3a02 1801");
+    }
+    const detail::CodecOptions strict{.limits = {.base_bytes = 0}};
+    CHECK(failure<NodeProto>(attributes, strict).ends_with("raise limits.max_expansion"));
+    CHECK(failure<ModelProto>(merges, strict).ends_with("raise limits.max_expansion"));
+    CHECK(read<NodeProto>(attributes).attribute.size() == 5000);
+}
+
+TEST_CASE("raw data shares a Bytes input, and is copied from any other") {
+    const Bytes input = Bytes::copy(hex("4a02 0102"));
+    CHECK(detail::read_protobuf<TensorProto>(input)->raw_data.data() == input.data() + 2);
+    CHECK(read<TensorProto>(input.view()).raw_data.data() != input.data() + 2);
+}
+
+TEST_CASE("the word-at-a-time varints agree with the plain ones") {
+    support::RandomMessages random(2);
+    for (const std::size_t count : {1U, 20U, 63U, 64U, 1023U, 1024U, 1025U, 5000U}) {
+        std::vector<std::int64_t> values;
+        std::string packed;
+        std::string tagged;
+        while (values.size() < count) {
+            const std::uint64_t value = random.integer() >> (count % 2 == 0 ? 0U : 40U);
+            values.push_back(static_cast<std::int64_t>(value));
+            packed += varint(value);
+            tagged += '\x08' + varint(value);
+        }
+        const TensorProto tensor{
+            .dims = values, .data_type = 7, .int64_data = values, .name = std::string(99, 'x')};
+        const std::string bytes = tagged + hex("1007") + delimited(7, packed) + delimited(8, tensor.name);
+        CHECK(detail::protobuf_string(tensor) == bytes);
+        CHECK(read<TensorProto>(bytes) == tensor);
+        for (const std::size_t overlong : {10U, 200U}) {
+            const std::string spoilt = packed + std::string(overlong, '\x80') + '\x01' + packed;
+            CHECK(failure<TensorProto>(delimited(7, spoilt)).ends_with("incomplete number"));
+        }
+    }
+}
+
+TEST_CASE("threads give the same bytes, the same model and the same error") {
+    const ModelProto model = large_model();
+    std::string bytes = detail::protobuf_string(model);
+    CHECK(detail::protobuf_size(model) == bytes.size());
+    CHECK((detail::protobuf_string(model, {.threads = 3}) == bytes));
+    std::string streamed;
+    detail::Sink sink([&](std::string_view piece) {
+        streamed += piece;
+        return Result<void>();
+    });
+    detail::write_protobuf(model, sink, {.threads = 3});
+    CHECK((sink.finish() && streamed == bytes));
+    CHECK((read<ModelProto>(bytes, {.threads = 3}) == model));
+
+    for (const std::string node : {"node_12345", "node_20000"}) {
+        bytes[bytes.rfind('\x12', bytes.find(node))] = '\x17';
+    }
+    CHECK(failure<ModelProto>(bytes).find("graph.node[12345]") != std::string::npos);
+    CHECK(failure<ModelProto>(bytes, {.threads = 3}) == failure<ModelProto>(bytes));
+}
+
+TEST_CASE_TEMPLATE("random messages survive a round trip", T, ModelProto, SequenceProto) {
+    for (std::uint64_t seed = 0; seed < 300; ++seed) {
+        const T message = support::RandomMessages(seed).make<T>();
+        CHECK_MESSAGE((read<T>(detail::protobuf_string(message)) == message), "seed ", seed);
+    }
+}
+
+TEST_CASE("mutated files load and then survive a round trip, or give a clean error") {
+    support::RandomMessages random(3);
+    std::map<bool, int> outcomes;
+    for (int model = 0; model < 100; ++model) {
+        const std::string original = detail::protobuf_string(random.make<ModelProto>(4));
+        for (int mutation = 0; mutation < 30; ++mutation) {
+            const std::string bytes = random.mutate(original);
+            const Result<ModelProto> result = detail::read_protobuf<ModelProto>(std::string_view(bytes));
+            ++outcomes[result.has_value()];
+            CHECK((result ? read<ModelProto>(detail::protobuf_string(*result)) == *result
+                          : result.error().location().offset.value() <= bytes.size()));
+        }
+    }
+    CHECK((outcomes[true] > 100 && outcomes[false] > 100));
+}
+
+TEST_CASE("Debian's models come back byte for byte") {
+    for (const auto& path : support::models_under(support::debian_folder())) {
+        const std::string bytes = support::read_file(path);
+        CHECK_MESSAGE((detail::protobuf_string(read<ModelProto>(bytes)) == bytes), path);
+    }
+}
