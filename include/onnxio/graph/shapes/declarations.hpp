@@ -16,7 +16,9 @@ inline Dim declared_dim(const TensorShapeProto::Dimension& dim, bool with_symbol
     if (dim.has_dim_value()) {
         return dim.dim_value() >= 0 ? Dim(dim.dim_value()) : Dim();
     }
-    return with_symbols && is_symbol(dim) ? Dim(dim.dim_param()) : Dim();
+    // A symbol is repeated for every value that has it, so a long one would blow up the model.
+    constexpr std::size_t longest = 256;
+    return with_symbols && is_symbol(dim) && dim.dim_param().size() <= longest ? Dim(dim.dim_param()) : Dim();
 }
 
 inline Shape declared_shape(const Box<TensorShapeProto>& shape, bool with_symbols) {
@@ -76,7 +78,7 @@ inline void refine_shape(Box<TensorShapeProto>& declared, const Shape& shape) {
     for (const Dim& dim : shape) {
         if (dim.is_number()) {
             target->value = *dim.number();
-        } else if (dim.is_symbol() && !declared_dim(*target).is_known()) {
+        } else if (dim.is_symbol() && !is_symbol(*target)) {
             target->value = dim.symbol();
         }
         ++target;

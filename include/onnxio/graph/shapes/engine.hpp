@@ -10,42 +10,12 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/graph/finding.hpp"
 #include "onnxio/graph/functions.hpp"
+#include "onnxio/graph/shapes/binder.hpp"
 #include "onnxio/graph/shapes/built_in.hpp"
-#include "onnxio/graph/shapes/scope.hpp"
 #include "onnxio/graph/shapes/work.hpp"
 
 namespace onnxio::detail::inference {
-
-/// What the nodes of the model, or of one call of a function, have in common.
-struct Frame {
-    const Frame* caller = nullptr;
-    const FunctionProto* function = nullptr;
-    const FieldPath* origin = nullptr;  ///< The node of the model's graphs whose call led here.
-    NameMap<std::int64_t> opsets = NameMap<std::int64_t>();
-    NameMap<const AttributeProto*> arguments = NameMap<const AttributeProto*>();
-
-    void add_imports(const std::vector<OperatorSetIdProto>& imports) {
-        for (const OperatorSetIdProto& opset : imports) {
-            opsets[canonical_domain(opset.domain)] = opset.version;
-        }
-    }
-
-    const std::int64_t* opset(std::string_view domain) const noexcept {
-        const std::int64_t* version = opsets.find(domain);
-        return version != nullptr || caller == nullptr ? version : caller->opset(domain);
-    }
-
-    /// A graph is not passed on, since its outer values belong to the caller's scope.
-    const AttributeProto* resolve(const AttributeProto& attribute) const noexcept {
-        if (attribute.ref_attr_name.empty()) {
-            return &attribute;
-        }
-        const AttributeProto* const* argument = arguments.find(attribute.ref_attr_name);
-        return argument != nullptr && !(*argument)->g.has_value() ? *argument : nullptr;
-    }
-};
 
 /// Walks a model in order, and applies the rules. It only reads; `results` are for `annotate`.
 class Engine {
@@ -55,8 +25,12 @@ public:
         NameMap<Slot> slots;
     };
 
-    Engine(const ModelProto& model, const RuleTable& own_rules)
-        : model_(model), own_rules_(own_rules), functions_(model.functions), allowance_(model) {}
+    Engine(const ModelProto& model, const RuleTable& own_rules, NameTable ambiguous = NameTable())
+        : model_(model),
+          own_rules_(own_rules),
+          functions_(model.functions),
+          allowance_(model),
+          binder_(model, report_, std::move(ambiguous)) {}
 
     /// `order` lists the nodes of the main graph, or is empty where they stand in order.
     void run(std::span<const std::size_t> order) {
@@ -71,126 +45,29 @@ public:
     /// Whether a node read a name that nothing before it defined.
     bool met_undefined() const noexcept { return met_undefined_; }
     const std::vector<Annotation>& results() const noexcept { return results_; }
-
-    std::vector<Finding> take_findings() {
-        findings_.insert(findings_.end(), warnings_.begin(), warnings_.end());
-        return std::move(findings_);
-    }
+    const NameTable& ambiguous() const noexcept { return binder_.ambiguous(); }
+    std::vector<Finding> findings() const { return report_.findings(); }
 
 private:
     /// Levels of subgraphs and calls, which keeps the stack small.
     static constexpr std::size_t deepest = 64;
-    /// A fault in a function is met at every call.
-    static constexpr std::size_t most_findings_in_functions = 100;
-
-    struct Place {
-        Scope& scope;
-        const Frame& frame;
-        const FieldPath& path;
-    };
 
     /// How much had been found when a node turned to one of its subgraphs.
     struct Mark {
         const AttributeProto* attribute = nullptr;
-        std::size_t findings = 0;
+        std::size_t errors = 0;
         std::size_t results = 0;
     };
 
-    void report(const Place& at, const std::string& message) {
-        if (at.frame.origin == nullptr) {
-            findings_.push_back({Severity::error, at.path.str(), message});
-        } else if (findings_.size() < most_findings_in_functions) {
-            findings_.push_back({Severity::error, at.path.str(),
-                                 concat(message, " (in the call at ", at.frame.origin->str(), ')')});
-        }
-    }
-
-    void warn_once(const FieldPath& path, const std::string& message) {
-        if (!warned_.contains(message)) {
-            warned_.insert(warning_texts_.emplace_back(message));
-            warnings_.push_back({Severity::warning, path.str(), message});
-        }
-    }
-
     bool may_descend(const FieldPath& path) {
         if (depth_ >= deepest) {
-            warn_once(path, concat("graphs and calls more than ", deepest, " levels deep are not inferred"));
+            report_.warn_once(
+                path, concat("graphs and calls more than ", deepest, " levels deep are not inferred"));
         } else if (allowance_.is_spent()) {
-            warn_once(path,
-                      "functions and loops multiply the work too much; the remaining ones are not inferred");
+            report_.warn_once(
+                path, "functions and loops multiply the work too much; the remaining ones are not inferred");
         }
         return depth_ < deepest && !allowance_.is_spent();
-    }
-
-    void declare(const Place& at, const std::vector<ValueInfoProto>& infos) {
-        for (std::size_t i = 0; i < infos.size(); ++i) {
-            if (i + NameTable::lookahead < infos.size()) {
-                at.scope.slots.prefetch(infos[i + NameTable::lookahead].name);
-            }
-            // A function's symbols mean other sizes at each call.
-            Type type = declared_type(*infos[i].type, at.frame.function == nullptr);
-            Type& known = at.scope.slots[infos[i].name].value.type;
-            if (std::optional<Type> both = meet(known, type)) {
-                known = std::move(*both);
-            } else {
-                report(at, concat(quote(infos[i].name), " is declared as both ", known.str(), " and ",
-                                  type.str()));
-            }
-        }
-    }
-
-    /// Merges a value with its declaration, and names its unknown sizes so that they can be recognised.
-    void define(const Place& at, const String& name, Value value, bool is_node_output = false) {
-        const auto [slot, is_new] = at.scope.slots.insert(name, {});
-        if (is_new) {
-            slot->unlisted = is_node_output ? &name : nullptr;
-        } else if (slot->state == Slot::State::declared) {
-            if (std::optional<Type> both = meet(value.type, slot->value.type)) {
-                value.type = std::move(*both);
-            } else {
-                report(at, concat(quote(name), " is declared as ", slot->value.type.str(), ", but is ",
-                                  value.type.str()));
-            }
-        }
-        Shape& shape = value.type.shape;
-        for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
-            if ((!shape[axis].is_known() || shape[axis].is_negative()) && serial_ != max_of<std::uint32_t>) {
-                shape.set(axis, Dim::nameless(++serial_));
-            }
-        }
-        slot->value = std::move(value);
-        slot->state = Slot::State::defined;
-    }
-
-    void define_inputs(const Place& at, const GraphProto& graph, std::vector<Value> given) {
-        given.resize(graph.input.size());
-        for (std::size_t i = 0; i < given.size(); ++i) {
-            define({at.scope, at.frame, at.path.child("input", i)}, graph.input[i].name, std::move(given[i]));
-        }
-        const auto initialize = [&](const FieldPath& path, const String& name, Value value) {
-            // From IR version 4 on, an initializer that is also an input is only a default.
-            Slot* input = at.scope.slots.find(name);
-            if (input != nullptr && input->state == Slot::State::defined) {
-                if (model_.ir_version >= 4) {
-                    value = {Type::tensor(value.type.element)};
-                }
-                input->state = Slot::State::declared;
-            }
-            define({at.scope, at.frame, path}, name, std::move(value));
-        };
-        for (std::size_t i = 0; i < graph.initializer.size(); ++i) {
-            const TensorProto& tensor = graph.initializer[i];
-            initialize(at.path.child("initializer", i), tensor.name, constant_value(tensor));
-        }
-        for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
-            const SparseTensorProto& tensor = graph.sparse_initializer[i];
-            Value value = constant_value(tensor);
-            const Slot* declared = at.scope.slots.find(tensor.values->name);
-            if (declared != nullptr && declared->value.type.kind == Type::Kind::sparse_tensor) {
-                value.type.kind = Type::Kind::sparse_tensor;
-            }
-            initialize(at.path.child("sparse_initializer", i), tensor.values->name, std::move(value));
-        }
     }
 
     std::vector<Value> infer_graph(const GraphProto& graph, std::vector<Value> inputs, const Scope* outer,
@@ -200,17 +77,17 @@ private:
         names = (std::max)(names, graph.value_info.size() + graph.input.size() + graph.output.size());
         Scope scope{outer, NameMap<Slot>(names)};
         const Place at{scope, frame, path};
-        declare(at, graph.input);
-        declare(at, graph.output);
-        declare(at, graph.value_info);
-        define_inputs(at, graph, std::move(inputs));
+        binder_.declare(at, graph.input);
+        binder_.declare(at, graph.output);
+        binder_.declare(at, graph.value_info);
+        binder_.define_inputs(at, graph, std::move(inputs));
         infer_nodes(at, graph.node, order);
 
         std::vector<Value> outputs;
         for (std::size_t i = 0; i < graph.output.size(); ++i) {
             const String& name = graph.output[i].name;
             if (const Slot* source = scope.find(name); source != scope.slots.find(name)) {
-                define({scope, frame, path.child("output", i)}, name, passed_on(source->value));
+                binder_.define({scope, frame, path.child("output", i)}, name, passed_on(source->value));
             }
             outputs.push_back(passed_on(scope.find(name)->value));
         }
@@ -236,9 +113,9 @@ private:
                                std::vector<Value> inputs, bool reachable, Mark& mark) {
         const AttributeProto& attribute = node.attribute[index];
         if (mark.attribute != &attribute) {
-            mark = {&attribute, findings_.size(), results_.size()};
+            mark = {&attribute, report_.error_count(), results_.size()};
         }
-        findings_.resize(mark.findings);
+        report_.keep_errors(mark.errors);
         results_.erase(results_.begin() + static_cast<std::ptrdiff_t>(mark.results), results_.end());
         if (!attribute.g.has_value()) {
             return {};
@@ -247,7 +124,7 @@ private:
         std::vector<Value> outputs =
             infer_subgraph({at.scope, at.frame, holder.child("g")}, *attribute.g, std::move(inputs));
         if (!reachable) {
-            findings_.resize(mark.findings);
+            report_.keep_errors(mark.errors);
         }
         return outputs;
     }
@@ -256,7 +133,7 @@ private:
         const FunctionProto& function = model_.functions[position];
         for (const Frame* active = &at.frame; active != nullptr; active = active->caller) {
             if (active->function == &function) {
-                return warn_once(at.path, concat("function ", quote(function.name), " calls itself"));
+                return report_.warn_once(at.path, concat("function ", quote(function.name), " calls itself"));
             }
         }
         if (!may_descend(at.path)) {
@@ -276,10 +153,10 @@ private:
         Scope scope{nullptr, NameMap<Slot>(function.input.size() + function.node.size())};
         const FieldPath path{nullptr, "functions", position};
         const Place inside{scope, frame, path};
-        declare(inside, function.value_info);
+        binder_.declare(inside, function.value_info);
         for (std::size_t i = 0; i < function.input.size(); ++i) {
             if (i < step.inputs.size() && step.inputs[i] != nullptr) {
-                define(inside, function.input[i], passed_on(*step.inputs[i]));
+                binder_.define(inside, function.input[i], passed_on(*step.inputs[i]));
             } else {
                 scope.slots[function.input[i]].state = Slot::State::omitted;
             }
@@ -334,9 +211,10 @@ private:
             }
             return;
         }
-        warn_once(at.path, rule != nullptr ? concat("domain ", quote(domain), " is not imported")
-                                           : concat("no rule infers ", quote(node.op_type),
-                                                    domain.empty() ? "" : " of domain " + quote(domain)));
+        report_.warn_once(at.path, rule != nullptr
+                                       ? concat("domain ", quote(domain), " is not imported")
+                                       : concat("no rule infers ", quote(node.op_type),
+                                                domain.empty() ? "" : " of domain " + quote(domain)));
         for (std::size_t i = 0; i < node.attribute.size(); ++i) {
             step.descend(i, {}, true);
         }
@@ -351,7 +229,7 @@ private:
             }
         }
         if (!step.failure.empty()) {
-            report(at, concat(printable(node.op_type), ": ", step.failure));
+            report_.error(at, concat(printable(node.op_type), ": ", step.failure));
         }
         for (std::size_t i = 0; i < node.output.size(); ++i) {
             Value& value = step.outputs[i];
@@ -360,7 +238,7 @@ private:
             }
             settle_elements(value);
             if (!node.output[i].empty()) {
-                define(at, node.output[i], std::move(value), true);
+                binder_.define(at, node.output[i], std::move(value), true);
             }
         }
     }
@@ -391,14 +269,11 @@ private:
     const RuleTable& own_rules_;
     FunctionTable functions_;
     Allowance allowance_;
+    Report report_;
+    Binder binder_;
     std::size_t depth_ = 0;
-    std::uint32_t serial_ = 0;
     bool met_undefined_ = false;
     std::vector<Annotation> results_;
-    std::vector<Finding> findings_;
-    std::vector<Finding> warnings_;
-    std::vector<String> warning_texts_;
-    NameTable warned_;
 };
 
 }  // namespace onnxio::detail::inference

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "onnxio/graph/shapes/engine.hpp"
@@ -31,12 +30,12 @@ inline std::vector<Finding> infer_shapes(ModelProto& model, const ShapeOptions& 
     }
     std::optional<Engine> engine(std::in_place, model, own_rules);
     engine->run({});
-    if (engine->met_undefined()) {
-        // Runtimes accept nodes in any order, though the standard does not.
-        const std::vector<std::size_t> order = detail::order_nodes(model.graph->node).order;
-        if (!std::is_sorted(order.begin(), order.end())) {
-            engine.emplace(model, own_rules).run(order);
-        }
+    if (engine->met_undefined() || engine->ambiguous().size() != 0) {
+        // Runtimes accept nodes out of order and some names defined twice. The rare model with either
+        // pays with a second run.
+        detail::NameTable ambiguous = engine->ambiguous();
+        engine.emplace(model, own_rules, std::move(ambiguous))
+            .run(detail::order_nodes(model.graph->node).order);
     }
     for (const Engine::Annotation& result : engine->results()) {
         // The engine saw the caller's model as const.
@@ -46,7 +45,7 @@ inline std::vector<Finding> infer_shapes(ModelProto& model, const ShapeOptions& 
         }
         detail::inference::annotate(graph, result.slots);
     }
-    return engine->take_findings();
+    return engine->findings();
 }
 
 }  // namespace onnxio

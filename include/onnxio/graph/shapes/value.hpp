@@ -105,12 +105,25 @@ std::vector<Element> elements_of(const std::vector<Number>& numbers) {
     return elements;
 }
 
+/// Keeps of the elements what fits the type and the shape, and none if all are unknown.
+inline void settle_elements(Value& value) {
+    bool any_known = false;
+    for (Element& element : value.elements) {
+        element = stored_as(value.type.element, element);
+        any_known = any_known || element != Element();
+    }
+    if (!any_known || small_count(value.type.shape, most_constant_elements) != value.elements.size()) {
+        value.elements = std::vector<Element>();
+    }
+}
+
 inline Value constant_value(const TensorProto& tensor) {
     Value value{Type::tensor(tensor.data_type, Shape::of(tensor.dims))};
     if (is_integer(tensor.data_type) && small_count(value.type.shape, most_constant_elements)) {
         value.elements = elements_of(try_to_vector<std::int64_t>(tensor).value_or({}));
     } else if (is_real(tensor.data_type) && small_count(value.type.shape)) {
         value.elements = elements_of(try_to_vector<double>(tensor).value_or({}));
+        settle_elements(value);
     }
     return value;
 }
@@ -122,18 +135,6 @@ inline Value constant_value(const SparseTensorProto& tensor) {
 /// The value for another name, without the elements of a long constant.
 inline Value passed_on(const Value& value) {
     return std::cmp_greater(value.elements.size(), most_computed_elements) ? Value{value.type} : value;
-}
-
-/// Keeps of a rule's elements what fits the type and the shape, and none if all are unknown.
-inline void settle_elements(Value& value) {
-    bool any_known = false;
-    for (Element& element : value.elements) {
-        element = stored_as(value.type.element, element);
-        any_known = any_known || element != Element();
-    }
-    if (!any_known || small_count(value.type.shape, most_constant_elements) != value.elements.size()) {
-        value.elements = std::vector<Element>();
-    }
 }
 
 inline Value join(const Value& a, const Value& b) {

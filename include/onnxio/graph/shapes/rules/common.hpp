@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
@@ -53,9 +53,14 @@ public:
     List(const Context& node, std::size_t input)
         : entries_(node.has_input(input) ? node.dims(input) : std::vector<Dim>()) {}
 
-    /// An input that was an attribute before opset `since`.
-    List(Context& node, std::size_t input, std::int64_t since, std::string_view attribute)
-        : List(node.opset() >= since ? List(node, input) : List(node.ints_attribute(attribute))) {}
+    /// An input that was an attribute before opset `since`. In the other opset's form it is unknown.
+    List(Context& node, std::size_t input, std::int64_t since, std::string_view attribute) {
+        if (node.opset() >= since && !node.has_attribute(attribute)) {
+            *this = List(node, input);
+        } else if (node.opset() < since && !node.has_input(input)) {
+            *this = List(node.ints_attribute(attribute));
+        }
+    }
 
     /// 0, 1, 2 and so on, as many as a tensor can have axes.
     static List counting(const Dim& length) {
@@ -68,7 +73,6 @@ public:
     }
 
     Dim length() const { return entries_ ? Dim(entries_->size()) : Dim(); }
-    Shape as_shape() const { return entries_ ? Shape(*entries_) : Shape(); }
 
     Dim operator[](std::size_t index) const {
         return entries_ && index < entries_->size() ? (*entries_)[index] : Dim();

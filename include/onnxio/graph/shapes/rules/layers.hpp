@@ -17,7 +17,8 @@ inline void batch_normalization(Context& node) {
 }
 
 inline void layer_normalization(Context& node) {
-    like_input(node);
+    // ONNX Runtime had this operator before opset 17, with a result of the scale's type.
+    node.set_output(0, node.type(node.opset() >= 17 ? 0 : 1), node.shape(0));
     const Shape& input = node.shape(0);
     const std::int64_t axis = node.int_attribute("axis", -1);
     const Shape statistics = input.first(axis) + Shape::filled(input.from(axis).rank(), 1);
