@@ -43,13 +43,17 @@ def infer(model: onnx.ModelProto) -> tuple[onnx.ModelProto, str]:
         return onnx.load(target, load_external_data=False), done.stdout + done.stderr
 
 
+def size(dim: onnx.TensorShapeProto.Dimension) -> int | str | None:
+    return dim.dim_value if dim.HasField("dim_value") and dim.dim_value >= 0 else dim.dim_param or None
+
+
 def tensors(model: onnx.ModelProto) -> dict[str, tuple[int, Dims | None]]:
     """The element type and the dimensions of each computed tensor of the main graph."""
     found: dict[str, tuple[int, Dims | None]] = {}
     for info in [*model.graph.value_info, *model.graph.output]:
         tensor = info.type.tensor_type
         if tensor.elem_type:
-            dims: Dims = [d.dim_value if d.HasField("dim_value") else d.dim_param or None for d in tensor.shape.dim]
+            dims = [size(dim) for dim in tensor.shape.dim]
             found[info.name] = (tensor.elem_type, dims if tensor.HasField("shape") else None)
     return found
 
@@ -59,7 +63,4 @@ def agree(a: Dims | None, b: Dims | None) -> bool:
     if a is None or b is None:
         return True
     return len(a) == len(b) and all(x == y for x, y in zip(a, b) if isinstance(x, int) and isinstance(y, int))
-
-
-def is_complete(dims: Dims | None) -> bool:
-    return dims is not None and all(isinstance(dim, int) for dim in dims)
+    

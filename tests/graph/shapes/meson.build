@@ -1,2 +1,9 @@
 sources = [
+    'test_absurd.cpp',
+    'test_infer.cpp',
 ]
+scripts = {
+    'test_reference.py': 'reference',
+    'test_runtime.py': 'runtime',
+}
+comparisons = ['shapes']
