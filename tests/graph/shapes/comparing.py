@@ -37,7 +37,9 @@ def infer(model: onnx.ModelProto) -> tuple[onnx.ModelProto, str]:
     with tempfile.TemporaryDirectory(prefix="onnxio-test-") as folder:
         source, target = Path(folder, "in.onnx"), Path(folder, "out.onnx")
         source.write_bytes(model.SerializeToString())
-        done = support.run(support.command(), "infer-shapes", source, target, "--weights", "keep", status=None)
+        done = support.run(
+            support.command(), "infer-shapes", source, target, "--weights", "keep", status=None
+        )
         if done.returncode not in (0, 1):
             raise AssertionError(f"infer-shapes exited with {done.returncode}\n{done.stderr}")
         return onnx.load(target, load_external_data=False), done.stdout + done.stderr
@@ -63,4 +65,3 @@ def agree(a: Dims | None, b: Dims | None) -> bool:
     if a is None or b is None:
         return True
     return len(a) == len(b) and all(x == y for x, y in zip(a, b) if isinstance(x, int) and isinstance(y, int))
-    

@@ -2,6 +2,8 @@
 #include <cstdint>
 #include <limits>
 #include <random>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "onnxio/graph/shapes/infer.hpp"
@@ -14,7 +16,20 @@ namespace {
 
 class Mutator {
 public:
+    Mutator() {
+        for (const detail::inference::Family& family : detail::inference::families) {
+            for (const detail::inference::BuiltIn& row : family.rules) {
+                for (const std::string_view op_type : op_types(row)) {
+                    operators_.push_back({.op_type = op_type, .domain = family.domain});
+                }
+            }
+        }
+    }
+
     void mutate(ModelProto& model) {
+        for (const char* domain : {"ai.onnx.ml", "ai.onnx.preview", "ai.onnx.preview.training"}) {
+            model.opset_import.push_back({domain, 5});
+        }
         for (OperatorSetIdProto& opset : model.opset_import) {
             opset.version = sometimes() ? static_cast<std::int64_t>(below(28)) : opset.version.value();
         }
@@ -37,7 +52,8 @@ private:
 
     std::int64_t number() {
         constexpr std::int64_t most = (std::numeric_limits<std::int64_t>::max)();
-        constexpr std::int64_t numbers[] = {0, 0, 1, 1, 2, 2, 3, 4, -1, -2, 64, 65, 1LL << 32U, most, -most, -most - 1};
+        constexpr std::int64_t numbers[] = {0,  0,  1,  1,  2,          2,    3,     4,
+                                            -1, -2, 64, 65, 1LL << 32U, most, -most, -most - 1};
         return numbers[below(std::size(numbers))];
     }
 
@@ -49,7 +65,9 @@ private:
         return list;
     }
 
-    std::size_t length(std::size_t usual) { return !sometimes() ? usual : sometimes() ? 63 + below(3) : below(6); }
+    std::size_t length(std::size_t usual) {
+        return !sometimes() ? usual : sometimes() ? 63 + below(3) : below(6);
+    }
 
     void mutate(ValueInfoProto& input, GraphProto& graph) {
         if (!input.type->has_tensor_type() || below(20) == 0) {
@@ -58,7 +76,8 @@ private:
         TypeProto::Tensor& tensor = input.type.edit().edit_tensor_type();
         std::vector<TensorShapeProto::Dimension>& dims = tensor.shape.edit().dim;
         if (below(dims.size() <= 1 ? 2 : 8) == 0) {
-            const std::size_t count = length(dims.empty() ? 1 : static_cast<std::size_t>(dims[0].dim_value() % 9));
+            const std::size_t count =
+                length(dims.empty() ? 1 : static_cast<std::size_t>(dims[0].dim_value() % 9));
             const auto size = static_cast<std::int64_t>(count);
             TensorProto constant{.dims = {size}, .data_type = TensorProto::INT64, .name = input.name};
             constant.int64_data = numbers(count);
@@ -82,15 +101,22 @@ private:
     }
 
     void mutate(NodeProto& node) {
+        if (sometimes()) {
+            const NodeProto& other = operators_[below(operators_.size())];
+            node.op_type = other.op_type;
+            node.domain = other.domain;
+        }
         if (below(10) == 0) {
             node.input.resize(below(9), node.input.empty() ? String() : node.input[0]);
         }
         if (below(20) == 0) {
             node.output.resize(below(5));
         }
-        constexpr const char* common[] = {"axis", "axes", "strides", "pads", "ceil_mode", "keepdims", "group"};
+        constexpr const char* common[] = {"axis",      "axes",     "strides", "pads",
+                                          "ceil_mode", "keepdims", "group"};
         if (sometimes()) {
-            node.attribute.push_back({.name = common[below(std::size(common))], .i = number(), .ints = numbers(2)});
+            node.attribute.push_back(
+                {.name = common[below(std::size(common))], .i = number(), .ints = numbers(2)});
         }
         for (AttributeProto& attribute : node.attribute) {
             if (sometimes()) {
@@ -101,6 +127,7 @@ private:
         }
     }
 
+    std::vector<NodeProto> operators_;
     std::mt19937 random_{1};
 };
 
@@ -109,13 +136,15 @@ private:
 TEST_CASE("absurd models are inferred without harm") {
     const int rounds = std::stoi(support::environment("ONNXIO_TEST_ROUNDS", "10"));
     Mutator mutator;
-    for (const auto& path : support::models_under(support::debian_folder())) {
+    int faulty = 0;
+    const auto paths = support::models_under(support::debian_folder());
+    for (const auto& path : paths) {
         CAPTURE(path);
-        const ModelProto original = load_model(path);
-        for (int round = 0; round < rounds; ++round) {
-            ModelProto model = original;
+        const Result<ModelProto> original = try_load<ModelProto>(path);
+        for (int round = 0; original && round < rounds; ++round) {
+            ModelProto model = *original;
             mutator.mutate(model);
-            infer_shapes(model);
+            faulty += has_errors(infer_shapes(model)) ? 1 : 0;
             bool is_valid = true;
             for (const auto* infos : {&model.graph->output, &model.graph->value_info}) {
                 for (const ValueInfoProto& info : *infos) {
@@ -127,4 +156,5 @@ TEST_CASE("absurd models are inferred without harm") {
             CHECK(is_valid);
         }
     }
+    CHECK((paths.empty() || faulty > 0));
 }

@@ -100,8 +100,10 @@ TEST_CASE("symbols survive") {
     CHECK(outcome("float[N,1,3] a, float[M,3] b", "y = Add(a, b)") == "float[N,M,3]");
     CHECK(outcome("float[N,K] a, float[M,5] b", "y = Add(a, b)") == "float[?,5]");
     CHECK(outcome("float[B,S,8] a, float[8,2] b", "y = MatMul(a, b)") == "float[B,S,2]");
-    CHECK(outcome("float[N,3,H,W] x, float[8,3,3,3] w", "y = Conv<pads = [1,1,1,1]>(x, w)") == "float[N,8,H,W]");
-    CHECK(outcome("float[N,4] x", "t = Concat<axis = 0>(x, x) y, z = Split<num_outputs = 2>(t)") == "float[N,4]");
+    CHECK(outcome("float[N,3,H,W] x, float[8,3,3,3] w", "y = Conv<pads = [1,1,1,1]>(x, w)") ==
+          "float[N,8,H,W]");
+    CHECK(outcome("float[N,4] x", "t = Concat<axis = 0>(x, x) y, z = Split<num_outputs = 2>(t)") ==
+          "float[N,4]");
     CHECK(outcome("float[B,S,3,4] x", ints("s", "0,0,-1") + "y = Reshape(x, s)") == "float[B,S,12]");
     CHECK(outcome("float[N,3,4] x", ints("s", "-1,12") + "y = Reshape(x, s)") == "float[N,12]");
     CHECK(outcome("float[N] x", ints("a", "0") + ints("b", "9223372036854775807") + "y = Slice(x, a, b)") ==
@@ -116,12 +118,14 @@ TEST_CASE("computed shapes resolve") {
     CHECK(outcome("float[N,3,4] x", view) == "float[N,12]");
     CHECK(outcome("float[?,3,4] x", view) == "float[?,12]");
 
-    const std::string expand = "s = Shape(x)" + ints("m", "-1") + ints("one", "1") +
-                               "t = Concat<axis = 0>(s, m) e = Equal(t, m) w = Where(e, one, t) y = Expand(v, w)";
+    const std::string expand =
+        "s = Shape(x)" + ints("m", "-1") + ints("one", "1") +
+        "t = Concat<axis = 0>(s, m) e = Equal(t, m) w = Where(e, one, t) y = Expand(v, w)";
     CHECK(outcome("float[B,S] x, float[7] v", expand) == "float[B,S,7]");
 
-    const std::string interpolate = "s = Shape(x) f = Cast<to = 1>(s) k = Constant<value_floats = [1.0, 1.5]>()"
-                                    "m = Mul(f, k) d = Floor(m) t = Cast<to = 7>(d) y = Resize(x, , , t)";
+    const std::string interpolate =
+        "s = Shape(x) f = Cast<to = 1>(s) k = Constant<value_floats = [1.0, 1.5]>()"
+        "m = Mul(f, k) d = Floor(m) t = Cast<to = 7>(d) y = Resize(x, , , t)";
     CHECK(outcome("float[2,5] x", interpolate) == "float[2,7]");
     CHECK(outcome("float[N] x", "n = Size(x)" + scalar("a", 0) + scalar("d", 1) + "y = Range(a, n, d)") ==
           "int64[N]");
@@ -146,10 +150,11 @@ TEST_CASE("nothing is guessed") {
         CHECK(result.findings == "warning: graph.node[0]: 's' is defined twice, so it is not inferred\n");
     }
     SUBCASE("the items of a sequence differ") {
-        CHECK(outcome("seq(float[?]) q, int64 i, int64 j",
-                      "r = SequenceMap<body = b (e) => (f) { f = Relu(e) }>(q) a = SequenceAt(r, i)"
-                      "b = SequenceAt(r, j) m = Shape(a) n = Shape(b) s = Sub(m, n) y = ConstantOfShape(s)") ==
-              "float[?]");
+        CHECK(
+            outcome("seq(float[?]) q, int64 i, int64 j",
+                    "r = SequenceMap<body = b (e) => (f) { f = Relu(e) }>(q) a = SequenceAt(r, i)"
+                    "b = SequenceAt(r, j) m = Shape(a) n = Shape(b) s = Sub(m, n) y = ConstantOfShape(s)") ==
+            "float[?]");
     }
 }
 
@@ -157,7 +162,8 @@ TEST_CASE("each operator follows its version") {
     CHECK(outcome("float[2,3] x", "y = ReduceSum<axes = [0]>(x)", 12) == "float[1,3]");
     CHECK(outcome("float[2,3] x", ints("a", "0") + "y = ReduceSum(x, a)", 13) == "float[1,3]");
     CHECK(outcome("float[2,3] x", "y = ReduceMax<axes = [0]>(x)", 17) == "float[1,3]");
-    CHECK(outcome("float[2,3,4] a, float[3] b", "y = Add<broadcast = 1, axis = 1>(a, b)", 6) == "float[2,3,4]");
+    CHECK(outcome("float[2,3,4] a, float[3] b", "y = Add<broadcast = 1, axis = 1>(a, b)", 6) ==
+          "float[2,3,4]");
     CHECK(outcome("float[2] x", "d, y = Dropout(x)", 9) == "float[2]");
     CHECK(outcome("float[2] x", "d, y = Dropout(x)", 10) == "bool[2]");
     CHECK(outcome("float[2] x", R"(y = Cast<to = "INT32">(x))", 5) == "int32[2]");
@@ -181,7 +187,8 @@ TEST_CASE("a node that cannot run is reported once, and keeps its element type")
         return text.substr(text.rfind(": ") + 2);
     };
     CHECK(reason("y = Concat<axis = 3>(x, x)") == "there is no axis 3 at rank 3\n");
-    CHECK(reason("y = MaxPool<kernel_shape = [2], strides = [0]>(x)") == "a stride must be positive, but is 0\n");
+    CHECK(reason("y = MaxPool<kernel_shape = [2], strides = [0]>(x)") ==
+          "a stride must be positive, but is 0\n");
     CHECK(reason("y = Gemm(x, x)") == "input 0 is [1,2,4], but must have rank 2\n");
     CHECK(reason("y = Transpose<perm = [0, 0, 1]>(x)") == "perm leaves out axis 2\n");
     CHECK(reason("y = Flatten<axis = 1.0>(x)") == "attribute 'axis' has the wrong type\n");
@@ -217,14 +224,16 @@ TEST_CASE("If") {
     const Inferred open = infer("bool c, float[N,2] a, float[N,3] b", choose);
     CHECK(open["y"] == "float[N,?]");
     CHECK(open["q"] == "float[N,5]");
-    CHECK(outcome("bool c, float[N,2] a, float[3] b", choose).starts_with("error: graph.node[0].attribute[1].g.node[0]"));
+    CHECK(outcome("bool c, float[N,2] a, float[3] b", choose)
+              .starts_with("error: graph.node[0].attribute[1].g.node[0]"));
     CHECK(outcome("float[N,2] a, float[3] b", "c = Constant<value = bool {1}>()" + choose) == "float[N,2]");
 }
 
 TEST_CASE("Loop") {
     const auto loop = [](const std::string& body, const std::string& condition = "Identity(c)") {
-        return infer("float[1,3] x, bool stop", scalar("n", 5) + "y, all = Loop<body = b (i, c, v) => (d, w, s) {" +
-                                                    body + " s = Identity(x) d = " + condition + "}>(n, , x)");
+        return infer("float[1,3] x, bool stop", scalar("n", 5) +
+                                                    "y, all = Loop<body = b (i, c, v) => (d, w, s) {" + body +
+                                                    " s = Identity(x) d = " + condition + "}>(n, , x)");
     };
     CHECK(loop("w = Add(v, x)")["y"] == "float[1,3]");
     CHECK(loop("w = Add(v, x)")["all"] == "float[5,1,3]");
@@ -248,17 +257,20 @@ TEST_CASE("Scan") {
 }
 
 TEST_CASE("a function is inferred for each call") {
-    const Inferred result = infer_model(
-        header() + "(float[N,2] x, float[3] v) => (y) { y = my.Outer<along = 1>(x) z = my.Outer(x) bad = my.Join<a = 1>(v)"
-                   " q = my.Quantize(x, v) }" +
-        function("Outer <along: int = 0> (p) => (r) { r = my.Join<a: int = @along>(p) }") +
-        function("Join <a> (p) => (r) { r = Concat<axis: int = @a>(p, p) }") +
-        function("Quantize (p, scale, zero) => (r) { r = QuantizeLinear(p, scale, zero) }"));
+    const Inferred result =
+        infer_model(header() +
+                    "(float[N,2] x, float[3] v) => (y) { y = my.Outer<along = 1>(x) z = my.Outer(x) bad = "
+                    "my.Join<a = 1>(v)"
+                    " q = my.Quantize(x, v) }" +
+                    function("Outer <along: int = 0> (p) => (r) { r = my.Join<a: int = @along>(p) }") +
+                    function("Join <a> (p) => (r) { r = Concat<axis: int = @a>(p, p) }") +
+                    function("Quantize (p, scale, zero) => (r) { r = QuantizeLinear(p, scale, zero) }"));
     CHECK(result["y"] == "float[N,4]");
     CHECK(result["z"] == "float[?,2]");
     CHECK(result["q"] == "uint8[N,2]");
-    CHECK(result.findings ==
-          "error: functions[1].node[0]: Concat: there is no axis 1 at rank 1 (in the call at graph.node[2])\n");
+    CHECK(
+        result.findings ==
+        "error: functions[1].node[0]: Concat: there is no axis 1 at rank 1 (in the call at graph.node[2])\n");
 }
 
 TEST_CASE("work is bounded") {
@@ -295,11 +307,13 @@ TEST_CASE("work is bounded") {
 TEST_CASE("a user's rule") {
     const auto repeat = [](shapes::Context& node) {
         const Shape input = node.shape(0, 2);
-        node.set_output(0, node.type(0), input.with(-1, input[-1] * node.int_attribute("times", node.opset())));
+        node.set_output(0, node.type(0),
+                        input.with(-1, input[-1] * node.int_attribute("times", node.opset())));
     };
     const ShapeOptions options{{{"my", "Repeat", repeat}, {"ai.onnx", "Relu", repeat}}};
     const Inferred result = infer_model(
-        header() + "(float[N,3] x, float[3] v) => (y) { t = my.Repeat(x) y = Relu<times = 5>(t) u = my.Repeat(v) }",
+        header() +
+            "(float[N,3] x, float[3] v) => (y) { t = my.Repeat(x) y = Relu<times = 5>(t) u = my.Repeat(v) }",
         options);
     CHECK(result["y"] == "float[N,30]");
     CHECK(result.findings == "error: graph.node[2]: Repeat: input 0 is [3], but must have rank 2\n");

@@ -59,7 +59,9 @@ class Reference(unittest.TestCase):
             names = [s.name for s in schemas if (s.domain, s.since_version) == (domain, version)]
             nodes = [helper.make_node(name, [], [name], domain=domain) for name in [*names, "Invented"]]
             opsets = [helper.make_opsetid(domain, version)]
-            _, findings = comparing.infer(helper.make_model(helper.make_graph(nodes, "g", [], []), opset_imports=opsets))
+            _, findings = comparing.infer(
+                helper.make_model(helper.make_graph(nodes, "g", [], []), opset_imports=opsets)
+            )
             warnings = [line for line in findings.splitlines() if "warning" in line]
             self.assertEqual(len(warnings), 1, warnings)
             self.assertIn("no rule infers 'Invented'", warnings[0])
@@ -98,7 +100,9 @@ class Command(unittest.TestCase):
         model = onnx.parser.parse_model(f'<ir_version: 10, opset_import: ["" : 21]> g {graph}')
         onnx.save(model, folder / "in.onnx")
         target = folder / "out.onnx"
-        done = support.run(support.command(), "infer-shapes", folder / "in.onnx", target, *options, status=status)
+        done = support.run(
+            support.command(), "infer-shapes", folder / "in.onnx", target, *options, status=status
+        )
         self.assertEqual(done.stdout, "")
         return comparing.tensors(onnx.load(target)) if target.exists() else None, done.stderr
 

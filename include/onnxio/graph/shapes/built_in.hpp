@@ -5,6 +5,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "onnxio/graph/name_table.hpp"
 #include "onnxio/graph/shapes/rules/containers.hpp"
@@ -25,6 +26,39 @@
 
 namespace onnxio::detail::inference {
 
+struct Family {
+    std::string_view domain;
+    std::span<const BuiltIn> rules;
+};
+
+inline constexpr Family families[] = {
+    {"", container_rules},
+    {"", control_flow_rules},
+    {"", convolution_rules},
+    {"", elementwise_rules},
+    {"", generator_rules},
+    {"", image_rules},
+    {"", indexing_rules},
+    {"", layer_rules},
+    {"", layout_rules},
+    {"", matrix_rules},
+    {"", reduction_rules},
+    {"", signal_rules},
+    {"", string_rules},
+    {"ai.onnx.ml", ml_rules},
+    {"ai.onnx.preview", preview_rules},
+    {"ai.onnx.preview.training", training_rules},
+};
+
+inline std::vector<std::string_view> op_types(const BuiltIn& row) {
+    std::vector<std::string_view> names;
+    for (std::string_view rest = row.op_types; !rest.empty();) {
+        names.push_back(rest.substr(0, rest.find(' ')));
+        rest.remove_prefix((std::min)(rest.size(), names.back().size() + 1));
+    }
+    return names;
+}
+
 using Infer = std::function<void(Context&)>;
 
 /// Rules by domain and operator.
@@ -33,16 +67,6 @@ public:
     /// Replaces any earlier rule. The names must outlive the table.
     void add(std::string_view domain, std::string_view op_type, Infer infer) {
         domains_[domain][op_type] = std::move(infer);
-    }
-
-    void add(std::string_view domain, std::span<const BuiltIn> family) {
-        for (const BuiltIn& row : family) {
-            for (std::string_view rest = row.op_types; !rest.empty();) {
-                const std::string_view op_type = rest.substr(0, rest.find(' '));
-                add(domain, op_type, row.infer);
-                rest.remove_prefix((std::min)(rest.size(), op_type.size() + 1));
-            }
-        }
     }
 
     const Infer* find(std::string_view domain, std::string_view op_type) const noexcept {
@@ -57,22 +81,13 @@ private:
 inline const RuleTable& built_in_rules() {
     static const RuleTable rules = [] {
         RuleTable table;
-        table.add("", container_rules);
-        table.add("", control_flow_rules);
-        table.add("", convolution_rules);
-        table.add("", elementwise_rules);
-        table.add("", generator_rules);
-        table.add("", image_rules);
-        table.add("", indexing_rules);
-        table.add("", layer_rules);
-        table.add("", layout_rules);
-        table.add("", matrix_rules);
-        table.add("", reduction_rules);
-        table.add("", signal_rules);
-        table.add("", string_rules);
-        table.add("ai.onnx.ml", ml_rules);
-        table.add("ai.onnx.preview", preview_rules);
-        table.add("ai.onnx.preview.training", training_rules);
+        for (const Family& family : families) {
+            for (const BuiltIn& row : family.rules) {
+                for (const std::string_view op_type : op_types(row)) {
+                    table.add(family.domain, op_type, row.infer);
+                }
+            }
+        }
         return table;
     }();
     return rules;

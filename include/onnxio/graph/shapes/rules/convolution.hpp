@@ -44,7 +44,10 @@ public:
         for (std::int64_t axis = 0; axis < sizes.size(); ++axis) {
             const Dim covered =
                 (sizes[axis] - 1) * strides_[axis] + extent(axis) + extra[axis] - padding(axis);
-            shape.set(axis, is_same() ? sizes[axis] * strides_[axis] : covered);
+            // Where the windows leave gaps, "same" would take negative padding, which not all runtimes apply.
+            const Dim multiple = sizes[axis] * strides_[axis];
+            const bool has_gaps = !(extent(axis) + extra[axis] - strides_[axis]).is_nonnegative();
+            shape.set(axis, !is_same() ? covered : has_gaps ? Dim() : multiple);
         }
         return shape;
     }

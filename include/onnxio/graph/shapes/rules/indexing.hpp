@@ -19,6 +19,12 @@ struct Stretch {
 
 /// The part of an axis that a slice takes.
 inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const Dim& step) {
+    // Exporters spell "to the end" with the largest integer of either width. Going backwards, ONNX Runtime
+    // takes that for the front, and the specification for an empty slice.
+    constexpr std::int64_t endless = max_of<std::int32_t>;
+    if (step.is_negative() && stop.number() >= endless) {
+        return {};
+    }
     if (size.is_number() && start.is_number() && stop.is_number() && step.is_number()) {
         const std::int64_t length = *size.number();
         const bool forward = step.is_nonnegative();
@@ -29,9 +35,7 @@ inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const 
         const Dim first = clamped(*start.number(), 0);
         return {first, at_least_zero(divide_up(clamped(*stop.number(), forward ? 0 : -1) - first, step))};
     }
-    // Where the size is a symbol, only the whole axis is free of clamping. Exporters spell "to the end"
-    // with the largest integer of either width.
-    constexpr std::int64_t endless = max_of<std::int32_t>;
+    // Where the size is a symbol, only the whole axis is free of clamping.
     const bool from_front = start == 0 && (stop.number() >= endless || (stop - size).is_nonnegative());
     const bool from_back =
         (start == -1 || start.number() >= endless) && stop.number().value_or(0) <= -endless;
