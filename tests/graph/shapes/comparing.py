@@ -64,4 +64,6 @@ def agree(a: Dims | None, b: Dims | None) -> bool:
     """Whether ranks and numbers are the same wherever both are known."""
     if a is None or b is None:
         return True
-    return len(a) == len(b) and all(x == y for x, y in zip(a, b) if isinstance(x, int) and isinstance(y, int))
+    return len(a) == len(b) and all(
+        x == y for x, y in zip(a, b, strict=True) if isinstance(x, int) and isinstance(y, int)
+    )

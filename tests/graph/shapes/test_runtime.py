@@ -47,7 +47,9 @@ def produced(model, names):
     try:
         session = onnxruntime.InferenceSession(probe.SerializeToString(), options, ["CPUExecutionProvider"])
         feeds, sizes = feeds_for(model, session)
-        return ({}, {}) if feeds is None else (dict(zip(names, session.run(names, feeds))), sizes)
+        return (
+            ({}, {}) if feeds is None else (dict(zip(names, session.run(names, feeds), strict=True)), sizes)
+        )
     except Exception:  # many of these models are broken on purpose, or need other inputs
         return {}, {}
 

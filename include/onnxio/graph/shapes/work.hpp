@@ -77,7 +77,7 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t fixed = 1'000'000;
+    static constexpr std::uint64_t fixed = 250'000;
     static constexpr std::uint64_t repeats = 32;
 
     const ModelProto& model_;
