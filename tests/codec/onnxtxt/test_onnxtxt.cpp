@@ -214,6 +214,32 @@ TEST_CASE("raw data is shown as the entries of its typed list") {
     CHECK(shown(TensorProto::COMPLEX64, 1, {"\0\0\x80\x3F\0\0\xC0\xFF", 8}) == "complex64[1] {1.0,-nan}\n");
 }
 
+TEST_CASE("the short cuts for floats agree with the general conversions") {
+    support::RandomMessages random(1);
+    TensorProto tensor{.data_type = TensorProto::FLOAT};
+    std::vector<std::string> spelled;
+    for (int i = 0; i < 20000; ++i) {
+        // Exponents reach past both ends of the short cut, and few bits make ties.
+        const auto bits =
+            static_cast<std::uint32_t>(random.below(2) << 31U | (110 + random.below(45)) << 23U |
+                                       (random.below(1U << 23U) << random.below(24) & 0x7FFFFFU));
+        detail::set_bits(tensor.float_data.emplace_back(), bits);
+        spelled.push_back(detail::number_text(tensor.float_data.back()));
+    }
+    const std::string text = "float {" + detail::join(spelled, ",") + "}\n";
+    CHECK(bool(print(tensor) == text));
+    CHECK(bool(parse<TensorProto>(text) == tensor));
+
+    // The last two are halfway between floats as doubles, but not as written.
+    for (const char* number :
+         {"-0", "5.", "007.50", "16777217", "0.00000000000001", "8.00000524520874", "8.00000810623169"}) {
+        float wanted = 0;
+        CHECK(detail::parse_float(number, wanted) == detail::Parsed::ok);
+        const TensorProto read = parse<TensorProto>(detail::concat("float {", number, ",0}"));
+        CHECK_MESSAGE(detail::bits_of(read.float_data.at(0)) == detail::bits_of(wanted), number);
+    }
+}
+
 TEST_CASE("the forms that people write by hand") {
     const std::pair<std::string_view, std::string_view> attributes[] = {
         {"a = 010", "type: INT i: 10"},

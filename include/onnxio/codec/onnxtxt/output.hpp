@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "onnxio/codec/onnxtxt/note.hpp"
+#include "onnxio/codec/onnxtxt/plain_floats.hpp"
 #include "onnxio/codec/onnxtxt/rest.hpp"
 #include "onnxio/core/numbers.hpp"
 #include "onnxio/core/sink.hpp"
@@ -23,6 +24,12 @@ public:
     template <class Number>
     void number(const Number& value) {
         sink_.commit(write_number(sink_.reserve(longest_number), value));
+    }
+
+    void number(const float& value) {
+        char* const room = sink_.reserve(longest_number);
+        char* const end = write_plain_float(room, value);
+        sink_.commit(end != nullptr ? end : write_number(room, value));
     }
 
     void string(std::string_view text) {

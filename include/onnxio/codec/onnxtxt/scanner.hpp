@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "onnxio/codec/onnxtxt/plain_floats.hpp"
 #include "onnxio/codec/onnxtxt/words.hpp"
 #include "onnxio/codec/text/source.hpp"
 #include "onnxio/core/numbers.hpp"
@@ -137,6 +138,13 @@ public:
 
     template <Real T>
     void number(T& value) {
+        if constexpr (std::same_as<T, float>) {
+            const char* const stop = read_plain_float(at_, end_, value);
+            if (stop != nullptr && stop != end_ && *stop == ',') {
+                at_ = stop;
+                return;
+            }
+        }
         const std::string_view token = peek_number();
         const Parsed parsed = parse_float(token, value);
         if (parsed == Parsed::ok) {
