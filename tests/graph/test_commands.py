@@ -32,7 +32,9 @@ class CommandTest(unittest.TestCase):
 
 class Check(CommandTest):
     def test_a_valid_model(self):
-        self.assertEqual(self.onnxio("check", self.save(sample()), "--strict").stdout, "0 errors, 0 warnings\n")
+        self.assertEqual(
+            self.onnxio("check", self.save(sample()), "--strict").stdout, "0 errors, 0 warnings\n"
+        )
 
     def test_warnings_count_only_when_strict(self):
         model = sample()
@@ -55,7 +57,9 @@ class Check(CommandTest):
         data.write_bytes(bytes(7))
         self.assertIn("too short", self.onnxio("check", path, status=1).stdout)
         data.unlink()
-        self.assertRegex(self.onnxio("check", path, status=1).stdout, r"error: graph.initializer\[0\]: .*'w.bin'")
+        self.assertRegex(
+            self.onnxio("check", path, status=1).stdout, r"error: graph.initializer\[0\]: .*'w.bin'"
+        )
 
     def test_a_stated_length(self):
         for dims, status, start in ((1, 0, "warning"), (3, 1, "error")):

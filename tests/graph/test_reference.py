@@ -92,7 +92,7 @@ class Inlining(unittest.TestCase):
                 if not theirs.functions:
                     self.assertEqual(operators(ours.graph), operators(theirs.graph))
 
-    def test_results_do_not_change(self):
+    def test_results_agree(self):
         model = onnx.parser.parse_model("""
             <ir_version: 10, opset_import: ["" : 21, "local" : 1]>
             main (float[3] x, bool c) => (float[3] y) {
@@ -110,8 +110,10 @@ class Inlining(unittest.TestCase):
             }""")
         path = support.temp_folder(self) / "model.onnx"
         onnx.save(model, path)
-        ours = self.inlined(path)
+        ours, theirs = self.inlined(path), onnx.inliner.inline_local_functions(model)
         onnx.checker.check_model(ours, full_check=True)
         for condition in (True, False):
             feeds = {"x": np.array([-4, 0, 3], np.float32), "c": np.array(condition)}
-            np.testing.assert_array_equal(*(ReferenceEvaluator(m).run(None, feeds)[0] for m in (ours, model)))
+            np.testing.assert_array_equal(
+                *(ReferenceEvaluator(m).run(None, feeds)[0] for m in (ours, theirs))
+            )
