@@ -1,6 +1,7 @@
 // onnxio inspect: what a model holds.
 #include "command.hpp"
 #include "console.hpp"
+#include "data_files.hpp"
 #include "format.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
@@ -88,6 +89,8 @@ void print_text(const ModelProto& model, const Summary& summary) {
         largest.add({weight.name, to_string(weight.type), human_size(weight.bytes)});
     }
     largest.print_section("Largest tensors");
+
+    print_data_files(model);
 }
 
 void write_values(JsonWriter& json, const std::vector<ValueInfoProto>& values) {
@@ -135,6 +138,7 @@ void print_json(const ModelProto& model, const Summary& summary) {
     }
     json.end();
 
+    write_data_files(json.key("data_files"), model);
     json.end();
 }
 

@@ -12,6 +12,7 @@ frame_sources = [
 command_sources = [
     'check.cpp',
     'convert.cpp',
+    'data_files.cpp',
     'diff.cpp',
     'infer_shapes.cpp',
     'inspect.cpp',

@@ -89,8 +89,7 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
         const std::optional<std::uint64_t> count = detail::parse_byte_count(text);
         if (!count) {
             return detail::data_error(
-                tensor, location,
-                detail::concat(key, ' ', detail::quote(text), " is not a count of bytes"));
+                tensor, location, detail::concat(key, ' ', detail::quote(text), " is not a count of bytes"));
         }
         if (key == "offset") {
             reference.offset = *count;
