@@ -1,3 +1,18 @@
 sources = [
+    'test_external_load.cpp',
+    'test_external_save.cpp',
+    'test_files.cpp',
+    'test_formats.cpp',
     'test_npy.cpp',
 ]
+scripts = {
+    'test_convert.py': 'reference',
+    'test_json_setting.py': 'system',
+    'test_layouts.py': 'reference',
+}
+
+# It stands in front of the C library's functions, which takes an ELF linker.
+if host_machine.system() == 'linux'
+    programs = ['faulty_save.cpp']
+    scripts += {'test_faults.py': 'reference'}
+endif
