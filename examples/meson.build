@@ -1,5 +1,6 @@
 example_names = [
     'make_sample',
+    'to_float16',
 ]
 
 # These also need ONNX Runtime.

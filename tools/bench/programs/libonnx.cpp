@@ -87,6 +87,15 @@ int main(int argc, char** argv) {
     } else if (args.operation == "write") {
         const Model model = decode(args.file);
         bench::measure([&] { return print(model.proto(), format); });
+    } else if (args.operation == "sum") {
+        bench::measure([&] {
+            const Model model = decode(args.file);
+            std::uint64_t sum = 0;
+            for (const onnx::TensorProto& tensor : model.proto().graph().initializer()) {
+                sum += bench::sum_of(tensor.raw_data());
+            }
+            return sum;
+        });
     } else if (args.operation == "save") {
         const Model model = decode(args.file);
         bench::measure([&] { return save(model.proto(), args.text("to"), args.number("sync") != 0); });

@@ -10,8 +10,10 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -93,6 +95,19 @@ void measure(Work work) {
         asm volatile("" : : "r"(&result) : "memory");  // keeps the optimiser from dropping it
     }
     std::printf("%.9f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+}
+
+/// Reads every byte, eight at a time.
+inline std::uint64_t sum_of(std::string_view bytes) {
+    std::uint64_t sum = 0;
+    for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+        std::memcpy(&word, bytes.data(), sizeof word);
+        sum += word;
+    }
+    for (const char byte : bytes) {
+        sum += static_cast<unsigned char>(byte);
+    }
+    return sum;
 }
 
 /// The bytes of a file, for the peers. It is mapped, unless it is so small that reading it is quicker.

@@ -1,0 +1,73 @@
+"""Models that are mostly weights. BENCH_LARGE_GIB sets the size of the largest, which is 10 by default."""
+
+import atexit
+import os
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper
+
+from building import LIBONNX, Program
+from jobs import SCRATCH, Command, Measured
+from rows import MIB, Row, Table, Target
+from workloads import FOLDER, WEIGHTS, Workload, exported_transformer
+
+GIB = int(os.environ.get("BENCH_LARGE_GIB", "10"))
+TENSOR_SIZE = 64 * MIB
+DATA = FOLDER / f"large-{GIB}.data"
+PROGRAM = Program("large")
+RUNS = 3
+
+
+def write_large(path: Path) -> None:
+    """The model and its data file, which are too large to keep: they go when the benchmark ends."""
+    for file in (DATA, LARGE.path):
+        atexit.register(file.unlink, missing_ok=True)
+    values = np.random.default_rng(5).standard_normal((4096, TENSOR_SIZE // 4096 // 4), dtype=np.float32)
+    tensors = []
+    with DATA.open("wb") as data:
+        for index in range(GIB * 1024 * MIB // TENSOR_SIZE):
+            tensor = TensorProto(name=f"w{index}", data_type=TensorProto.FLOAT, dims=values.shape)
+            tensor.data_location = TensorProto.EXTERNAL
+            for key, value in (("location", DATA.name), ("offset", data.tell()), ("length", TENSOR_SIZE)):
+                tensor.external_data.add(key=key, value=str(value))
+            tensors.append(tensor)
+            data.write(values.tobytes())
+        os.fsync(data.fileno())
+    onnx.save(helper.make_model(exported_transformer(1000, tensors)), path)
+
+
+LARGE = Workload(f"large-{GIB}.onnx", write_large)
+OUTPUT = SCRATCH / "saved.onnx"
+
+
+def copy(sync: bool) -> Command:
+    script = 'cp --reflink=never "$1" "$2"' + (' && sync "$2"' if sync else "")
+    return Command("`cp`", ("sh", "-c", script, LARGE, DATA, OUTPUT), RUNS)
+
+
+def convert_row(sync: bool) -> Row:
+    ours = Measured("onnxio", (PROGRAM, "convert", LARGE, f"to={OUTPUT}", f"sync={sync:d}"), RUNS)
+    label = f"Convert {GIB} GiB, {'synced' if sync else 'not synced'}"
+    return Row(label, ours, [copy(sync)], Target(time_ratio=1.5, size=64 * MIB))
+
+
+ROWS = [
+    Row(f"Open {GIB} GiB", Measured("onnxio", (PROGRAM, "open", LARGE)), [copy(False)], Target(speedup=100)),
+    convert_row(sync=False),
+    convert_row(sync=True),
+    Row(
+        f"Rewrite {GIB} GiB as float16, synced",
+        Measured("onnxio", (Program("float16"), "convert", LARGE, f"to={OUTPUT}"), 1),
+        [copy(True)],
+        Target(size=2 * TENSOR_SIZE + 64 * MIB),
+    ),
+    Row(
+        "Load `weights.onnx` and read every byte",
+        Measured("onnxio", (PROGRAM, "sum", WEIGHTS)),
+        [Measured("libprotobuf", (LIBONNX, "sum", WEIGHTS))],
+        Target(speedup=2),
+    ),
+]
+TABLES = [Table("large", "Large models", ROWS)]
