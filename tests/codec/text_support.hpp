@@ -10,7 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "onnxio/codec/text/emitter.hpp"
+#include "onnxio/codec/options.hpp"
+#include "onnxio/codec/text/output.hpp"
 #include "onnxio/core/equality.hpp"
 
 namespace onnxio {

@@ -132,7 +132,8 @@ constexpr CodePoint first_code_point(std::string_view text) noexcept {
 
 constexpr bool is_utf8(std::string_view text) noexcept {
     while (!text.empty()) {
-        const std::size_t length = first_code_point(text).length;
+        const bool is_ascii = static_cast<unsigned char>(text[0]) < 0x80;
+        const std::size_t length = is_ascii ? 1 : first_code_point(text).length;
         if (length == 0) {
             return false;
         }

@@ -34,7 +34,7 @@ TEST_CASE("every kind of field is written as the reference does, and read back")
           "doc_string: \"\\\"\xC3\xA9\xF0\x9F\x98\x80\\'\\n\\177/\" raw: \"\\000a\\377\\\\\" closed: GREEN "
           "open: 7 typed: 1 child { } leaves { size: 3 } leaves { } yes: false "
           "by_name { key: \"a\" value { } } by_name { key: \"b\" value { size: 1 } } "
-          "by_number { key: 0 value: 0 }");
+          "by_number { }");
     CHECK(read(text).value() == full_sample());
     CHECK(read(write(full_sample()).value()).value() == full_sample());
     CHECK(write({.child = Sample{.leaves = {{.size = 0}}}}).value() == "child {\n  leaves {\n  }\n}\n");
@@ -76,7 +76,7 @@ TEST_CASE("all of the specification's syntax is read") {
     CHECK(read(R"(word: "\303" '\251\u00e9\ud83d\ude00\U0001F600')").value() ==
           Sample{.choice = "\xC3\xA9\xC3\xA9\xF0\x9F\x98\x80\xF0\x9F\x98\x80"});
     CHECK(tidy("by_number [{value: 1 key: 2}, {key: 2 value: 3}, {}]") ==
-          "by_number { key: 0 value: 0 } by_number { key: 2 value: 3 }");
+          "by_number { } by_number { key: 2 value: 3 }");
 }
 
 TEST_CASE("an error gives the place, the cause and the text") {

@@ -7,6 +7,7 @@
 
 #include "onnxio/codec/json/builder.hpp"
 #include "onnxio/codec/json/writer.hpp"
+#include "onnxio/codec/text/output.hpp"
 
 // Connects every message to `nlohmann::json` and `nlohmann::ordered_json`, which the caller includes.
 namespace onnxio {

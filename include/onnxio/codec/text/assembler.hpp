@@ -14,18 +14,6 @@
 
 namespace onnxio::detail {
 
-constexpr bool is_real(FieldType type) noexcept {
-    return type == FieldType::float32 || type == FieldType::float64;
-}
-
-constexpr bool is_text(FieldType type) noexcept {
-    return type == FieldType::string || type == FieldType::bytes;
-}
-
-constexpr bool is_signed(FieldType type) noexcept {
-    return type == FieldType::int32 || type == FieldType::int64 || type == FieldType::enumeration;
-}
-
 /// What one value of a field is, in the words of an error.
 inline std::string_view value_noun(const FieldInfo& field) noexcept {
     if (field.type == FieldType::message) {

@@ -15,6 +15,18 @@
 // A field table as constant data, so that JSON and textproto are compiled once and not for each message.
 namespace onnxio::detail {
 
+constexpr bool is_real(FieldType type) noexcept {
+    return type == FieldType::float32 || type == FieldType::float64;
+}
+
+constexpr bool is_text(FieldType type) noexcept {
+    return type == FieldType::string || type == FieldType::bytes;
+}
+
+constexpr bool is_signed(FieldType type) noexcept {
+    return type == FieldType::int32 || type == FieldType::int64 || type == FieldType::enumeration;
+}
+
 struct MessageInfo;
 
 /// A field's values, side by side. A map has only a count.

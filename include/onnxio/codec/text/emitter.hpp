@@ -157,19 +157,4 @@ inline FieldPath path_to(const FieldPath& message, const FieldInfo& field, std::
     return message.child(field.name, field.is_repeated ? index : FieldPath::singular);
 }
 
-/// What `write(sink)` writes, as a string.
-template <class Write>
-Result<std::string> written_text(Write write) {
-    std::string text;
-    Sink sink([&text](std::string_view piece) {
-        text += piece;
-        return Result<void>();
-    });
-    write(sink);
-    if (const Result<void> status = sink.finish(); !status) {
-        return status.error();
-    }
-    return text;
-}
-
 }  // namespace onnxio::detail

@@ -51,11 +51,22 @@ private:
             const FieldPath place = path_to(path, field, index++);
             open(field);
             if (emit_.allows_depth(depth_, place)) {
-                named_value(entry.fields[0], key, place);
-                named_value(entry.fields[1], value, place);
+                entry_part(entry.fields[0], key, place);
+                entry_part(entry.fields[1], value, place);
             }
             close();
         });
+    }
+
+    /// As in proto3, a key or value that is zero or empty goes without saying.
+    void entry_part(const FieldInfo& field, const void* value, const FieldPath& path) {
+        const std::string_view bytes(static_cast<const char*>(value), field.value_size);
+        const bool is_zero = is_text(field.type) ? text_of(field, value).empty()
+                                                 : field.type != FieldType::message &&
+                                                       bytes.find_first_not_of('\0') == bytes.npos;
+        if (!is_zero) {
+            named_value(field, value, path);
+        }
     }
 
     void named_value(const FieldInfo& field, const void* value, const FieldPath& path) {

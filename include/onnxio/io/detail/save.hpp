@@ -8,6 +8,7 @@
 #include <system_error>
 #include <utility>
 
+#include "onnxio/codec/text/output.hpp"
 #include "onnxio/io/detail/document.hpp"
 #include "onnxio/io/detail/model_files.hpp"
 #include "onnxio/io/model_writer.hpp"
@@ -56,7 +57,7 @@ namespace detail {
         return {};
     }
     return document.write([&](std::string_view bytes) {
-        text += bytes;
+        append_output(text, bytes);
         meter.advance(bytes.size());
         return Result<void>();
     });
