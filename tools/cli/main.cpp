@@ -14,6 +14,7 @@ Command diff_command();
 Command infer_shapes_command();
 Command inspect_command();
 Command run_command();
+Command tf_command();
 
 namespace {
 
@@ -25,6 +26,7 @@ std::vector<Command> all_commands() {
     commands.push_back(infer_shapes_command());
     commands.push_back(inspect_command());
     commands.push_back(run_command());
+    commands.push_back(tf_command());
     return commands;
 }
 

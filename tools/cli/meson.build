@@ -18,6 +18,7 @@ command_sources = [
     'inspect.cpp',
     'run.cpp',
     'summary.cpp',
+    'tf.cpp',
 ]
 
 command_args = []

@@ -4,7 +4,9 @@
 #include <iostream>
 
 #include "console.hpp"
+#include "onnxio/io/definitions.hpp"
 #include "onnxio/onnxio.hpp"
+#include "onnxio/tensorflow/schema/graph.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {
@@ -194,5 +196,6 @@ template void write_message(const Arguments&, const ModelProto&);
 template void write_message(const Arguments&, const TensorProto&);
 template void write_message(const Arguments&, const SequenceProto&);
 template void write_message(const Arguments&, const OptionalProto&);
+template void write_message(const Arguments&, const tf::GraphDef&);
 
 }  // namespace onnxio::cli
