@@ -1,6 +1,8 @@
 #include "graph/models.hpp"
 #include "onnxio/graph/builder.hpp"
 #include "onnxio/graph/check.hpp"
+#include "onnxio/graph/diff.hpp"
+#include "onnxio/graph/dot.hpp"
 #include "onnxio/graph/extract.hpp"
 #include "onnxio/graph/inline_functions.hpp"
 
@@ -137,6 +139,24 @@ TEST_CASE("inlining refuses what has no bounded result, and leaves the model alo
     model = calling();
     model.graph.edit().node[1].output.emplace_back("extra");
     CHECK(has(refusal(model), "only 1 input and 1 output"));
+}
+
+TEST_CASE("the passes reach the bottom of the deepest model that loads") {
+    ModelProto model = tower(31, [](const String& next) {
+        const GraphProto branch{.node = {call(next, {"a"}, {"t"})}, .name = "branch", .output = {value("t")}};
+        return std::vector{make_node("If", {"a"}, {"b"}, {make_attribute("then_branch", branch)})};
+    });
+    CHECK(has(inlined(model), "=Relu(x)"));
+    ModelProto other = model;
+    topological_sort(other);
+    for_each_node(other, [](NodeProto& node) {
+        if (is_op(node, "Relu")) {
+            node.input = {"nothing"};
+        }
+    });
+    CHECK(check(other).size() == 1);
+    CHECK(diff(model, other).size() == 1);
+    CHECK(has(to_dot(other), "nothing: undefined"));
 }
 
 TEST_CASE("extraction keeps what lies between the given values") {

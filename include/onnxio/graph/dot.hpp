@@ -200,7 +200,7 @@ private:
         constexpr std::size_t most_listed = 8;
         std::string label = dot_line(is_default_domain(node.domain) ? node.op_type.str()
                                                                     : concat(node.domain, '.', node.op_type));
-        label += node.name.empty() ? "" : "\\n" + dot_line(node.name);
+        label += node.name.empty() || node.name == node.op_type ? "" : "\\n" + dot_line(node.name);
         std::size_t listed = 0;
         for (const String& input : node.input) {
             connect(input, scope, id);
