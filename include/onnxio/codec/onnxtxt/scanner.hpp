@@ -181,7 +181,11 @@ public:
     void fail(std::string cause) { fail_at(at_, std::move(cause)); }
 
     [[gnu::noinline]] void fail_expecting(std::string_view what) {
-        if (peek() != '#') {
+        if (rest().starts_with("\xC2\xA0") || rest().starts_with("#@\xC2\xA0")) {
+            fail("there is a no-break space here; replace it with a plain one");
+        } else if (!is_ascii(peek())) {
+            fail(concat("expected ", what, "; only ASCII may stand outside double quotes"));
+        } else if (peek() != '#') {
             fail(concat("expected ", what, at_end() ? ", but the text ends" : ""));
         } else if (is_in(note_labels, note_label())) {
             fail(concat("this note is out of place: it must stand right before its ", note_label()));
@@ -192,6 +196,8 @@ public:
     }
 
 private:
+    static constexpr bool is_ascii(char letter) noexcept { return static_cast<unsigned char>(letter) < 0x80; }
+
     static constexpr bool is_space(char letter) noexcept {
         return letter == ' ' || (letter >= '\t' && letter <= '\r');
     }
@@ -227,6 +233,14 @@ private:
         return trim(trim(line().substr(2)).substr(note_label().size()));
     }
 
+    /// A label, or any kind of space, tells a note from a comment such as `#@author`.
+    bool starts_note() const noexcept {
+        if (!rest().starts_with("#@") || rest().size() == 2) {
+            return false;
+        }
+        return at_[2] == ' ' || at_[2] == '\t' || !is_ascii(at_[2]) || is_in(note_labels, note_label());
+    }
+
     /// Moves over `length` bytes, and on to the next token.
     void pass(std::size_t length) {
         const char* next = at_ + length;
@@ -241,7 +255,7 @@ private:
 
     [[gnu::noinline]] void pass_comments() {
         while (peek() == '#') {
-            if (rest().starts_with("#@ ") || (rest().starts_with("#@") && is_in(note_labels, note_label()))) {
+            if (starts_note()) {
                 if (note_label() != "version") {
                     return;
                 }
