@@ -102,8 +102,8 @@ inline std::optional<std::uint64_t> number_bits(const Number& number, const Elem
 template <class T>
 std::optional<T> from_number(const Number& number) noexcept {
     if constexpr (ComplexNumber<T>) {
-        using Part = typename T::value_type;
-        return T(static_cast<Part>(number.real), static_cast<Part>(number.imaginary));
+        using Component = typename T::value_type;
+        return T(static_cast<Component>(number.real), static_cast<Component>(number.imaginary));
     } else {
         const std::optional<std::uint64_t> bits = number_bits(number, element_type(element_type_of<T>));
         return bits ? std::optional(bit_cast<T>(static_cast<BitsOf<T>>(*bits))) : std::nullopt;
