@@ -1,3 +1,4 @@
 sources = [
     'test_text.cpp',
 ]
+scripts = {'test_spelling.py': 'reference'}

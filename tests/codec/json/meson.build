@@ -1,3 +1,2 @@
-sources = [
-    'test_json.cpp',
-]
+sources = ['test_json.cpp']
+comparisons = ['json', 'json binary']

@@ -1,3 +1,2 @@
-sources = [
-    'test_textproto.cpp',
-]
+sources = ['test_textproto.cpp']
+comparisons = ['textproto', 'textproto binary', 'binary text']
