@@ -68,7 +68,9 @@ class Frame(unittest.TestCase):
         """A model comes down a pipe, with a pause after more than the pipe holds."""
         reader, writer = pty.openpty() if on_terminal else os.pipe()
         line = [support.command(), "inspect", "-", *options]
-        with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=writer) as process:
+        with subprocess.Popen(
+            line, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=writer
+        ) as process:
             os.close(writer)
             process.stdin.write(b"\x32\x80\x80\x40" + b" " * 2**20)  # a doc_string
             time.sleep(0.4)

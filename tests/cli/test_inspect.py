@@ -6,8 +6,9 @@ import unittest
 from collections import Counter
 
 import onnx
-import support
 from onnx import TensorProto, helper
+
+import support
 
 MODEL = """
 <ir_version: 8, opset_import: ["" : 17, "local" : 1], producer_name: "maker", producer_version: "2.0",

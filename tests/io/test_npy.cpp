@@ -26,13 +26,13 @@ void check_refused(const Result<T>& result, const std::string& part) {
 
 std::vector<TensorProto> npy_samples() {
     return {
-        make_tensor("", {}, {1.5}),
-        make_tensor("", {3}, {true, false, true}),
-        make_tensor("", {2, 0}, std::vector<std::int64_t>()),
-        make_tensor("", TensorProto::FLOAT16, {1, 2}, {0.5F, -2.F}),
-        make_tensor("", TensorProto::COMPLEX128, {1}, {3.0}),
-        make_tensor("", {3}, std::vector<std::string>{"", "\xf0\x9f\x90\x8d", std::string("a\0b", 3)}),
-        make_tensor("", {2}, std::vector<std::string>{"\xff", "bytes"}),
+        make_tensor({}, {}, {1.5}),
+        make_tensor({}, {3}, {true, false, true}),
+        make_tensor({}, {2, 0}, std::vector<std::int64_t>()),
+        make_tensor({}, TensorProto::FLOAT16, {1, 2}, {0.5F, -2.F}),
+        make_tensor({}, TensorProto::COMPLEX128, {1}, {3.0}),
+        make_tensor({}, {3}, std::vector<std::string>{"", "\xf0\x9f\x90\x8d", std::string("a\0b", 3)}),
+        make_tensor({}, {2}, std::vector<std::string>{"\xff", "bytes"}),
     };
 }
 
@@ -48,14 +48,14 @@ TEST_CASE("tensors survive an .npy file") {
 }
 
 TEST_CASE("plain .npy data is aligned and shared") {
-    const Bytes file = Bytes::adopt(serialize_npy(make_tensor("", {2}, {1.F, 2.F})));
+    const Bytes file = Bytes::adopt(serialize_npy(make_tensor({}, {2}, {1.F, 2.F})));
     CHECK(load_npy(file).raw_data.data() == file.data() + 128);
 }
 
 TEST_CASE("column-major, big-endian .npy data is put in order") {
     const Bytes file = npy_file(R"({"shape":(2L,3L),"fortran_order":True,"descr":">i2"})",
                                 std::string("\0\1\0\4\0\2\0\5\0\3\1\0", 12));
-    CHECK(load_npy(file) == make_tensor("", TensorProto::INT16, {2, 3}, {1, 2, 3, 4, 5, 256}));
+    CHECK(load_npy(file) == make_tensor({}, TensorProto::INT16, {2, 3}, {1, 2, 3, 4, 5, 256}));
 }
 
 TEST_CASE("a bad .npy file is refused with its cause") {
@@ -82,7 +82,7 @@ TEST_CASE("what NumPy cannot hold is refused, and the old file stays") {
     check_refused(try_save_npy(make_tensor("w", TensorProto::BFLOAT16, {1}, {1.F}), folder / "t.npy"),
                   "t.npy: tensor 'w': NumPy has no bfloat16");
     CHECK(support::read_file(folder / "t.npy") == "old");
-    check_refused(try_serialize_npy(make_tensor("", {1}, {std::string(1, '\0')})), "zero bytes");
+    check_refused(try_serialize_npy(make_tensor({}, {1}, {std::string(1, '\0')})), "zero bytes");
     check_refused(try_serialize_npy({.dims = {2}, .data_type = TensorProto::FLOAT}), "needs 2 values");
 }
 

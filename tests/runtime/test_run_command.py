@@ -7,8 +7,9 @@ import unittest
 
 import numpy as np
 import onnx
-import support
 from onnx import helper, numpy_helper
+
+import support
 
 ADDER = """
 <ir_version: 8, opset_import: ["" : 17]>
@@ -66,10 +67,12 @@ class Run(unittest.TestCase):
 
     def test_npy_files_agree_with_numpy(self):
         numbers = np.arange(24).reshape(2, 3, 4)
-        codes = "? i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8 >i2 >f8".split()
+        codes = ["?", "i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8", ">i2", ">f8"]
         arrays = [numbers.astype(code) for code in codes]
         arrays += [np.asfortranarray(numbers), np.array(2.5), np.zeros((0, 3))]
-        arrays += [np.array(["", "naïve", "🐍"], code) for code in ["<U5", ">U5"]] + [np.array([b"\xff", b"ab"])]
+        arrays += [np.array(["", "naïve", "🐍"], code) for code in ["<U5", ">U5"]] + [
+            np.array([b"\xff", b"ab"])
+        ]
         for index, array in enumerate(arrays):
             with self.subTest(dtype=array.dtype, shape=array.shape):
                 plain = np.array(array, array.dtype.newbyteorder("="), order="C")
@@ -126,7 +129,9 @@ class Run(unittest.TestCase):
         names = ["../up", "a/b", "a:b", "A_b", "nul", "\x1b[2J", "long" * 100]
         self.save_identities(onnx.TensorProto.FLOAT, [1], names, name="in=put")
         np.save(self.folder / "a=b.npy", np.float32([5]))
-        files = [result["file"] for result in self.results("--input", "in=put=a=b.npy", "--output-dir", "a/b")]
+        files = [
+            result["file"] for result in self.results("--input", "in=put=a=b.npy", "--output-dir", "a/b")
+        ]
         self.assertEqual(files[:6], ["___up.pb", "a_b.pb", "a_b-1.pb", "A_b-2.pb", "nul-3.pb", "__2J.pb"])
         self.assertEqual([onnx.load_tensor(self.folder / "a/b" / file).name for file in files], names)
 

@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 import onnx
 import onnxruntime
-import support
 from onnx import numpy_helper
+
+import support
 
 READERS = {
     "tensor_type": (onnx.TensorProto, numpy_helper.to_array),
@@ -86,9 +87,15 @@ class Standard(unittest.TestCase):
         found = support.environment("reference").glob("lib/python3.*/site-packages/onnx/backend/test/data")
         cases = [Case(data) for data in sorted(max(found).glob("*/*/test_data_set_*"))]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runs = {case.model.parent.name: pool.submit(case.our_failure) for case in cases if case.passes_in_python()}
+            runs = {
+                case.model.parent.name: pool.submit(case.our_failure)
+                for case in cases
+                if case.passes_in_python()
+            }
         failures = {name: run.result() for name, run in runs.items() if run.result()}
-        print(f"of {len(cases)} cases Python passes {len(runs)}, and we pass {len(runs) - len(failures)} of those")
+        print(
+            f"of {len(cases)} cases Python passes {len(runs)}, and we pass {len(runs) - len(failures)} of those"
+        )
         self.maxDiff = None
         self.assertEqual(failures, {})
         self.assertGreater(len(runs), 1000)

@@ -23,7 +23,7 @@ TypeProto map_of(TensorProto::DataType key) {
 SequenceProto scalars(const Floats& values) {
     SequenceProto sequence{.elem_type = SequenceProto::TENSOR};
     for (const float value : values) {
-        sequence.tensor_values.push_back(make_tensor("", {}, {value}));
+        sequence.tensor_values.push_back(make_tensor({}, {}, {value}));
     }
     return sequence;
 }
@@ -97,7 +97,7 @@ TEST_CASE("sequences, empty ones too") {
         CHECK(std::get<SequenceProto>(session.run_values({x}).at(0)) == named("y", x));
     }
     SequenceProto mixed = scalars({1});
-    mixed.tensor_values.push_back(make_tensor("", {1}, {1}));
+    mixed.tensor_values.push_back(make_tensor({}, {1}, {1}));
     check_error(session.try_run_values({mixed}),
                 "must be seq(float[...]), not a sequence that holds int32[1]");
     check_error(session.try_run({make_tensor("x", {1}, {1.F})}), "must be seq(float[...]), not float[1]");
@@ -108,7 +108,7 @@ TEST_CASE("sequences, empty ones too") {
 
 TEST_CASE("optionals are given whole, as what they hold, or not at all") {
     const Session session(unary("Identity", optional_of(floats), optional_of(floats)));
-    const TensorProto tensor = make_tensor("", {1}, {5.F});
+    const TensorProto tensor = make_tensor({}, {1}, {5.F});
     const OptionalProto none{.elem_type = OptionalProto::TENSOR};
     const OptionalProto some{.elem_type = OptionalProto::TENSOR, .tensor_value = tensor};
     CHECK(std::get<OptionalProto>(session.run_values({some}).at(0)) == named("y", some));
