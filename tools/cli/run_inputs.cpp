@@ -134,7 +134,7 @@ private:
 
     TensorProto tensor(const TypeProto& type) {
         if (!type.tensor_type().shape.has_value()) {
-            give_up(concat(to_string(type), " states no tensor's shape"));
+            give_up(concat(to_string(type), " is not a plain tensor of known rank"));
         }
         std::vector<std::int64_t> dims;
         for (const TensorShapeProto::Dimension& dim : type.tensor_type().shape->dim) {
