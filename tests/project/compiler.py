@@ -1,6 +1,7 @@
-"""The build's own compiler, for the tests that compile code as a user would."""
+"""The headers and the build's own compiler, for the tests that compile code as a user would."""
 
 import os
+import re
 import shlex
 
 import support
@@ -19,3 +20,14 @@ def runtime_flags():
         "-isystem",
         os.environ.get("ONNXIO_RUNTIME_INCLUDE") or support.skip("ONNX Runtime was not found"),
     ]
+
+
+def reached(header):
+    """The headers of ours that a header includes, directly or not, under any condition."""
+    found, pending = set(), [header]
+    while pending:
+        text = (INCLUDE / "onnxio" / pending.pop()).read_text(encoding="utf-8")
+        new = set(re.findall(r'^\s*#\s*include ["<]onnxio/(.+?)[">]', text, re.MULTILINE)) - found
+        found |= new
+        pending += new
+    return found

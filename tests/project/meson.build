@@ -2,4 +2,6 @@ scripts = {
     'test_amalgamate.py': 'system',
     'test_docs.py': 'system',
     'test_include_order.py': 'system',
+    'test_manners.py': 'system',
+    'test_ways_in.py': 'system',
 }

@@ -1,25 +1,13 @@
 """The folders of include/onnxio/ are layers: each includes only those beneath it."""
 
-import re
 import unittest
 
-import support
+from compiler import INCLUDE, reached
 
-ROOT = support.SOURCE / "include/onnxio"
+ROOT = INCLUDE / "onnxio"
 LAYERS = ["core", "schema", "tensor", "codec", "io", "graph"]
 LEAVES = ["mobile", "tensorflow", "runtime"]  # these stand on all the layers, and never on each other
 SCHEMA_BLIND = ("codec/protobuf/", "codec/json/", "codec/textproto/")
-
-
-def reached(header):
-    """The headers of ours that a header includes, directly or not, under any condition."""
-    found, pending = set(), [header]
-    while pending:
-        text = (ROOT / pending.pop()).read_text(encoding="utf-8")
-        new = set(re.findall(r'^\s*#\s*include ["<]onnxio/(.+?)[">]', text, re.MULTILINE)) - found
-        found |= new
-        pending += new
-    return found
 
 
 def folders(headers):

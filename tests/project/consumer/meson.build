@@ -1,0 +1,2 @@
+project('consumer', 'cpp', default_options: ['cpp_std=c++20', 'buildtype=plain', 'warning_level=0'])
+executable('consumer', 'main.cpp', dependencies: dependency('onnxio', version: '>=1.0'))

@@ -1,0 +1,98 @@
+"""The headers behave in a stranger's program: no warning, no clash, no race."""
+
+import os
+import re
+import unittest
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import support
+from compiler import CXX, INCLUDE, compile_cpp, reached, runtime_flags
+
+HERE = Path(__file__).parent / "manners"
+CODECS = support.SOURCE / "tools/codecs.cpp"
+HEADERS = sorted(INCLUDE.rglob("*.hpp"))
+# To save time, a header gets the first of these that holds only what it includes anyway.
+PRECOMPILED = {
+    "model.hpp": ["schema/model.hpp", "core/result.hpp"],
+    "graph.hpp": ["schema/graph.hpp"],
+    "result.hpp": ["core/result.hpp"],
+}
+WARNINGS = [
+    *["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Wold-style-cast"],
+    *["-Wcast-qual", "-Wundef", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wimplicit-fallthrough"],
+    *["-Wextra-semi", "-Wformat=2", "-Wmissing-declarations", "-Werror"],
+]
+
+
+class Manners(unittest.TestCase):
+    def setUp(self):
+        self.model = support.debian_folder() / "pytorch-converted/test_Conv2d/model.onnx"
+        self.folder = support.temp_folder(self)
+
+    def build(self, *args):
+        compile_cpp("-I", INCLUDE, *args, cwd=self.folder)
+
+    def test_every_header_compiles_alone(self):
+        # With the codecs left to another file, nothing is instantiated that the header does not name.
+        flags = ["-DONNXIO_SEPARATE_COMPILATION", "-I", INCLUDE, *runtime_flags()]
+        for name, base in PRECOMPILED.items():
+            (self.folder / name).write_text("".join(f"#include <onnxio/{header}>\n" for header in base))
+            self.build(*flags, "-x", "c++-header", name, "-o", f"{name}.gch")
+
+        def complaints(header):
+            name = header.relative_to(INCLUDE / "onnxio").as_posix()
+            ready = [f"-include{file}" for file, base in PRECOMPILED.items() if reached(name) >= set(base)]
+            command = [*CXX, "-std=c++20", "-fsyntax-only", *flags, *ready[:1], "-x", "c++", "-"]
+            done = support.run(*command, stdin=f"#include <onnxio/{name}>\n", status=None, cwd=self.folder)
+            return done.returncode, done.stderr
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for header, (status, errors) in zip(HEADERS, pool.map(complaints, HEADERS), strict=True):
+                with self.subTest(header.name):
+                    self.assertEqual(status, 0, errors)
+
+    def test_two_files_link_without_a_warning(self):
+        """One of them lacks the JSON reader, which must not change what the other gets."""
+        entries = [word for header in INCLUDE.glob("onnxio/*.hpp") for word in ("-include", header)]
+        flags = [*WARNINGS, *runtime_flags(), *entries, "-c"]
+        self.build(*flags, HERE / "first.cpp")
+        self.build(*flags, "-DONNXIO_HAS_JSON=0", HERE / "second.cpp")
+        self.build("second.o", "first.o", "-o", "program")
+        support.run(self.folder / "program", self.model)
+
+    def test_beside_libonnx_with_the_codecs_in_another_file(self):
+        prefix = support.environment("reference")
+        theirs = [
+            "-isystem",
+            prefix / "include",
+            "-DONNX_ML=1",
+            "-DONNX_NAMESPACE=onnx",
+            "-DPROTOBUF_USE_DLLS",
+        ]
+        self.build("-DONNXIO_SEPARATE_COMPILATION", *theirs, "-c", HERE / "beside_libonnx.cpp", CODECS)
+        link = [
+            f"-L{prefix}/lib",
+            f"-Wl,-rpath,{prefix}/lib,--allow-shlib-undefined,--copy-dt-needed-entries",
+        ]
+        link += ["-lonnx", "-lonnx_proto", "-lprotobuf", "-o", "program"]
+        with self.assertRaisesRegex(AssertionError, "undefined.*onnxio::"):
+            self.build("beside_libonnx.o", *link)
+        self.build("beside_libonnx.o", "codecs.o", *link)
+        support.run(self.folder / "program", self.model)
+
+    def test_threads_do_not_race(self):
+        self.build("-fsanitize=thread", "-g1", "-pthread", HERE / "threads.cpp", "-o", "program")
+        support.run(self.folder / "program", self.model, self.folder / "large.onnx")
+
+    def test_no_macro_or_namespace_leaks(self):
+        """By reading the text, which also covers the branches for other platforms."""
+        for header in HEADERS:
+            text = header.read_text(encoding="utf-8")
+            with self.subTest(header.name):
+                defined = set(re.findall(r"^\s*#\s*define (?!ONNXIO_)(\w+)", text, re.MULTILINE))
+                taken_back = set(
+                    re.findall(r'^\s*#\s*(?:undef |pragma pop_macro\(")(\w+)', text, re.MULTILINE)
+                )
+                self.assertEqual(defined - taken_back, set())
+                self.assertNotRegex(text, r"(?m)^(namespace onnx\b|using namespace )")

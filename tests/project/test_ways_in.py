@@ -1,0 +1,132 @@
+"""Each way of adding onnxio to a project builds a program, outside the checkout, that loads and saves a model."""
+
+import json
+import re
+import shlex
+import shutil
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import support
+from compiler import INCLUDE, compile_cpp
+from support import run
+
+VERSION = re.findall(r'ONNXIO_VERSION "(.+)"', (INCLUDE / "onnxio/core/version.hpp").read_text())[0]
+WRAP = "[wrap-git]\nurl = {url}\nrevision = main\n\n[provide]\ndependency_names = onnxio\n"
+
+
+class WaysIn(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        """Commit the files as they are now to a repository of their own."""
+        folder = tempfile.TemporaryDirectory(prefix="onnxio-test-")
+        cls.addClassCleanup(folder.cleanup)
+        cls.repository = Path(folder.name) / "onnxio"
+
+        def generated(parent, names):
+            return [
+                name for name in names if Path(parent) == support.SOURCE and name.startswith(("build", "."))
+            ]
+
+        shutil.copytree(support.SOURCE, cls.repository, ignore=generated)
+        git = ["git", "-C", cls.repository, "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+        run(*git, "init", "--initial-branch=main")
+        run(*git, "add", ".")
+        run(*git, "commit", "--no-gpg-sign", "--no-verify", "--message=Snapshot")
+
+    def setUp(self):
+        self.model = support.debian_folder() / "pytorch-converted/test_Conv2d/model.onnx"
+        self.folder = support.temp_folder(self)
+        self.project = self.folder / "consumer"
+        shutil.copytree(Path(__file__).parent / "consumer", self.project)
+
+    def check_program(self, program):
+        """It must change the producer's name, and no other byte."""
+        run(program, self.model, self.folder / "saved.onnx")
+        signature = f"consumer of onnxio {VERSION}".encode()
+        expected = self.model.read_bytes().replace(b"\x07pytorch", bytes([len(signature)]) + signature, 1)
+        self.assertIn(signature, expected)
+        self.assertEqual((self.folder / "saved.onnx").read_bytes(), expected)
+
+    def compile_and_check(self, *flags):
+        compile_cpp(*flags, "main.cpp", "-o", "consumer", cwd=self.project)
+        self.check_program(self.project / "consumer")
+
+    def check_build(self, build):
+        """The consumer works, and is all that was built, with no flag of ours."""
+        run("ninja", "-C", build)
+        self.check_program(build / "consumer")
+        commands = json.loads((build / "compile_commands.json").read_text())
+        self.assertEqual([Path(command["file"]).name for command in commands], ["main.cpp"])
+        self.assertNotRegex(commands[0]["command"], r" -(DONNXIO|Wall|Wconversion|Wshadow|O2|pthread)")
+
+    def check_meson(self):
+        build = self.folder / "build"
+        run("meson", "setup", "--force-fallback-for=onnxio", build, self.project)
+        self.check_build(build)
+        for question in ("--tests", "--installed", "--dependencies"):
+            self.assertFalse(json.loads(run("meson", "introspect", question, build).stdout), question)
+
+    def check_cmake(self, option):
+        build = self.folder / "build"
+        run(
+            "cmake",
+            "-G",
+            "Ninja",
+            "-S",
+            self.project,
+            "-B",
+            build,
+            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+            option,
+        )
+        self.check_build(build)
+
+    def test_single_headers(self):
+        run(sys.executable, support.SOURCE / "tools/amalgamate", "--output", self.folder)
+        for name in ("onnxio.hpp", "onnxio_all.hpp"):
+            with self.subTest(name):
+                copy = (self.folder / name).rename(self.project / name)
+                self.compile_and_check(f'-DSINGLE_HEADER="{name}"')
+                copy.unlink()
+
+    def test_include_folder(self):
+        self.compile_and_check("-I", INCLUDE)
+
+    def test_meson_subproject(self):
+        shutil.copytree(self.repository, self.project / "subprojects/onnxio")
+        self.check_meson()
+
+    def test_meson_wrap(self):
+        (self.project / "subprojects").mkdir()
+        (self.project / "subprojects/onnxio.wrap").write_text(WRAP.format(url=self.repository.as_uri()))
+        self.check_meson()
+
+    def test_cmake_fetch_content(self):
+        self.check_cmake(f"-DONNXIO_URL={self.repository.as_uri()}")
+
+    def test_installed_archive(self):
+        options = ["-Dtests=disabled", "-Dexamples=disabled", "-Druntime=disabled", "-Doptimization=0"]
+        run("meson", "setup", self.folder / "dist", self.repository, *options)
+        run("meson", "dist", "-C", self.folder / "dist", "--no-tests", "--formats=gztar")
+        source, prefix = self.folder / f"onnxio-{VERSION}", self.folder / "prefix"
+        run("tar", "-xf", self.folder / f"dist/meson-dist/{source.name}.tar.gz", "-C", self.folder)
+        run("meson", "setup", source / "build", source, f"--prefix={prefix}", *options)
+        run("meson", "install", "-C", source / "build")
+        shutil.rmtree(source)
+
+        with self.subTest("the command"):
+            self.assertIn("Conv", run(prefix / "bin/onnxio", "inspect", self.model).stdout)
+        with self.subTest("pkg-config"):
+            pkg_config = ["env", f"PKG_CONFIG_LIBDIR={prefix}/share/pkgconfig", "pkg-config", "onnxio"]
+            self.assertEqual(run(*pkg_config, "--modversion").stdout.strip(), VERSION)
+            flags = shlex.split(run(*pkg_config, "--cflags", "--libs").stdout)
+            self.assertEqual(flags, [f"-I{prefix}/include"])
+            self.compile_and_check(*flags)
+        with self.subTest("find_package, after the tree has moved"):
+            self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")
+
+    def test_cmake_states_the_same_version(self):
+        self.assertIn(f"project(onnxio VERSION {VERSION} ", (support.SOURCE / "CMakeLists.txt").read_text())
