@@ -45,6 +45,15 @@ def with_constant_inputs(path, model):
     return model
 
 
+def is_accepted(model):
+    """Whether the reference's checker and its strict inference accept the model."""
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError):
+        return False
+    return True
+
+
 class Reference(unittest.TestCase):
     def assert_agree(self, ours, theirs):
         for name in ours.keys() & theirs.keys():
@@ -91,6 +100,7 @@ class Reference(unittest.TestCase):
                 continue
             with self.subTest(path.name):
                 self.assert_agree(comparing.tensors(result), comparing.tensors(theirs))
+                self.assertTrue(is_accepted(result) or not is_accepted(model))
         self.assertEqual(faulty, set(FAULTY))
 
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -63,6 +64,7 @@ inline void annotate(GraphProto& graph, const NameMap<Slot>& slots) {
         count += is_new(slot) ? 1U : 0U;
     }
     graph.value_info.reserve(count);
+    expect_writes(graph.value_info.data(), count * sizeof(ValueInfoProto));
     for (const Slot& slot : slots.values()) {
         if (is_new(slot)) {
             ValueInfoProto& info = graph.value_info.emplace_back();

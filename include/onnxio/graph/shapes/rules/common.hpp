@@ -92,7 +92,8 @@ private:
 
 /// The listed axes of a shape, counted from the front, if they and the rank are known.
 inline std::optional<Integers> axes_of(Context& node, const List& list, const Shape& shape) {
-    std::optional<Integers> axes = shape.has_rank() ? list.numbers() : std::nullopt;
+    const bool is_plausible = shape.has_rank() && list.length().number() <= Shape::max_rank;
+    std::optional<Integers> axes = is_plausible ? list.numbers() : std::nullopt;
     if (axes) {
         for (std::int64_t& axis : *axes) {
             axis = node.axis(axis, shape);
