@@ -13,7 +13,6 @@ FAULTY = {
     "102a2e": "declares [2,1] for a copy of a [1,1]",
     "1173c7": "declares a scalar for a batch of images",
     "263f65": "multiplies [4,5] by [4,5]",
-    "47c14d": "declares float for a value computed in float16",
     "499fc2": "multiplies [1,1] by [2,?]",
     "597584": "declares that Expand adds an axis at the back",
     "5a32b0": "declares the final state of a Scan as [3,2], where the state is [2]",
