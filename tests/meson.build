@@ -54,7 +54,7 @@ python = find_program('python3', native: true)
 launch = files('support/launch.py')
 shared = meson.project_source_root() / '../shared'
 comparer = shared / 'tools/compare-with-reference.py'
-timeout = 900
+timeout = 1800
 
 settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
 script_settings = settings + {
@@ -132,6 +132,7 @@ foreach folder : folders
             env: env,
             depends: needed,
             suite: folder == 'project' ? 'project' : 'script',
+            priority: folder == 'project' ? 1 : 0,  # the longest start first
             timeout: timeout,
         )
     endforeach

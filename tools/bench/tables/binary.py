@@ -48,11 +48,12 @@ def save_rows(sync: bool) -> list[Row]:
 
 
 def context_rows(file: Workload) -> list[Row]:
-    copy = Measured("`memcpy`", (MEMCPY, "copy", file))
+    runs = 5  # these rows have no target, and Python is slow to start
+    copy = Measured("`memcpy`", (MEMCPY, "copy", file), runs)
     return [
-        Row(f"{operation.title()} `{file.name}`", ours(operation, file), [peer])
+        Row(f"{operation.title()} `{file.name}`", replace(ours(operation, file), most_runs=runs), [peer])
         for operation in ("decode", "encode")
-        for peer in (python_onnx(operation, file), copy)
+        for peer in (python_onnx(operation, file, most_runs=runs), copy)
     ]
 
 
