@@ -26,6 +26,7 @@ inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::s
 inline void prefetch([[maybe_unused]] const void* address) noexcept {
 #ifdef __GNUC__
     __builtin_prefetch(address);
+    __asm__ __volatile__("");  // Or g++ finds that the caller has no effect, and drops the call.
 #endif
 }
 
