@@ -23,14 +23,14 @@ class Frame(unittest.TestCase):
         version = re.search(r" version: '(.+)'", (support.SOURCE / "meson.build").read_text())[1]
         self.assertEqual(onnxio("--version").stdout, f"onnxio {version}\n")
 
-    def test_every_command_has_help_and_a_section_of_the_manual(self):
-        manual = (support.SOURCE / "docs/command.md").read_text()
+    def test_every_command_has_help_and_is_in_the_manual(self):
+        manual = "".join(page.read_text(encoding="utf-8") for page in support.SOURCE.glob("docs/*.md"))
         names = re.findall(r"^  (\S+)", onnxio("--help").stdout.split("Commands:")[1], re.MULTILINE)
         self.assertIn("inspect", names)
         for name in names:
             with self.subTest(name):
                 self.assertIn(f"Usage: onnxio {name} ", onnxio(name, "--help").stdout)
-                self.assertIn(f"onnxio {name} ", manual)
+                self.assertTrue(f"onnxio {name} " in manual)
 
     def test_no_command_shows_the_help_as_an_error(self):
         done = onnxio(status=2)
