@@ -25,7 +25,8 @@ def models(folder: Path) -> Iterator[tuple[Path, onnx.ModelProto]]:
 
 def bare(model: onnx.ModelProto) -> onnx.ModelProto:
     """A copy without the types that it declares for computed values."""
-    copy = onnx.ModelProto.FromString(model.SerializeToString())
+    copy = onnx.ModelProto()
+    copy.CopyFrom(model)
     del copy.graph.value_info[:]
     for output in copy.graph.output:
         output.ClearField("type")

@@ -39,7 +39,7 @@ inline Element multiply(const Element& a, const Element& b) {
 inline Element divide(const Element& a, const Element& b) {
     const auto on_reals = [](double x, double y) { return y != 0 ? Element(x / y) : Element(); };
     return calculate(a, b, on_reals, [](const Dim& x, const Dim& y) {
-        const Dim down = x / y;
+        Dim down = x / y;
         if (down * y == x || down.is_nonnegative()) {
             return down;
         }

@@ -73,7 +73,7 @@ private:
             // Runtimes round differently where the window is larger than the input.
             return room.is_negative() ? Dim() : whole;
         }
-        const Dim started = divide_up(room, strides_[axis]) + 1;
+        Dim started = divide_up(room, strides_[axis]) + 1;
         const Dim overhang = (started - 1) * strides_[axis] - size - pads_[axis];
         if (padding_ == "VALID") {
             return started == whole ? whole : Dim();
