@@ -1,2 +1,6 @@
 sources = [
 ]
+scripts = {
+    'test_checker.py': 'runtime-1.26',
+    'test_command.py': 'system',
+}

@@ -13,8 +13,10 @@ Command convert_command();
 Command diff_command();
 Command infer_shapes_command();
 Command inspect_command();
+Command mobile_command();
 Command run_command();
 Command tf_command();
+Command simplify_command();
 
 namespace {
 
@@ -25,6 +27,8 @@ std::vector<Command> all_commands() {
     commands.push_back(diff_command());
     commands.push_back(infer_shapes_command());
     commands.push_back(inspect_command());
+    commands.push_back(simplify_command());
+    commands.push_back(mobile_command());
     commands.push_back(run_command());
     commands.push_back(tf_command());
     return commands;

@@ -14,9 +14,12 @@ command_sources = [
     'convert.cpp',
     'data_files.cpp',
     'diff.cpp',
+    'fixing.cpp',
     'infer_shapes.cpp',
     'inspect.cpp',
+    'mobile.cpp',
     'run.cpp',
+    'simplify.cpp',
     'summary.cpp',
     'tf.cpp',
 ]

@@ -1,0 +1,115 @@
+// onnxio simplify: the same computation in fewer nodes.
+#include "onnxio/graph/simplify/simplify.hpp"
+
+#include "command.hpp"
+#include "console.hpp"
+#include "fixing.hpp"
+#include "json.hpp"
+#include "model_io.hpp"
+#include "options.hpp"
+
+namespace onnxio::cli {
+namespace {
+
+using detail::concat;
+
+std::vector<std::string_view> pass_names() {
+    std::vector<std::string_view> names;
+    for (const Pass pass : all_passes()) {
+        names.push_back(to_string(pass));
+    }
+    return names;
+}
+
+std::vector<Pass> named_passes(const Arguments& arguments, std::string_view option) {
+    const std::vector<std::string_view> names = pass_names();
+    std::vector<Pass> passes;
+    for (const std::string& name : arguments.values(option)) {
+        const auto found = std::find(names.begin(), names.end(), name);
+        if (found == names.end()) {
+            fail(concat(option, ": there is no pass ", detail::quote(name), "; the passes are ",
+                        detail::join(names, ", ")));
+        }
+        passes.push_back(static_cast<Pass>(found - names.begin()));
+    }
+    return passes;
+}
+
+SimplifyOptions simplify_options(const Arguments& arguments) {
+    SimplifyOptions options{.log = arguments.log};
+    if (arguments.has("--only")) {
+        options.passes = named_passes(arguments, "--only");
+    }
+    if (arguments.has("--partial-shapes")) {
+        options.passes.push_back(Pass::fold_partial_shapes);
+    }
+    for (const Pass pass : named_passes(arguments, "--skip")) {
+        std::erase(options.passes, pass);
+    }
+    if (arguments.has("--max-growth")) {
+        options.max_growth =
+            static_cast<std::uint64_t>(parse_count("--max-growth", arguments.value("--max-growth")));
+    }
+    return options;
+}
+
+void print_json(const SimplifyReport& report) {
+    JsonWriter json;
+    json.begin_object().field("nodes_before", report.nodes_before).field("nodes_after", report.nodes_after);
+    json.key("rewrites").begin_object();
+    for (const auto& [pass, count] : report.rewrites) {
+        json.field(to_string(pass), count);
+    }
+    json.end().end();
+}
+
+Exit run_simplify(const Arguments& arguments) {
+    const bool output_is_taken = arguments.value("OUT") == "-";
+    if (output_is_taken && arguments.has("--json")) {
+        fail("--json and the model cannot both go to standard output");
+    }
+    const SimplifyOptions options = simplify_options(arguments);
+    ModelProto model = read_model(arguments);
+    fix_shapes(arguments, model);
+    const SimplifyReport report = simplify(model, options);
+    write_model(arguments, model);
+
+    for (const auto& [pass, count] : report.rewrites) {
+        arguments.log.info(concat(to_string(pass), ": ", count));
+    }
+    if (arguments.has("--json")) {
+        print_json(report);
+    } else if (!output_is_taken && arguments.log.accepts(LogLevel::warning)) {
+        print(concat(detail::counted(report.nodes_before, "node"), " before, ", report.nodes_after,
+                     " after\n"));
+    }
+    return Exit::success;
+}
+
+}  // namespace
+
+Command simplify_command() {
+    return {
+        .name = "simplify",
+        .summary = "Remove idle nodes, fold constants and fuse operators",
+        .parameters =
+            {
+                positional("IN", "The model, or - for standard input"),
+                positional("OUT", "Where to write it, or - for standard output"),
+                dim_option(),
+                input_shape_option(),
+                repeatable("--only", "PASS", "Run only this pass: " + detail::join(pass_names(), ", ")),
+                repeatable("--skip", "PASS", "Leave this pass out"),
+                flag("--partial-shapes", "Also fold the fixed parts of dynamic shapes"),
+                option("--max-growth", "BYTES",
+                       "How much new constants may add to the model; 1 MiB by default"),
+                json_flag(),
+                from_option(),
+                to_option(),
+                weights_option(),
+            },
+        .run = run_simplify,
+    };
+}
+
+}  // namespace onnxio::cli
