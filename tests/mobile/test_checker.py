@@ -5,8 +5,9 @@ import unittest
 from pathlib import Path
 
 import onnx
-import support
 from onnxruntime.tools.mobile_helpers import usability_checker as checker
+
+import support
 
 PROVIDERS = {
     "NNAPI": ("nnapi_supported_ops.md", 999),

@@ -15,8 +15,8 @@ Command infer_shapes_command();
 Command inspect_command();
 Command mobile_command();
 Command run_command();
-Command tf_command();
 Command simplify_command();
+Command tf_command();
 
 namespace {
 

@@ -4,6 +4,7 @@ import json
 import unittest
 
 import onnx
+
 import support
 
 MODEL = """
