@@ -18,7 +18,7 @@ struct CodecOptions {
     Limits limits{};
     Log log{};
     unsigned threads = 1;
-    bool* met_watched = nullptr;  ///< Set by the binary reader: whether it met a `watched` field.
+    bool* met_watched = nullptr;  ///< Set by the binary codec: whether it met a `watched` field.
     const StandIns* stand_ins = nullptr;
 };
 

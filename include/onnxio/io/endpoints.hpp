@@ -3,6 +3,7 @@
 #include <concepts>
 #include <filesystem>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -19,24 +20,44 @@ concept PathLike = std::convertible_to<const T&, std::filesystem::path>;
 class Endpoint {
 public:
     Endpoint() = default;
-    Endpoint(const std::filesystem::path& path) noexcept : path_(&path) {}
+    Endpoint(const std::filesystem::path& path) noexcept : name_(path.c_str()), path_(&path) {}
+
     template <PathLike Name>
-    Endpoint(const Name& name) : converted_(name), path_(&converted_) {}
+    Endpoint(const Name& name) {
+        if constexpr (std::same_as<Name, std::filesystem::path::string_type>) {
+            name_ = name.c_str();
+        } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
+            name_ = name;
+        } else {
+            path_ = &converted_.emplace(name);
+            name_ = path_->c_str();
+        }
+    }
 
     Endpoint(const Endpoint&) = delete;
     Endpoint& operator=(const Endpoint&) = delete;
 
     /// Null unless it is a path.
-    const std::filesystem::path* path() const noexcept { return path_; }
+    const native::Char* name() const noexcept { return name_; }
+
+    /// Likewise. Splitting a name into a `path` costs a tenth of loading a small file, so it waits until
+    /// here.
+    [[gnu::noinline]] const std::filesystem::path* path() const {
+        if (path_ == nullptr && name_ != nullptr) {
+            path_ = &converted_.emplace(name_);
+        }
+        return path_;
+    }
 
     /// The error, naming the path if there is one.
     [[gnu::cold, gnu::noinline]] Error named(const Error& error) const {
-        return path_ != nullptr ? error.in_file(native::to_utf8(*path_)) : error;
+        return name_ != nullptr ? error.in_file(native::to_utf8(*path())) : error;
     }
 
 private:
-    std::filesystem::path converted_;
-    const std::filesystem::path* path_ = nullptr;
+    const native::Char* name_ = nullptr;
+    mutable std::optional<std::filesystem::path> converted_;
+    mutable const std::filesystem::path* path_ = nullptr;
 };
 
 struct InMemory {
@@ -51,7 +72,7 @@ struct Source : Endpoint {
     Source(const Bytes& buffer) noexcept : shared(&buffer), text(buffer.view()) {}
     explicit Source(InMemory memory) noexcept : text(memory.text) {}
 
-    bool is_in_memory() const noexcept { return path() == nullptr && stream == nullptr; }
+    bool is_in_memory() const noexcept { return name() == nullptr && stream == nullptr; }
 
     std::istream* stream = nullptr;
     const Bytes* shared = nullptr;

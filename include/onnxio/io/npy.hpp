@@ -19,7 +19,7 @@ inline Result<TensorProto> try_load_npy(const Bytes& contents, const Limits& lim
 
 /// A large file is mapped, as a model is.
 inline Result<TensorProto> try_load_npy(const std::filesystem::path& path, const Limits& limits = {}) {
-    const Result<Bytes> contents = detail::read_file(path, true, nullptr);
+    const Result<Bytes> contents = detail::read_file(path.c_str(), true, nullptr);
     Result<TensorProto> tensor = contents ? try_load_npy(*contents, limits) : contents.error();
     if (!tensor) {
         return tensor.error().in_file(detail::native::to_utf8(path));

@@ -37,9 +37,17 @@ inline constexpr BuiltInFormat built_in_formats[] = {
     {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
 };
 
-/// In lower case, with its dot.
-[[gnu::noinline]] inline std::string extension_of(const std::filesystem::path& path) {
-    return to_lower(native::to_utf8(path.extension()));
+/// In lower case, with its dot; empty if the name has none.
+[[gnu::noinline]] inline std::string extension_of(std::basic_string_view<native::Char> path) {
+    const auto is_separator = [](native::Char letter) {
+        return letter == '/' || letter == std::filesystem::path::preferred_separator;
+    };
+    for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
+        if (path[at] == '.' && !is_separator(path[at - 1])) {
+            return to_lower(native::to_utf8(path.substr(at)));
+        }
+    }
+    return {};
 }
 
 }  // namespace detail
@@ -112,7 +120,7 @@ public:
 
     /// The format that the path's extension stands for, or else protobuf.
     const Format& for_path(const std::filesystem::path& path) const {
-        const std::string extension = detail::extension_of(path);
+        const std::string extension = detail::extension_of(path.native());
         for (const Format& format : formats_) {
             for (const std::string& known : format.extensions) {
                 if (known == extension) {

@@ -95,6 +95,8 @@ public:
         });
     }
 
+    bool met_watched = false;
+
 private:
     [[gnu::noinline]] void grow() { lengths_.resize(opened_ + std::clamp<std::size_t>(opened_, 64, 4096)); }
 
@@ -164,6 +166,7 @@ using MeasureValues = std::uint64_t (*)(Plan&, const Values&);
     for (Plan::Part& part : parts) {
         part.offset = size;
         size += part.size;
+        plan.met_watched = plan.met_watched || part.plan.met_watched;
     }
     return size;
 }
@@ -179,6 +182,9 @@ std::uint64_t measure_field(Plan& plan, const typename F::Owner& message) {
     constexpr std::uint64_t tag_size = varint_size(make_tag(F::number, WireType::varint));
     if (!F::present(message)) {
         return 0;
+    }
+    if constexpr ((F::row.traits & watched) != 0) {
+        plan.met_watched = true;
     }
     const auto& member = F::member(message);
     if constexpr (F::is_map) {

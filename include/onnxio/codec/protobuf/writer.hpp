@@ -185,12 +185,16 @@ void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = 
     wire::write_fields({sink, plan}, message);
 }
 
-/// The same bytes in a string that is allocated once.
+/// The same bytes in a string that is allocated once. If the options ask about `watched` fields and there is
+/// one, it stops short of writing.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
     wire::Plan plan(options.threads, options.stand_ins);
     const std::uint64_t size = wire::measure_fields(plan, message);
     std::string bytes;
+    if (options.met_watched != nullptr && (*options.met_watched = plan.met_watched)) {
+        return bytes;
+    }
     bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(size, max_of<std::size_t>)));
     expect_writes(bytes.data(), bytes.capacity());
     Sink sink([&bytes](std::string_view piece) {

@@ -60,7 +60,7 @@ private:
 };
 
 inline Result<Mapping> map_file(const std::filesystem::path& path) {
-    const File file(native::open_to_read(path));
+    const File file(native::open_to_read(path.c_str()));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
     }

@@ -19,6 +19,7 @@
 // The system calls behind files. `file_windows.hpp` has the same names, and the contracts given here.
 namespace onnxio::detail::native {
 
+using Char = char;  ///< Of a file name.
 using Handle = int;
 inline constexpr Handle no_handle = -1;
 
@@ -51,23 +52,23 @@ auto uninterrupted(Call call) noexcept {
     return result;
 }
 
-inline Handle open_with(const std::filesystem::path& path, int flags, ::mode_t mode = 0) noexcept {
-    return uninterrupted([&] { return ::open(path.c_str(), flags | open_flags, mode); });
+inline Handle open_with(const Char* path, int flags, ::mode_t mode = 0) noexcept {
+    return uninterrupted([&] { return ::open(path, flags | open_flags, mode); });
 }
 
-inline Handle open_to_read(const std::filesystem::path& path) noexcept {
+inline Handle open_to_read(const Char* path) noexcept {
     return open_with(path, O_RDONLY);
 }
 
 inline Handle open_device(const std::filesystem::path& path) noexcept {
-    return open_with(path, O_WRONLY | O_TRUNC);
+    return open_with(path.c_str(), O_WRONLY | O_TRUNC);
 }
 
 /// Fails if the name is taken. Unknown permissions mean those of any new file.
 inline Handle create(const std::filesystem::path& path, std::filesystem::perms permissions) noexcept {
     const bool is_known = permissions != std::filesystem::perms::unknown;
     const auto mode = static_cast<::mode_t>(is_known ? static_cast<unsigned>(permissions) & 0777U : 0666U);
-    const Handle file = open_with(path, O_WRONLY | O_CREAT | O_EXCL, mode);
+    const Handle file = open_with(path.c_str(), O_WRONLY | O_CREAT | O_EXCL, mode);
     if (file != no_handle && is_known) {
         ::fchmod(file, mode);  // undoes the umask, where the file system has permissions at all
     }
@@ -101,6 +102,13 @@ inline bool write(Handle file, const char* bytes, std::size_t& size) noexcept {
     return count >= 0;
 }
 
+/// Has the disk start on what has been written, so that `sync` waits for less. It is only a hint.
+inline void start_sync([[maybe_unused]] Handle file) noexcept {
+#if defined(__GLIBC__) && defined(SYNC_FILE_RANGE_WRITE)
+    ::sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
 /// Waits until the file is on the disk. A file system that has no such notion succeeds.
 inline bool sync(Handle file) noexcept {
 #ifdef F_FULLFSYNC
@@ -113,7 +121,7 @@ inline bool sync(Handle file) noexcept {
 
 /// Waits until a folder's names are on the disk, if we may open it.
 inline bool sync_folder(const std::filesystem::path& folder) noexcept {
-    const Handle handle = open_with(folder, O_RDONLY | O_DIRECTORY);
+    const Handle handle = open_with(folder.c_str(), O_RDONLY | O_DIRECTORY);
     if (handle == no_handle) {
         return true;
     }

@@ -74,6 +74,7 @@ inline constexpr unsigned utf8_code_page = 65001;
 
 }  // namespace win32
 
+using Char = wchar_t;
 using Handle = void*;
 inline constexpr Handle no_handle = nullptr;
 
@@ -88,7 +89,7 @@ inline Handle open_with(const std::filesystem::path& path, win32::Word access, w
     return reinterpret_cast<std::intptr_t>(file) == -1 ? no_handle : file;
 }
 
-inline Handle open_to_read(const std::filesystem::path& path) noexcept {
+inline Handle open_to_read(const Char* path) {
     return open_with(path, win32::generic_read, win32::open_existing);
 }
 
@@ -127,6 +128,8 @@ inline bool write(Handle file, const char* bytes, std::size_t& size) noexcept {
     size = count;
     return done;
 }
+
+inline void start_sync(Handle /*file*/) noexcept {}
 
 inline bool sync(Handle file) noexcept {
     return win32::FlushFileBuffers(file) != 0;

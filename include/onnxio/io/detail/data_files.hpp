@@ -53,7 +53,9 @@ public:
           options_(options),
           stem_(options.data_file.empty() ? native::to_utf8(model.filename()) + ".data" : options.data_file),
           meter_{&options.progress},
-          sink_([this](std::string_view bytes) { return files_.back()->staged.write(bytes, meter_); }) {}
+          sink_([this](std::string_view bytes) {
+              return files_.back()->staged.write(bytes, meter_, options_.sync);
+          }) {}
 
     const std::vector<std::unique_ptr<DataFile>>& files() const noexcept { return files_; }
 

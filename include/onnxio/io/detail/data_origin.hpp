@@ -161,7 +161,7 @@ private:
         }
         Bytes& bytes = files_['\0' + native::to_utf8(path)];
         if (!bytes.has_value()) {
-            const Result<Bytes> file = read_file(path, map_files_, nullptr);
+            const Result<Bytes> file = read_file(path.c_str(), map_files_, nullptr);
             if (!file) {
                 return file.error();
             }

@@ -40,7 +40,8 @@ public:
     }
 
     virtual std::uint64_t protobuf_size() const = 0;
-    virtual std::string protobuf() const = 0;
+    /// With `met_watched`, it gives up on a message that may have external tensors, and says so there.
+    virtual std::string protobuf(bool* met_watched) const = 0;
 
     [[gnu::cold]] Result<void> write(Sink::Drain drain) const {
         Sink sink(std::move(drain));
@@ -48,7 +49,7 @@ public:
             encode(sink);
         } else if (!chosen_.custom->from_protobuf) {
             sink.fail(format_error(chosen_.name, "cannot be written"));
-        } else if (const Result<std::string> text = chosen_.custom->from_protobuf(protobuf())) {
+        } else if (const Result<std::string> text = chosen_.custom->from_protobuf(protobuf(nullptr))) {
             sink.write(*text);
         } else {
             sink.fail(text.error());
@@ -74,7 +75,11 @@ public:
 
     TensorSlots tensors() const override { return tensor_slots(message_); }
     std::uint64_t protobuf_size() const override { return detail::protobuf_size(message_, options_); }
-    std::string protobuf() const override { return protobuf_string(message_, options_); }
+    std::string protobuf(bool* met_watched) const override {
+        return protobuf_string(
+            message_,
+            {.threads = options_.threads, .met_watched = met_watched, .stand_ins = options_.stand_ins});
+    }
 
 private:
     void encode(Sink& sink) const override {
@@ -92,7 +97,7 @@ private:
             return Codecs::write_text(chosen_.encoding, message_, sink, options_);
         }
         const Limits unlimited{.max_depth = max_of<std::size_t>, .max_expansion = max_of<std::uint64_t>};
-        const Result<T> copy = read_protobuf<T>(Bytes::adopt(protobuf()), {.limits = unlimited});
+        const Result<T> copy = read_protobuf<T>(Bytes::adopt(protobuf(nullptr)), {.limits = unlimited});
         if (!copy) {
             return sink.fail(copy.error());
         }

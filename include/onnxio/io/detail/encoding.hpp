@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 
@@ -19,8 +18,8 @@ struct ChosenFormat {
 }
 
 /// The default registry's choice, made without building it.
-inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const std::filesystem::path* path) {
-    const std::string extension = name.empty() && path != nullptr ? extension_of(*path) : std::string();
+inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const native::Char* path) {
+    const std::string extension = name.empty() && path != nullptr ? extension_of(path) : std::string();
     for (const BuiltInFormat& format : built_in_formats) {
         const std::size_t at = extension.empty() ? std::string_view::npos : format.extensions.find(extension);
         const bool is_listed =
@@ -33,8 +32,8 @@ inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const 
 }
 
 [[gnu::cold]] inline std::optional<ChosenFormat> choose_from(const Registry& registry, std::string_view name,
-                                                             const std::filesystem::path* path) {
-    const Format* format = name.empty() && path != nullptr ? &registry.for_path(*path)
+                                                             const native::Char* path) {
+    const Format* format = name.empty() && path != nullptr ? &registry.for_path(path)
                                                            : registry.find(name.empty() ? "protobuf" : name);
     if (format == nullptr) {
         return std::nullopt;
@@ -47,8 +46,7 @@ inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const 
 /// A stated name wins, then the extension of `path`, which may be null, then protobuf.
 [[gnu::noinline]] inline Result<ChosenFormat> choose_format(std::string_view name,
                                                             const std::optional<Registry>& registry,
-                                                            const std::filesystem::path* path,
-                                                            bool has_text_codecs) {
+                                                            const native::Char* path, bool has_text_codecs) {
     const std::optional<ChosenFormat> chosen =
         registry ? choose_from(*registry, name, path) : choose_built_in(name, path);
     if (!chosen) {

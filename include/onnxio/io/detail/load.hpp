@@ -99,8 +99,8 @@ struct Contents {
 }
 
 inline Result<Bytes> read_source(const Source& source, const LoadOptions& options) {
-    if (source.path() != nullptr) {
-        return read_file(*source.path(), options.map_files, &options.progress);
+    if (source.name() != nullptr) {
+        return read_file(source.name(), options.map_files, &options.progress);
     }
     if (source.stream != nullptr) {
         return read_stream(*source.stream, &options.progress);
@@ -118,7 +118,7 @@ inline Result<Bytes> read_source(const Source& source, const LoadOptions& option
 inline Result<Contents> read_contents(const Source& source, const LoadOptions& options,
                                       bool has_text_codecs) {
     const Result<ChosenFormat> chosen =
-        choose_format(options.format, options.registry, source.path(), has_text_codecs);
+        choose_format(options.format, options.registry, source.name(), has_text_codecs);
     if (!chosen) {
         return chosen.error();
     }

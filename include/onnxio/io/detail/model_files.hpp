@@ -181,7 +181,7 @@ private:
         }
         Meter meter = data_.files().empty() ? meter_for(document, options_) : Meter();
         const Result<void> written =
-            document.write([&file, &meter](std::string_view bytes) { return file.write(bytes, meter); });
+            document.write([&](std::string_view bytes) { return file.write(bytes, meter, options_.sync); });
         warn_if_too_large(document, meter.done, options_.log);
         return written ? file.finish(options_.sync) : written;
     }
@@ -227,12 +227,12 @@ private:
         if (Result<void> created = twin.create(file.temporary()); !created) {
             return created;
         }
-        const Result<Bytes> bytes = read_file(file.temporary(), true, nullptr);
+        const Result<Bytes> bytes = read_file(file.temporary().c_str(), true, nullptr);
         if (!bytes) {
             return bytes.error();
         }
         Meter unseen;
-        const Result<void> written = twin.write(bytes->view(), unseen);
+        const Result<void> written = twin.write(bytes->view(), unseen, options_.sync);
         return written ? twin.finish(options_.sync) : written;
     }
 

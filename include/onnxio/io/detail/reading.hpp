@@ -70,7 +70,7 @@ private:
     return {ErrorKind::io, cause};
 }
 
-inline Result<Bytes> read_file(const std::filesystem::path& path, bool may_map, const Progress* progress) {
+inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress) {
     const File file(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);

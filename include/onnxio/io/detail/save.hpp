@@ -52,7 +52,7 @@ namespace detail {
 
 [[gnu::cold]] inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
     if (document.is_protobuf()) {
-        text = document.protobuf();
+        text = document.protobuf(nullptr);
         meter.advance(text.size());
         return {};
     }
@@ -68,6 +68,14 @@ namespace detail {
                                                     const SaveOptions& options) {
     if (options.weights == Weights::external) {
         return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
+    }
+    if (target.text != nullptr && document.is_protobuf() && !options.progress) {
+        bool may_be_external = false;  // measuring finds that out, which spares most models a walk
+        *target.text = document.protobuf(&may_be_external);
+        if (!may_be_external) {
+            warn_if_too_large(document, target.text->size(), options.log);
+            return {};
+        }
     }
     TensorSlots slots = document.tensors();
     if (Result<void> placed = place_the_rest(slots, options.weights, false); !placed) {
@@ -98,7 +106,7 @@ namespace detail {
 template <class Codecs, Message T>
 Result<void> save_with(const T& message, const Target& target, const SaveOptions& options) {
     const Result<ChosenFormat> chosen =
-        choose_format(options.format, options.registry, target.path(), Codecs::has_text);
+        choose_format(options.format, options.registry, target.name(), Codecs::has_text);
     if (!chosen) {
         return target.named(chosen.error());
     }
@@ -120,7 +128,7 @@ struct WriterState {
     if (state == nullptr) {
         return Error(ErrorKind::invalid_argument, "the model writer has finished");
     }
-    return choose_format(state->options.format, state->options.registry, &state->path, false);
+    return choose_format(state->options.format, state->options.registry, state->path.c_str(), false);
 }
 
 }  // namespace detail

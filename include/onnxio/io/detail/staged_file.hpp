@@ -74,8 +74,19 @@ public:
         return is_ours_;
     }
 
-    Result<void> write(std::string_view bytes, Meter& meter) {
-        return write_all(file_, bytes, target_, meter);
+    /// If the file is going to be synced, the disk starts on each piece while the next is written.
+    [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
+        Result<void> written;
+        for (std::size_t at = 0; written && at < bytes.size(); at += transfer_size) {
+            const std::string_view piece = bytes.substr(at, transfer_size);
+            written = write_all(file_, piece, target_, meter);
+            unstarted_ += piece.size();
+            if (sync && unstarted_ >= transfer_size) {
+                native::start_sync(file_.handle());
+                unstarted_ = 0;
+            }
+        }
+        return written;
     }
 
     Result<void> finish(bool sync) {
@@ -117,6 +128,7 @@ private:
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     File file_;
+    std::uint64_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
     std::uint64_t seed_ = 0;
     bool is_ours_ = false;
 };
