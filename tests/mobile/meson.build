@@ -1,4 +1,5 @@
 sources = [
+    'test_analyze.cpp',
 ]
 scripts = {
     'test_checker.py': 'runtime-1.26',

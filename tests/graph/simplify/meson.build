@@ -1,4 +1,5 @@
 sources = [
+    'test_simplify.cpp',
 ]
 scripts = {
     'test_same_results.py': 'runtime-1.26',
