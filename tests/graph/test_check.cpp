@@ -39,6 +39,11 @@ ModelProto with(const AttributeProto& attribute) {
     return model;
 }
 
+ModelProto under(ModelProto model, int ir_version) {
+    model.ir_version = ir_version;
+    return model;
+}
+
 }  // namespace
 
 TEST_CASE("check finds nothing in valid models") {
@@ -92,7 +97,13 @@ TEST_CASE("check follows names") {
     }
     SUBCASE("no name") {
         graph.input.push_back(value(""));
-        expect(model, "error: graph.input[2]", "has no name");
+        expect(model, "error: graph.input[2]", "the input has no name");
+        graph.input.pop_back();
+        graph.initializer.push_back(make_tensor("", {}, {1}));
+        expect(model, "error: graph.initializer[1]", "the initializer has no name");
+        graph.initializer.pop_back();
+        graph.output[0].name = "";
+        expect(model, "error: graph.output[0]", "the output has no name");
     }
     SUBCASE("wrong order") {
         graph.node[0].input = {"late"};
@@ -154,6 +165,22 @@ TEST_CASE("check reads the model's header and interface") {
         graph.input[0].type = make_tensor_type(TensorProto::FLOAT);
         expect(model, "error: graph.input[0]", "has no shape");
     }
+    SUBCASE("a type that lacks a part") {
+        const std::pair<TypeProto, const char*> types[] = {
+            {{.value = TypeProto::Tensor()}, "has no element type"},
+            {{.value = TypeProto::Sequence()}, "has no element type"},
+            {{.value = TypeProto::Optional()}, "has no element type"},
+            {{.value = TypeProto::Map()}, "has no key or value type"},
+            {{.value = TypeProto::SparseTensor{.elem_type = TensorProto::FLOAT}}, "has no shape"}};
+        for (const auto& type : types) {
+            graph.input[0].type = type.first;
+            expect(model, "error: graph.input[0]", type.second);
+        }
+    }
+    SUBCASE("an unknown element type") {
+        graph.input[0].type.edit().edit_tensor_type().elem_type = 99;
+        expect(model, "warning: graph.input[0]", "element type 99 is unknown");
+    }
     SUBCASE("a negative dimension") {
         graph.input[0].type.edit().edit_tensor_type().shape.edit().dim[0].value = -1;
         expect(model, "warning: graph.input[0]", "negative");
@@ -206,10 +233,15 @@ TEST_CASE("check compares payloads with their dims") {
     expect(with(T{.raw_data = four}), error, "data_type 0");
     expect(with(T{.data_type = 99, .raw_data = four}), warning, "data_type 99");
     expect(with(T{.data_type = T::FLOAT, .data_location = T::EXTERNAL}), error, "no location");
-    expect(with(T{.data_type = T::FLOAT, .float_data = {1}, .data_location = T::EXTERNAL}), error,
-           "yet has values");
-    expect(with(T{.data_type = T::FLOAT, .external_data = {{"location", "w"}}, .data_location = T::EXTERNAL}),
-           warning, "cannot be checked");
+    expect(with(T{.dims = {2}, .data_type = T::FLOAT, .segment = T::Segment{0, 1}, .raw_data = four}),
+           warning, "only a segment");
+
+    T external{.data_type = T::FLOAT, .external_data = {{"location", "w"}}, .data_location = T::EXTERNAL};
+    expect(with(external), warning, "cannot be checked");
+    external.external_data.push_back({"offset", "-1"});
+    expect(with(external), warning, "offset '-1' is not a count");
+    external.float_data = {1};
+    expect(with(external), error, "yet has values");
 }
 
 TEST_CASE("check reads sparse indices") {
@@ -218,6 +250,9 @@ TEST_CASE("check reads sparse indices") {
     expect(with(sparse("s", {2, 1})), at + ".indices", "position 1 follows 2");
     expect(with(sparse("s", {1, 1})), at + ".indices", "must rise");
     SparseTensorProto tensor = sparse("s", {0, 1});
+    tensor.dims = {1 << 30, 1 << 30};
+    expect(with(tensor), "warning: graph.sparse_initializer[0]", "too many elements");
+    tensor.dims = {2, 2};
     tensor.indices = make_tensor("", {2}, {0, 1});
     expect(with(tensor), at + ".indices", "not int32");
     tensor.indices = make_tensor<std::int64_t>("", {1}, {0});
@@ -231,16 +266,98 @@ TEST_CASE("check reads sparse indices") {
 }
 
 TEST_CASE("check knows when features came") {
-    const auto under = [](ModelProto model, int ir_version) {
-        model.ir_version = ir_version;
-        return model;
-    };
     expect(under(with(make_tensor("", TensorProto::INT4, {1}, {1})), 9), "warning: graph.initializer[0]",
            "int4 came with IR version 10, but the model declares 9");
     expect(under(with(sparse("s", {0, 1})), 5), "warning: graph.sparse_initializer[0]", "version 6");
     expect(under(calling(), 7), "warning: functions[0]", "version 8");
     expect(under(branching(), 3), "error: graph.initializer[0]", "not inputs");
     expect(under(model_of(chain(1)), 2), "error: opset_import", "version 3");
+}
+
+TEST_CASE("check accepts each feature from the IR version that brought it") {
+    ModelProto model = calling();
+    GraphProto& graph = model.graph.edit();
+    FunctionProto& function = model.functions[0];
+    const auto expect_since = [&](int version, const std::string& path, const std::string& feature) {
+        CHECK(report(under(model, version)) == "");
+        expect(under(model, version - 1), "warning: " + path, feature + " came with");
+    };
+    SUBCASE("in functions") {
+        SUBCASE("defaults") {
+            function.attribute_proto = {make_attribute("j", 1)};
+            expect_since(9, "functions[0].attribute_proto[0]", "a function's attributes");
+        }
+        SUBCASE("value_info") {
+            function.value_info = {value("t")};
+            expect_since(10, "functions[0].value_info", "value_info in functions");
+        }
+        SUBCASE("overloads") {
+            function.overload = "o";
+            expect_since(10, "functions[0]", "overloads");
+            graph.node[0].overload = "o";
+            expect_since(10, "graph.node[0]", "overloads");
+        }
+    }
+    SUBCASE("in graphs") {
+        model.functions.clear();
+        SUBCASE("annotations") {
+            graph.quantization_annotation = {{.tensor_name = "t"}};
+            expect_since(5, "graph.quantization_annotation", "annotations");
+        }
+        SUBCASE("training") {
+            model.training_info.emplace_back();
+            expect_since(7, "training_info[0]", "training information");
+        }
+        SUBCASE("optional types") {
+            graph.input[0].type = TypeProto{.value = TypeProto::Optional{value("").type}};
+            expect_since(8, "graph.input[0]", "optional types");
+        }
+        SUBCASE("sparse types") {
+            graph.input[0].type =
+                TypeProto{.value = TypeProto::SparseTensor{TensorProto::FLOAT, TensorShapeProto()}};
+            expect_since(8, "graph.input[0]", "sparse tensor types");
+        }
+        SUBCASE("metadata") {
+            graph.node[1].metadata_props = {{"k", "v"}};
+            expect_since(10, "graph.node[1].metadata_props", "parts of a model");
+        }
+        SUBCASE("devices") {
+            model.configuration.emplace_back();
+            expect_since(11, "configuration", "device configurations");
+            model.configuration.clear();
+            graph.node[0].device_configurations.emplace_back();
+            expect_since(11, "graph.node[0]", "device configurations");
+        }
+        SUBCASE("element types") {
+            const std::pair<TensorProto::DataType, int> types[] = {
+                {TensorProto::BFLOAT16, 4},    {TensorProto::FLOAT8E4M3FN, 9}, {TensorProto::UINT4, 10},
+                {TensorProto::FLOAT4E2M1, 11}, {TensorProto::FLOAT8E8M0, 12},  {TensorProto::INT2, 13}};
+            for (const auto& type : types) {
+                graph.input[0].type = make_tensor_type(type.first, {2});
+                expect_since(type.second, "graph.input[0]", std::string(type_name(type.first)));
+            }
+        }
+    }
+}
+
+TEST_CASE("check warns of faults in training graphs") {
+    ModelProto model = model_of(chain(1));
+    TrainingInfoProto& training = model.training_info.emplace_back();
+    training.initialization = training.algorithm = GraphProto();
+    CHECK(report(model) == "");
+    training.initialization =
+        GraphProto{.node = {make_node("RandomNormal", {}, {"v1"})}, .name = "start", .output = {value("v1")}};
+    training.algorithm = GraphProto{
+        .node = {make_node("Neg", {"v1"}, {"loss"})}, .name = "step", .output = {value("loss"), value("v1")}};
+    CHECK(report(model) == "");
+    SUBCASE("the initialization stands alone") {
+        training.initialization.edit().node[0].input = {"v0"};
+        expect(model, "warning: training_info[0].initialization.node[0]", "'v0' is not defined");
+    }
+    SUBCASE("the algorithm continues the main graph") {
+        training.algorithm.edit().node[0].output.emplace_back("v0");
+        expect(model, "warning: training_info[0].algorithm.node[0]", "already defined by graph.input[0]");
+    }
 }
 
 TEST_CASE("check reads functions") {
@@ -265,10 +382,37 @@ TEST_CASE("check reads functions") {
     SUBCASE("defined twice") {
         model.functions.push_back(FunctionProto(function));
         expect(model, "error: functions[1]", "functions[0]");
+        CHECK(has_errors(check(under(model, 7))));
+    }
+    SUBCASE("no name") {
+        function.name = "";
+        expect(model, "error: functions[0]", "the function has no name");
+    }
+    SUBCASE("an attribute listed twice") {
+        function.attribute = {"k", "k"};
+        expect(model, "error: functions[0].attribute[1]", "'k' is listed twice");
+    }
+    SUBCASE("an output listed twice") {
+        function.output = {"b", "b"};
+        expect(model, "error: functions[0].output[1]", "'b' is listed twice");
+    }
+    SUBCASE("a faulty body before IR version 8") {
+        function.node[0].input = {"x"};
+        CHECK(has(report(under(model, 7)), "warning: functions[0].node[0]: input 'x' is not defined"));
     }
     SUBCASE("recursion") {
         function.opset_import.push_back({"local", 1});
         function.node.push_back(make_node("F", {"a"}, {"again"}, {}, {}, "local"));
         expect(model, "error: functions[0]", "'F' calls itself");
+        model.graph = chain(1);
+        expect(model, "error: functions[0]", "'F' calls itself");
+    }
+    SUBCASE("recursion through a subgraph is an error once something starts it") {
+        const GraphProto branch{.node = {call("F", {"a"}, {"u"})}, .name = "branch", .output = {value("u")}};
+        function.opset_import.push_back({"local", 1});
+        function.node.push_back(make_node("If", {"a"}, {"again"}, {make_attribute("then_branch", branch)}));
+        expect(model, "error: functions[0]", "'F' calls itself");
+        model.graph = chain(1);
+        expect(model, "warning: functions[0]", "'F' calls itself");
     }
 }

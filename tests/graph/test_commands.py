@@ -70,6 +70,19 @@ class Check(CommandTest):
             path.write_bytes(model.SerializeToString())
             self.assertRegex(self.onnxio("check", path, status=status).stdout, f"^{start}: .*but there are 8")
 
+    def test_a_warning_does_not_hide_a_missing_file(self):
+        for spoil in (
+            lambda tensor: tensor.external_data.add(key="offset", value="x"),
+            lambda tensor: setattr(tensor, "data_type", 99),
+        ):
+            path = self.save(sample(), external=True)
+            model = onnx.load(path, load_external_data=False)
+            spoil(model.graph.initializer[0])
+            path.write_bytes(model.SerializeToString())
+            self.assertIn("0 errors, 1 warning", self.onnxio("check", path).stdout)
+            path.with_name("w.bin").unlink()
+            self.assertRegex(self.onnxio("check", path, status=1).stdout, "^error: .*cannot find it")
+
     def test_a_file_that_is_no_model(self):
         path = self.save(sample())
         path.write_bytes(path.read_bytes()[:-9])

@@ -1,6 +1,7 @@
 """check, the builder and inlining, held against the reference onnx package."""
 
 import json
+import re
 import unittest
 from collections import Counter
 
@@ -10,6 +11,8 @@ import onnx.inliner
 from onnx.reference import ReferenceEvaluator
 
 import support
+
+SHORT_PAYLOAD = re.compile(r" needs \d+ (byte|value)")
 
 
 def errors(path):
@@ -45,7 +48,7 @@ class Check(unittest.TestCase):
     def test_what_the_reference_accepts_has_no_error_but_a_short_payload(self):
         refused = 0
         for path in support.models_under(support.corpus_folder("binary")):
-            found = [message for message in errors(path) if ", but there are " not in message]
+            found = [message for message in errors(path) if not SHORT_PAYLOAD.search(message)]
             refused += bool(found)
             with self.subTest(path.name):
                 self.assertFalse(found and accepted(path), found)

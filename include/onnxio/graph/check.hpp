@@ -113,16 +113,22 @@ private:
 
         report_.set_lenient(true);
         for (std::size_t i = 0; i < model_.training_info.size(); ++i) {
-            const TrainingInfoProto& training = model_.training_info[i];
-            const FieldPath owner = root_.child("training_info", i);
-            report_.feature(7, "training information", owner);
-            if (training.initialization.has_value()) {
-                checker.check_subgraph(*training.initialization, owner.child("initialization"), scope);
-            }
-            if (training.algorithm.has_value()) {
-                checker.check_subgraph(*training.algorithm, owner.child("algorithm"), scope);
-            }
+            check_training(model_.training_info[i], root_.child("training_info", i), checker, scope);
         }
+    }
+
+    /// The initialization stands alone, and the algorithm continues the main graph. Either may be empty.
+    void check_training(const TrainingInfoProto& training, const FieldPath& owner, GraphChecker& checker,
+                        NameScope& main_scope) {
+        report_.feature(7, "training information", owner);
+        const auto check_step = [&](const GraphProto& graph, const FieldPath& path, NameScope* outer) {
+            if (!graph.node.empty() || !graph.initializer.empty() || !graph.output.empty()) {
+                NameScope scope(report_, graph.node, path, outer);
+                checker.check_graph(graph, path, scope, GraphChecker::OuterOutputs::allowed);
+            }
+        };
+        check_step(*training.initialization, owner.child("initialization"), nullptr);
+        check_step(*training.algorithm, owner.child("algorithm"), &main_scope);
     }
 
     void check_interface(const std::vector<ValueInfoProto>& infos, std::string_view field,
@@ -136,30 +142,55 @@ private:
     }
 
     void check_functions() {
-        const bool are_foreign = model_.ir_version < 8;
         const FunctionTable table(model_.functions);
         for (std::size_t i = 0; i < model_.functions.size(); ++i) {
             const FunctionProto& function = model_.functions[i];
             const FieldPath path = root_.child("functions", i);
-            report_.set_lenient(are_foreign);
             report_.feature(8, "model functions", path);
-            if (function.name.empty()) {
-                report_.error(path, "the function has no name");
-            }
             if (const auto first = table.find(function.domain, function.name, function.overload);
                 first != i) {
-                report_.error(path, concat("function ", quote(function.name),
-                                           " is already defined by functions[", first.value_or(i), ']'));
+                report_.add(Severity::error, path,
+                            concat("function ", quote(function.name), " is already defined by functions[",
+                                   first.value_or(i), ']'));
             }
+            report_.set_lenient(model_.ir_version < 8);
             check_function(function, path);
         }
-        report_.set_lenient(are_foreign);
-        for (const std::vector<std::size_t>& cycle : order_by(calls_among(model_.functions, table)).cycles) {
-            report_.error(root_.child("functions", cycle.front()), recursion_text(model_.functions, cycle));
+        check_recursion(table);
+    }
+
+    /// The reference lets recursion pass where it goes through a subgraph, and nothing starts it.
+    void check_recursion(const FunctionTable& table) {
+        const std::vector<FunctionProto>& functions = model_.functions;
+        const Dependencies calls = calls_among(functions, table);
+        const Ordering ordering = order_by(calls);
+        if (ordering.cycles.empty()) {
+            return;
+        }
+        std::vector<bool> is_reported(functions.size());
+        const auto report = [&](Severity severity, const std::vector<std::size_t>& cycle) {
+            if (!is_reported[cycle.front()]) {
+                report_.add(severity, root_.child("functions", cycle.front()),
+                            recursion_text(functions, cycle));
+            }
+            for (const std::size_t function : cycle) {
+                is_reported[function] = true;
+            }
+        };
+        const Ordering direct = order_by(calls_among(functions, table, CallDepth::outside_subgraphs));
+        for (const std::vector<std::size_t>& cycle : direct.cycles) {
+            report(Severity::error, cycle);
+        }
+        const std::vector<bool> is_called = called_from(*model_.graph, table, calls);
+        for (const std::vector<std::size_t>& cycle : ordering.cycles) {
+            report(is_called[cycle.front()] ? Severity::error : Severity::warning, cycle);
         }
     }
 
     void check_function(const FunctionProto& function, const FieldPath& path) {
+        if (function.name.empty()) {
+            report_.error(path, "the function has no name");
+        }
         if (!function.overload.empty()) {
             report_.feature(10, "overloads", path);
         }

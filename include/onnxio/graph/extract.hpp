@@ -139,28 +139,16 @@ inline bool are_typed(const GraphProto& graph, const std::vector<String>& names)
     const GraphIndex index(graph);
     return std::all_of(names.begin(), names.end(), [&](const String& name) {
         const ValueInfoProto* info = index.value_info(name);
-        return index.initializer(name) != nullptr || (info != nullptr && info->type.has_value());
+        if (info == nullptr || !info->type.has_value()) {
+            return index.initializer(name) != nullptr;
+        }
+        return !info->type->has_tensor_type() || info->type->tensor_type().shape.has_value();
     });
 }
 
 inline void remove_uncalled_functions(ModelProto& model) {
     const FunctionTable table(model.functions);
-    const Dependencies calls = calls_among(model.functions, table);
-    std::vector<std::size_t> pending;
-    for_each_node(*model.graph, [&](const NodeProto& node) {
-        if (const std::optional<std::size_t> callee = table.find(node)) {
-            pending.push_back(*callee);
-        }
-    });
-    std::vector<bool> is_called(model.functions.size());
-    while (!pending.empty()) {
-        const std::size_t function = pending.back();
-        pending.pop_back();
-        if (!is_called[function]) {
-            is_called[function] = true;
-            pending.insert(pending.end(), calls.of(function).begin(), calls.of(function).end());
-        }
-    }
+    const std::vector<bool> is_called = called_from(*model.graph, table, calls_among(model.functions, table));
     std::vector<FunctionProto> all = std::exchange(model.functions, {});
     for (std::size_t i = 0; i < all.size(); ++i) {
         if (is_called[i]) {
@@ -173,7 +161,7 @@ inline void remove_uncalled_functions(ModelProto& model) {
 
 /// The model that computes `outputs` from `inputs`, which are any values of the main graph. It keeps the
 /// initializers and functions that it needs, and no training information. Where a new input or output
-/// has no declared type, it runs `infer_shapes` first.
+/// has no declared type or rank, it runs `infer_shapes` first.
 inline Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
                                       const std::vector<String>& outputs) {
     if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {

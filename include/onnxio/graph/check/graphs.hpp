@@ -24,8 +24,12 @@ public:
         }
     }
 
+    /// Whether a graph may list a value of the one around it as its own output.
+    enum class OuterOutputs { refused, allowed };
+
     /// Leaves the graph's names in `scope`.
-    void check_graph(const GraphProto& graph, const FieldPath& path, NameScope& scope) {
+    void check_graph(const GraphProto& graph, const FieldPath& path, NameScope& scope,
+                     OuterOutputs outer_outputs = OuterOutputs::refused) {
         if (graph.name.empty()) {
             report_.error(path, "the graph has no name");
         }
@@ -36,7 +40,7 @@ public:
         check_inputs(graph, path, scope);
         check_initializers(graph, path, scope);
         check_nodes(graph.node, path, scope);
-        check_outputs(graph, path, scope);
+        check_outputs(graph, path, scope, outer_outputs);
         check_declarations(graph.value_info, "value_info", path);
     }
 
@@ -85,12 +89,12 @@ public:
         }
     }
 
+private:
     void check_subgraph(const GraphProto& graph, const FieldPath& path, NameScope& outer) {
         NameScope scope(report_, graph.node, path, &outer);
         check_graph(graph, path, scope);
     }
 
-private:
     void check_inputs(const GraphProto& graph, const FieldPath& path, NameScope& scope) {
         for (std::size_t i = 0; i < graph.input.size(); ++i) {
             define(graph.input[i].name, NameScope::Source::input, path.child("input", i), scope);
@@ -124,7 +128,8 @@ private:
         }
     }
 
-    void check_outputs(const GraphProto& graph, const FieldPath& owner, NameScope& scope) {
+    void check_outputs(const GraphProto& graph, const FieldPath& owner, NameScope& scope,
+                       OuterOutputs outer_outputs) {
         for (std::size_t i = 0; i < graph.output.size(); ++i) {
             const String& name = graph.output[i].name;
             const FieldPath path = owner.child("output", i);
@@ -132,7 +137,7 @@ private:
                 report_.error(path, "the output has no name");
             } else if (!scope.sees(name)) {
                 scope.read(name, "output", path);
-            } else if (!scope.defines(name)) {
+            } else if (!scope.defines(name) && outer_outputs == OuterOutputs::refused) {
                 report_.error(path, concat("output ", quote(name),
                                            " belongs to an outer graph; pass it through an Identity"));
             }

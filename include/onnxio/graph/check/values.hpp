@@ -37,6 +37,9 @@ public:
     void check(const TensorProto& tensor, const FieldPath& path) {
         check_metadata(tensor.metadata_props, path);
         const bool is_external = is_deferred(tensor);
+        if (is_external && !check_data_file(tensor, path)) {
+            return;
+        }
         const Result<Payload> payload = locate_payload(tensor);
         if (!payload) {
             // Raw bytes of an unknown type may come from a newer schema.
@@ -51,7 +54,7 @@ public:
         if (is_external && !filled.empty()) {
             report_.error(path, about(tensor, concat("it is external, yet has values in ", filled.front())));
         } else if (is_external) {
-            check_external(tensor, raw_size(payload->type, payload->elements), path);
+            check_range(tensor, raw_size(payload->type, payload->elements), path);
         } else if (filled.size() > 1) {
             report_.error(path, about(tensor, "it has values in " + join(filled, " and ")));
         } else if (!filled.empty() && filled.front() != payload->field) {
@@ -82,6 +85,8 @@ public:
             if (values.dims.front() != 0) {
                 report_.error(path, about(values, "its sparse values have no indices"));
             }
+        } else if (const Result<std::uint64_t> count = try_element_count(sparse.dims); !count) {
+            report_.warning(path, about(values, count.error().cause()));
         } else {
             check_indices(sparse, path.child("indices"));
         }
@@ -170,15 +175,28 @@ private:
         }
     }
 
-    void check_external(const TensorProto& tensor, std::uint64_t needed, const FieldPath& path) {
+    /// Whether the file is there, as far as can be told. It comes first, so that no warning hides its loss.
+    bool check_data_file(const TensorProto& tensor, const FieldPath& path) {
+        const TensorProto no_bytes{
+            .dims = {0},
+            .data_type = TensorProto::UINT8,
+            .name = tensor.name,
+            .external_data = {{"location", external_value(tensor, "location")}, {"length", "0"}}};
+        DataOrigin* origin = DataOrigin::of(tensor);
+        if (const Result<ExternalReference> reference = try_external_reference(no_bytes); !reference) {
+            report_.error(path, reference.error().cause());
+            return false;
+        }
+        if (const Result<Bytes> bytes = origin != nullptr ? origin->load(no_bytes) : Bytes(); !bytes) {
+            report_.error(path, bytes.error().cause());
+            return false;
+        }
+        return true;
+    }
+
+    void check_range(const TensorProto& tensor, std::uint64_t needed, const FieldPath& path) {
         if (const Result<ExternalReference> reference = try_external_reference(tensor); !reference) {
-            const auto is_location = [](const StringStringEntryProto& entry) {
-                return entry.key == "location" && !entry.value.empty();
-            };
-            if (std::any_of(tensor.external_data.begin(), tensor.external_data.end(), is_location)) {
-                return report_.warning(path, reference.error().cause());
-            }
-            return report_.error(path, reference.error().cause());
+            return report_.warning(path, reference.error().cause());
         }
         if (DataOrigin::of(tensor) == nullptr) {
             return report_.warning(
@@ -189,7 +207,8 @@ private:
             exact.external_data.push_back({"length", concat(needed)});
             const std::uint64_t stated = external_reference(tensor).length.value_or(needed);
             const bool is_only_too_long = stated >= needed && external_bytes(exact).has_value();
-            report_.add(is_only_too_long ? Severity::warning : Severity::error, path, bytes.error().cause());
+            report_.add(is_only_too_long || needed == 0 ? Severity::warning : Severity::error, path,
+                        bytes.error().cause());
         }
     }
 
