@@ -76,6 +76,21 @@ TEST_CASE("diff matches nodes by name or by output") {
     }
 }
 
+TEST_CASE("diff tells functions of one name apart") {
+    const auto with_overloads = [](const Names& overloads) {
+        ModelProto model;
+        for (const String& overload : overloads) {
+            model.functions.push_back({.name = "F", .overload = overload});
+        }
+        return model;
+    };
+    const ModelProto model = with_overloads({"a", "b", "c"});
+    CHECK(report(model, with_overloads({"c", "b", "a"})) == "");
+    CHECK(report(model, with_overloads({"new", "a", "b", "c"})) == "added functions[0]: 'F'");
+    CHECK(report(model, with_overloads({"a", "d", "c"})) ==
+          "changed functions[1].overload: 'b' -> 'd' (in 'F')");
+}
+
 TEST_CASE("diff minds order only where it has a meaning") {
     const ModelProto a = branching();
     ModelProto b = a;

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "onnxio/graph/lookup.hpp"
+#include "onnxio/graph/functions.hpp"
 #include "onnxio/graph/name_table.hpp"
 
 // Which element of one list stands for which of another.
@@ -121,12 +121,26 @@ template <Keyed T>
 Matching match(const std::vector<T>& first, const std::vector<T>& second) {
     Matching matching(first.size(), second.size());
     const auto key_of = [](const T& element) { return list_key(element); };
-    if constexpr (std::same_as<T, FunctionProto>) {
-        matching.pair_by(first, second, key_of, [](const T& a, const T& b) {
-            return a.domain == b.domain && a.overload == b.overload;
-        });
-    }
     matching.pair_by(first, second, key_of, [](const T&, const T&) { return true; });
+    return matching;
+}
+
+/// Functions may share a name, which pairs only those whose domain or overload has changed.
+inline Matching match(const std::vector<FunctionProto>& first, const std::vector<FunctionProto>& second) {
+    const auto keys_of = [](const std::vector<FunctionProto>& functions) {
+        std::vector<std::string> keys;
+        keys.reserve(functions.size());
+        for (const FunctionProto& function : functions) {
+            keys.push_back(function_key(function.domain, function.name, function.overload));
+        }
+        return keys;
+    };
+    const auto whole = [](const std::string& key) { return std::string_view(key); };
+    const auto name_of = [](const FunctionProto& function) { return function.name.view(); };
+    const auto any = [](const auto&, const auto&) { return true; };
+    Matching matching(first.size(), second.size());
+    matching.pair_by(keys_of(first), keys_of(second), whole, any);
+    matching.pair_by(first, second, name_of, any);
     return matching;
 }
 
