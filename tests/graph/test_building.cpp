@@ -168,6 +168,8 @@ TEST_CASE("extraction keeps what lies between the given values") {
     CHECK(part.graph->value_info == std::vector{value("v2")});
     CHECK(check(part).empty());
     CHECK(extract(model_of(chain(5)), {"v1"}, {"v3"}) == part);
+    model.graph.edit().value_info[2].type = make_tensor_type(TensorProto::FLOAT);
+    CHECK(extract(model, {"v1"}, {"v3"}) == part);
 
     model.graph.edit().node[1].output.emplace_back("v9");
     model.graph.edit().node[2].input.emplace_back("v9");
@@ -234,7 +236,7 @@ TEST_CASE("a builder keeps names apart, across subgraphs too") {
         {make_attribute("then_branch", then.graph()), make_attribute("else_branch", otherwise.graph())});
     const Names halves = builder.multi_op("Split", {y}, 2, {make_attribute("num_outputs", 2)});
     builder.output("x", x, TensorProto::FLOAT, {2});
-    builder.output("x_again", x, TensorProto::FLOAT, {2});
+    builder.output("out", x, TensorProto::FLOAT, {2});
     builder.output(halves[1], halves[1], TensorProto::FLOAT, {1});
     const ModelProto model = builder.build();
     CHECK(check(model).empty());

@@ -152,7 +152,7 @@ public:
     }
 
     /// A builder for a branch or a loop's body, which may read this one's values. The names of its inputs
-    /// and outputs get a suffix where they are taken.
+    /// and outputs start with its own, which leaves the plain ones to the model.
     Builder subgraph(String name) { return {shared_, std::move(name)}; }
 
     /// The graph so far, unchecked; for a subgraph, the value of its attribute.
@@ -242,8 +242,11 @@ private:
 
     /// The model's own inputs and outputs must get the very name that was asked for.
     String claim(const String& name) {
+        if (is_subgraph_) {
+            return shared_->names.make(detail::concat(graph_.name, '_', name));
+        }
         String claimed = shared_->names.make(name);
-        if (claimed != name && !is_subgraph_) {
+        if (claimed != name) {
             fail(Error(ErrorKind::invalid_argument,
                        detail::concat("the name ", detail::quote(name), " is taken")));
         }
