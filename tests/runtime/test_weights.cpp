@@ -79,9 +79,24 @@ TEST_CASE("external data works from a path, a struct and bytes") {
 TEST_CASE("initializers in data files are left for ONNX Runtime to map") {
     const Floats table = table_of(10'000);
     const support::TempFolder folder;
-    save_model(lookups(table), folder / "m.onnx", {.weights = Weights::external, .move_attributes = true});
-    ModelProto model = load_model(folder / "m.onnx");
-    detail::ort::leave_on_disk(model.graph.edit(), std::filesystem::canonical(folder.path()));
+    std::filesystem::path home = std::filesystem::canonical(folder.path());
+    const std::filesystem::path snapshot = home / "snapshot";
+    std::filesystem::create_directory(snapshot);
+    save_model(lookups(table), snapshot / "m.onnx",
+               {.weights = Weights::external, .move_attributes = true, .file_per_tensor = true});
+
+    SUBCASE("beside the model") {
+        home = snapshot;
+    }
+    SUBCASE("behind links, as in the Hugging Face cache") {
+        std::filesystem::create_directory(home / "blobs");
+        for (const char* name : {"m.onnx", "m.onnx.data.outer"}) {
+            std::filesystem::rename(snapshot / name, home / "blobs" / name);
+            std::filesystem::create_symlink(home / "blobs" / name, snapshot / name);
+        }
+    }
+    ModelProto model = load_model(snapshot / "m.onnx");
+    CHECK(detail::ort::leave_on_disk(model.graph.edit(), snapshot) == home);
     std::vector<String> in_memory;
     for_each_tensor(model, [&](const TensorProto& tensor) {
         if (tensor.raw_data.has_value()) {
@@ -89,6 +104,17 @@ TEST_CASE("initializers in data files are left for ONNX Runtime to map") {
         }
     });
     CHECK(in_memory == std::vector<String>{""});
+    check_finds_last(Session(snapshot / "m.onnx"), table.size());
+}
+
+TEST_CASE("a reference is checked even where its tensor has values and loading is deferred") {
+    const Floats table = table_of(10'000);
+    ModelProto model = lookups(table);
+    model.graph.edit().initializer[0].data_location = TensorProto::EXTERNAL;
+    const support::TempFolder folder;
+    support::write_file(folder / "m.onnx", detail::protobuf_string(model));
+    check_error(Session::try_create(folder / "m.onnx", {.load = {.load_external_data = false}}),
+                "has no location");
 }
 
 TEST_CASE("a model above 2 GiB runs from memory, and then needs that memory no longer") {

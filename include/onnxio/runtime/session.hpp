@@ -5,7 +5,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -27,18 +26,13 @@ inline std::string origin_of(const Source& source) {
     return source.path() != nullptr ? "this path" : "the stream";
 }
 
-/// The real folder of a source's data files, or an empty path.
+/// The folder in which loading has found a source's data files, or an empty path.
 inline std::filesystem::path data_folder_of(const Source& source, const LoadOptions& options) {
-    std::filesystem::path folder = options.data_folder;
-    std::error_code error;
-    if (folder.empty() && source.path() != nullptr) {
-        folder = std::filesystem::absolute(*source.path(), error).parent_path();
-    }
-    if (folder.empty() || options.data_provider) {
+    if (options.data_provider) {
         return {};
     }
-    folder = native::real_path(folder, error);
-    return error ? std::filesystem::path() : folder;
+    const bool is_file = source.path() != nullptr && !native::is_device(*source.path());
+    return is_file && options.data_folder.empty() ? folder_of(*source.path()) : options.data_folder;
 }
 
 /// Makes sure that there is a graph, and that every tensor has its values.
@@ -75,13 +69,18 @@ public:
 
     template <class Codecs = detail::AllCodecs>
     static Result<Session> try_create(const detail::Source& source, const SessionOptions& options = {}) {
-        Result<ModelProto> model = detail::load_with<Codecs, ModelProto>(source, options.load);
-        const Result<void> whole = model ? detail::ort::complete_model(*model, options.load) : model.error();
+        LoadOptions load = options.load;
+        load.load_external_data = true;  // ONNX Runtime must get no reference that loading has not checked.
+        Result<ModelProto> model = detail::load_with<Codecs, ModelProto>(source, load);
+        const Result<void> whole = model ? detail::ort::complete_model(*model, load) : model.error();
         if (!whole) {
             return source.named(detail::ort::load_failure(whole.error(), detail::ort::origin_of(source)));
         }
-        Result<Session> session =
-            start(*std::move(model), detail::ort::data_folder_of(source, options.load), options);
+        std::filesystem::path folder = detail::ort::data_folder_of(source, load);
+        if (!folder.empty()) {
+            folder = detail::ort::leave_on_disk(model->graph.edit(), folder);
+        }
+        Result<Session> session = start(*std::move(model), folder, options);
         return session ? session : source.named(session.error());
     }
 
@@ -134,9 +133,6 @@ private:
 
     static Result<Session> start(ModelProto model, const std::filesystem::path& data_folder,
                                  const SessionOptions& options) {
-        if (!data_folder.empty()) {
-            detail::ort::leave_on_disk(model.graph.edit(), data_folder);
-        }
         const auto engine = std::make_shared<detail::ort::Engine>();
         if (const Result<void> started = engine->start(std::move(model), data_folder, options); !started) {
             return started.error();

@@ -11,6 +11,7 @@
 
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/unique_names.hpp"
+#include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/external_reference.hpp"
 #include "onnxio/runtime/feed.hpp"
 
@@ -39,23 +40,39 @@ inline TensorProto stand_in(const TensorProto& tensor, const std::string& locati
     };
 }
 
-/// Drops the values of the initializers that were just loaded from data files in `folder`, a real path,
-/// so that ONNX Runtime maps them by itself. It refuses links that lead elsewhere, so those stay loaded.
-inline void leave_on_disk(GraphProto& root, const std::filesystem::path& folder) {
+/// Drops the values of the initializers that were just loaded, and so checked, from data files in `folder`,
+/// so that ONNX Runtime maps them by itself. It refuses links such as those of the Hugging Face cache, so
+/// the files go by their real paths. Returns the nearest folder that holds them all, or an empty path.
+inline std::filesystem::path leave_on_disk(GraphProto& root, const std::filesystem::path& folder) {
+    std::vector<std::pair<TensorProto*, std::filesystem::path>> stored;
+    std::filesystem::path home;
     for_each_graph(root, [&](GraphProto& graph) {
         for (TensorProto& tensor : graph.initializer) {
             if (!is_external(tensor) || !can_be_separate(tensor)) {
                 continue;
             }
-            const ExternalReference reference = external_reference(tensor);
-            const std::filesystem::path path = folder / native::from_utf8(reference.location);
+            const std::filesystem::path location = native::from_utf8(external_reference(tensor).location);
             std::error_code error;
-            const std::filesystem::path relative = native::real_path(path, error).lexically_relative(folder);
-            if (!error && !relative.empty() && *relative.begin() != ".." && path == folder / relative) {
-                tensor = stand_in(tensor, native::to_utf8(relative), reference.offset);
+            const std::filesystem::path file = native::real_path(folder / location.lexically_normal(), error);
+            if (error) {
+                continue;
+            }
+            if (home.empty()) {
+                home = file.parent_path();
+            }
+            while (!is_within(file, home) && home.has_relative_path()) {
+                home = home.parent_path();
+            }
+            if (is_within(file, home)) {  // Else it is on another drive.
+                stored.emplace_back(&tensor, file);
             }
         }
     });
+    for (const auto& [tensor, file] : stored) {
+        const std::string location = native::to_utf8(file.lexically_relative(home));
+        *tensor = stand_in(*tensor, location, external_reference(*tensor).offset);
+    }
+    return home;
 }
 
 /// Makes each external tensor that has its values a plain one.
