@@ -1,5 +1,7 @@
 example_names = [
+    'edit_model',
     'make_sample',
+    'mnist',
     'to_float16',
 ]
 

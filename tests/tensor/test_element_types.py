@@ -19,7 +19,9 @@ def samples(code):
     if dtype.itemsize > 2:
         numbers = RANDOM.uniform(0 if dtype.kind == "u" else -1e9, 1e9, 101)
         return (numbers + 1j * numbers[::-1] if dtype.kind == "c" else numbers).astype(dtype)
-    bits = {"BOOL": 1, "INT2": 2, "UINT2": 2, "INT4": 4, "UINT4": 4, "FLOAT4E2M1": 4}.get(name, 8 * dtype.itemsize)
+    bits = {"BOOL": 1, "INT2": 2, "UINT2": 2, "INT4": 4, "UINT4": 4, "FLOAT4E2M1": 4}.get(
+        name, 8 * dtype.itemsize
+    )
     codes = np.arange(2**bits + 1) % 2**bits  # an odd count leaves padding
     return codes.astype(f"u{dtype.itemsize}").view(dtype)
 
@@ -34,7 +36,10 @@ class ElementTypes(unittest.TestCase):
     def test_raw_and_typed_storage_read_as_the_reference_reads_them(self):
         for code in NUMERIC:
             values = samples(code)
-            for tensor in (numpy_helper.from_array(values), helper.make_tensor("", code, values.shape, values)):
+            for tensor in (
+                numpy_helper.from_array(values),
+                helper.make_tensor("", code, values.shape, values),
+            ):
                 with self.subTest(code=code, raw=tensor.HasField("raw_data")), np.errstate(invalid="ignore"):
                     wanted = numpy_helper.to_array(tensor).astype(np.complex128)
                     np.testing.assert_array_equal(self.recode(tensor, TensorProto.COMPLEX128), wanted)
