@@ -60,7 +60,7 @@ inline Result<void> try_save_npy(const TensorProto& tensor, const std::filesyste
         return created;
     }
     detail::Meter meter;
-    detail::Sink sink([&](std::string_view bytes) { return file.write(bytes, meter); });
+    detail::Sink sink([&](std::string_view bytes) { return file.write(bytes, meter, true); });
     detail::write_npy(tensor, sink);
     if (const Result<void> written = sink.finish(); !written) {
         return written.error().in_file(detail::native::to_utf8(path));

@@ -78,7 +78,7 @@ inline Result<void> install_file(const std::filesystem::path& path, std::string_
     StagedFile file(path);
     Meter meter;
     Result<void> status = file.create();
-    status = status ? file.write(contents, meter) : status;
+    status = status ? file.write(contents, meter, true) : status;
     status = status ? file.finish(true) : status;
     return status ? file.install() : status;
 }
