@@ -147,6 +147,16 @@ inline void unmap(const char* start, std::size_t size) noexcept {
     ::munmap(const_cast<char*>(start), size);
 }
 
+/// Brings in the pages of what may be a mapping with one call, where `write` would stumble over each.
+/// It is only a hint.
+inline void expect_reads([[maybe_unused]] const char* bytes, [[maybe_unused]] std::size_t size) noexcept {
+#if defined(__linux__) && defined(MADV_POPULATE_READ)
+    const auto page = static_cast<std::uintptr_t>(::sysconf(_SC_PAGESIZE));
+    const auto start = reinterpret_cast<std::uintptr_t>(bytes);
+    ::madvise(reinterpret_cast<void*>(start - start % page), size + start % page, MADV_POPULATE_READ);
+#endif
+}
+
 /// Renames in one step, over whatever has the new name, even a link or a mapped file.
 inline bool replace(const std::filesystem::path& from, const std::filesystem::path& to) noexcept {
     return std::rename(from.c_str(), to.c_str()) == 0;

@@ -9,7 +9,7 @@
 namespace onnxio::detail {
 
 /// The most that one read or write moves, so that progress shows between them.
-inline constexpr std::size_t transfer_size = std::size_t{8} << 20U;
+inline constexpr std::size_t transfer_size = std::size_t{1} << 20U;
 
 /// Adds up bytes for a progress callback, which may be null or empty.
 struct Meter {

@@ -20,6 +20,9 @@ inline Result<void> write_all(const File& file, std::string_view bytes, const st
                               Meter& meter) {
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
+        if (count == transfer_size) {
+            native::expect_reads(bytes.data(), count);
+        }
         if (!native::write(file.handle(), bytes.data(), count)) {
             return file_error("cannot write the file", path);
         }
@@ -76,12 +79,13 @@ public:
 
     /// If the file is going to be synced, the disk starts on each piece while the next is written.
     [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
+        constexpr std::uint64_t sync_step = std::uint64_t{8} << 20U;
         Result<void> written;
         for (std::size_t at = 0; written && at < bytes.size(); at += transfer_size) {
             const std::string_view piece = bytes.substr(at, transfer_size);
             written = write_all(file_, piece, target_, meter);
             unstarted_ += piece.size();
-            if (sync && unstarted_ >= transfer_size) {
+            if (sync && unstarted_ >= sync_step) {
                 native::start_sync(file_.handle());
                 unstarted_ = 0;
             }
