@@ -166,6 +166,14 @@ TEST_CASE("empty messages and merged unknown fields cannot expand without bound"
     CHECK(read<NodeProto>(attributes).attribute.size() == 5000);
 }
 
+TEST_CASE("a list keeps no room for the other fields that follow it") {
+    AttributeProto attribute{.ints = std::vector<std::int64_t>(2000, 1)};
+    attribute.doc_string = std::string(1'000'000, 'x');
+    const auto loaded = read<AttributeProto>(detail::protobuf_string(attribute));
+    CHECK(loaded == attribute);
+    CHECK(loaded.ints.capacity() < 10'000);
+}
+
 TEST_CASE("raw data shares a Bytes input, and is copied from any other") {
     const Bytes input = Bytes::copy(hex("4a02 0102"));
     CHECK(detail::read_protobuf<TensorProto>(input)->raw_data.data() == input.data() + 2);

@@ -32,6 +32,7 @@ template <class T>
     // Values pass through a buffer, because resizing the list first would write all of it twice.
     std::array<T, 1024> buffer;
     T* const full = buffer.data() + buffer.size();
+    const bool was_empty = list.empty();
     for (T* out = full; out == full;) {
         out = buffer.data();
         if (tag == no_tag) {
@@ -53,6 +54,9 @@ template <class T>
         const std::size_t more = is_long ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
         reserve_more(list, static_cast<std::size_t>(out - buffer.data()) + more);
         list.insert(list.end(), buffer.data(), out);
+    }
+    if (was_empty && list.capacity() / 4 > list.size()) [[unlikely]] {
+        list = std::vector<T>(list);  // or each level of nesting could keep room for all the bytes below it
     }
     return at;
 }
