@@ -10,6 +10,7 @@
 #include "onnxio/tensor/access.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 #include "onnxio/tensor/sparse.hpp"
+#include "onnxio/tensor/type_text.hpp"
 #include "onnxio/tensor/view.hpp"
 
 #if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)

@@ -49,6 +49,9 @@ TEST_CASE("a String works with the standard strings") {
     CHECK((text.starts_with("conv") && text.ends_with('t') && text.contains("v/w")));
     CHECK(text.substr(text.find('/') + 1) == "weight");
     CHECK(std::string(text.rbegin(), text.rend()) == "thgiew/vnoc");
+    CHECK((text.compare(5, 3, "wei") == 0 && text.compare(0, 4, "cost") < 0));
+    std::string part(3, ' ');
+    CHECK((text.copy(part.data(), 3, 5) == 3 && part == "wei"));
     CHECK(String("a\0b"sv).size() == 3);
     CHECK(std::unordered_set<String>{"a", "b", "a"}.size() == 2);
     CHECK(std::map<String, int, std::less<>>{{"a", 1}}.count("a"sv) == 1);
@@ -58,6 +61,18 @@ TEST_CASE("a String works with the standard strings") {
 #ifdef __cpp_lib_format
     CHECK(std::format("{:>12}", text) == " conv/weight");
 #endif
+}
+
+TEST_CASE("integer and enum fields assign to each other, and cast to any enum") {
+    enum class Mine { none, real };
+    const TensorProto tensor{.data_type = TensorProto::FLOAT};
+    const AttributeProto to{.i = tensor.data_type};
+    CHECK(TensorProto{.data_type = to.i} == tensor);
+    CHECK(!AttributeProto{.i = TensorProto().data_type}.i.has_value());
+    CHECK(static_cast<TensorProto::DataType>(to.i) == TensorProto::FLOAT);
+    CHECK(static_cast<Mine>(tensor.data_type) == Mine::real);
+    static_assert(!std::is_convertible_v<Field<float>, Field<std::int64_t>> &&
+                  !std::is_convertible_v<Field<TensorProto::DataLocation>, Field<TensorProto::DataType>>);
 }
 
 TEST_CASE("copies of a String share characters that never move") {

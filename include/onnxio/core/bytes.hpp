@@ -47,7 +47,7 @@ public:
     }
 
     /// The buffer must outlive every copy, or be kept alive by `owner`.
-    template <PlainRange Range>
+    template <PlainRange Range = std::span<const std::byte>>
     static Bytes borrow(const Range& range, const std::shared_ptr<const void>& owner = {}) noexcept {
         return {owner, std::data(range), std::size(range) * sizeof(*std::data(range))};
     }

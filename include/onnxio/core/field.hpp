@@ -49,12 +49,26 @@ public:
         requires std::is_enum_v<T>
     constexpr Field(Integer value) noexcept : Field(static_cast<T>(value)) {}
 
+    /// Takes another field's presence and whole number, as in `to.i = tensor.data_type` and back.
+    template <class Other>
+        requires(!std::floating_point<Other> && std::convertible_to<Other, T>) ||
+                    (std::integral<Other> && std::is_enum_v<T>)
+    constexpr Field(const Field<Other>& other) noexcept
+        : stored_{static_cast<T>(other.value())}, present_(other.has_value()) {}
+
     constexpr bool has_value() const noexcept { return present_; }
     constexpr void reset() noexcept { *this = Field(); }
 
     constexpr T value() const noexcept { return stored_.value; }
     constexpr T value_or(T fallback) const noexcept { return present_ ? stored_.value : fallback; }
     constexpr operator T() const noexcept { return stored_.value; }
+
+    /// For `static_cast` to another enum, which the language does not reach through `T`.
+    template <class Enum>
+        requires(std::is_enum_v<Enum> && !std::same_as<Enum, T>)
+    constexpr explicit operator Enum() const noexcept {
+        return static_cast<Enum>(stored_.value);
+    }
 
     /// `if (field)` could mean present or not zero; say which.
     template <std::same_as<bool> Bool>

@@ -34,9 +34,9 @@ public:
     static constexpr std::size_t npos = std::string_view::npos;
 
     constexpr String() noexcept = default;
-    String(std::string_view text) : data_(copy(text)) {}
-    String(const std::string& text) : data_(copy(text)) {}
-    String(const char* text) : data_(copy(text)) {}
+    String(std::string_view text) : data_(allocate(text)) {}
+    String(const std::string& text) : data_(allocate(text)) {}
+    String(const char* text) : data_(allocate(text)) {}
     String(std::nullptr_t) = delete;
 
     String(const String& other) noexcept : data_(other.data_) {
@@ -85,6 +85,12 @@ public:
         return std::string(view().substr(from, count));
     }
     int compare(std::string_view other) const noexcept { return view().compare(other); }
+    int compare(std::size_t from, std::size_t count, std::string_view other) const {
+        return view().compare(from, count, other);
+    }
+    std::size_t copy(char* to, std::size_t count, std::size_t from = 0) const {
+        return view().copy(to, count, from);
+    }
 
     // Each search takes a string or a character.
     bool starts_with(const auto& prefix) const { return view().starts_with(prefix); }
@@ -135,7 +141,7 @@ public:
 private:
     friend detail::Pool;
 
-    static const char* copy(std::string_view text) {
+    static const char* allocate(std::string_view text) {
         if (text.size() > max_size()) {
             detail::raise(Error(ErrorKind::unsupported, "a string cannot hold 4 GiB"));
         }

@@ -108,6 +108,20 @@ TensorProto make_tensor(String name, std::vector<std::int64_t> dims, const Range
     return try_make_tensor(std::move(name), std::move(dims), values).value();
 }
 
+// The same for values in braces.
+
+template <Element T>
+Result<TensorProto> try_make_tensor(String name, TensorProto::DataType type, std::vector<std::int64_t> dims,
+                                    std::initializer_list<T> values) {
+    return try_make_tensor<std::initializer_list<T>>(std::move(name), type, std::move(dims), values);
+}
+
+template <Element T>
+Result<TensorProto> try_make_tensor(String name, std::vector<std::int64_t> dims,
+                                    std::initializer_list<T> values) {
+    return try_make_tensor(std::move(name), element_type_of<T>, std::move(dims), values);
+}
+
 template <Element T>
 TensorProto make_tensor(String name, TensorProto::DataType type, std::vector<std::int64_t> dims,
                         std::initializer_list<T> values) {
