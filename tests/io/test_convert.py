@@ -105,6 +105,27 @@ class Convert(unittest.TestCase):
         self.assertRegex(text, r"Data files\n +gone +1 tensor +8 B +cannot find it")
         self.assertRegex(text, r"short +1 tensor +8 B +it is too short")
 
+    def test_keep_leaves_values_beside_a_reference(self):
+        tensor = external_tensor("a", "never written", 2)
+        tensor.raw_data = b"12"
+        save_tensors([tensor], self.source)
+        before = self.source.read_bytes()
+        convert(self.source, self.source, "--weights", "keep")
+        self.assertEqual(self.source.read_bytes(), before)
+
+    def test_a_renamed_input_keeps_its_data(self):
+        model, backup = self.folder / "m.onnx", self.folder / "backup.onnx"
+        for layout in ([], ["--file-per-tensor"]):
+            convert(self.source, model, "--weights", "external", "--alignment", "1", *layout)
+            model.rename(backup)
+            files = {path: path.stat().st_ino for path in self.folder.glob("m.onnx.data*")}
+            self.assertIn("go to 'm.onnx.2.data'", convert(backup, model, *layout).stderr)
+            refused = convert(backup, model, "--data-file", "m.onnx.data", *layout, status=2)
+            self.assertIn("needs another name", refused.stderr)
+            self.assertEqual({path: path.stat().st_ino for path in files}, files)
+            self.assertEqual(onnx.load(model), onnx.load(backup))
+            convert(model, model, "--data-file", "m.onnx.2.data", *layout)
+
     def test_where_the_data_is(self):
         (self.folder / "home").mkdir()
         (self.folder / "w").write_bytes(b"12")

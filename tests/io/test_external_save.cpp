@@ -229,3 +229,30 @@ TEST_CASE("a writer takes tensors one at a time, and changes nothing until it fi
     CHECK(values_in(model) == values_in(source));
     check_error(writer.try_add(ramp("late", 300)), ErrorKind::invalid_argument, {"has finished"});
 }
+
+TEST_CASE("an emptied raw_data does not hide a reference") {
+    const TempFolder from;
+    const TempFolder to;
+    TensorProto tensor = reference("w.bin", 4);
+    tensor.raw_data = Bytes::borrow({});
+    support::write_file(from / "w.bin", ramp("", 4).raw_data.view());
+    save_model(model_of({tensor}), from / "m.onnx");
+    ModelProto model = load_deferred(from / "m.onnx");
+    save_model(model, to / "m.onnx");
+    load_external_data(model);
+    CHECK(values_in(model) == std::vector<std::vector<float>>{{0, 1, 2, 3}});
+    CHECK(values_in(load_model(to / "m.onnx")) == values_in(model));
+}
+
+TEST_CASE("verbatim writes a tensor that has both a reference and values") {
+    TensorProto tensor = reference("w.bin", 4);
+    tensor.raw_data = try_make_tensor("", {4}, {1.0F, 2.0F, 3.0F, 4.0F}).value().raw_data;
+    const TensorProto again = load_tensor_from_string(serialize(tensor, {.weights = Weights::verbatim}));
+    CHECK(again == tensor);
+    CHECK(to_string(type_of(again)) == "float[4]");
+}
+
+TEST_CASE("a null name is a path that does not exist") {
+    const char* const unset = nullptr;
+    check_error(try_load<ModelProto>(unset), ErrorKind::io, {"cannot open"});
+}

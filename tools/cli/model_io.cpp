@@ -1,7 +1,9 @@
 #include "model_io.hpp"
 
 #include <csignal>
+#include <filesystem>
 #include <iostream>
+#include <set>
 
 #include "console.hpp"
 #include "onnxio/io/definitions.hpp"
@@ -13,6 +15,7 @@ namespace onnxio::cli {
 namespace {
 
 using detail::concat;
+namespace fs = std::filesystem;
 
 std::vector<std::string> format_names() {
     std::vector<std::string> names;
@@ -75,7 +78,8 @@ Weights given_weights(const Arguments& arguments) {
             fail(concat("--weights ", mode, " writes no data file, so ", layout.name, " does not apply"));
         }
     }
-    return mode == "keep" ? Weights::keep : Weights::inlined;
+    // With `keep` nothing has been loaded, so any `raw_data` is the input's own.
+    return mode == "keep" ? Weights::verbatim : Weights::inlined;
 }
 
 SaveOptions save_options(const Arguments& arguments) {
@@ -90,6 +94,78 @@ SaveOptions save_options(const Arguments& arguments) {
     options.threads = core_count();
     options.log = arguments.log;
     return options;
+}
+
+/// The name that a save replaces: links are followed in the path's folder, but not at its end.
+fs::path entry_of(const fs::path& path) {
+    std::error_code error;
+    return detail::native::real_path(detail::folder_of(path), error) / path.filename();
+}
+
+/// Each name by which the input reaches its data files.
+template <Message T>
+std::set<std::string> input_data_files(const Arguments& arguments) {
+    Arguments silent = arguments;
+    silent.log = {};
+    const T input = read_message<T>(silent, "IN", ExternalWeights::skip);
+    const fs::path folder = arguments.has("--data-folder")
+                                ? to_path(arguments.value("--data-folder"))
+                                : detail::folder_of(to_path(arguments.value("IN")));
+    std::set<String> locations;
+    for (const detail::TensorSlot& slot : detail::tensor_slots(input)) {
+        if (is_external(*slot.tensor)) {
+            locations.insert(detail::external_value(*slot.tensor, "location"));
+        }
+    }
+    std::set<std::string> files;
+    for (const String& location : locations) {
+        std::error_code error;
+        const fs::path path = folder / to_path(location).lexically_normal();
+        files.insert(detail::native::to_utf8(entry_of(path)));
+        files.insert(detail::native::to_utf8(detail::native::real_path(path, error)));
+    }
+    return files;
+}
+
+/// A model that was renamed or copied still refers to the data file of its old name. Saving to that name
+/// would leave the input with the output's weights, so the new data gets another name.
+template <Message T>
+void spare_input_data(const Arguments& arguments, SaveOptions& options) {
+    const fs::path source = to_path(arguments.value("IN"));
+    const fs::path target = entry_of(to_path(arguments.value("OUT")));
+    const std::string name = detail::native::to_utf8(target.filename());
+    const std::string wanted = options.data_file.empty() ? name + ".data" : options.data_file;
+    const auto path_of = [&](const std::string& stem) {
+        return entry_of(target.parent_path() / to_path(stem));
+    };
+
+    std::error_code error;
+    const bool writes_data = options.weights == Weights::automatic || options.weights == Weights::external;
+    const bool replaces_data = writes_data && (options.file_per_tensor || fs::exists(path_of(wanted), error));
+    const bool input_stays = source != "-" && !detail::native::is_device(source) &&
+                             entry_of(source) != target && detail::native::real_path(source, error) != target;
+    if (!replaces_data || !input_stays) {
+        return;
+    }
+    const std::set<std::string> files = input_data_files<T>(arguments);
+    const auto is_taken = [&](const std::string& stem) {
+        const std::string path = detail::native::to_utf8(path_of(stem));
+        const auto longer = files.lower_bound(path + '.');
+        const bool writes_many = options.file_per_tensor || options.max_shard_size != 0;
+        return files.contains(path) ||
+               (writes_many && longer != files.end() && longer->starts_with(path + '.'));
+    };
+    if (!is_taken(wanted)) {
+        return;
+    }
+    const std::string conflict = concat("the input keeps its weights in ", detail::quote(wanted));
+    if (!options.data_file.empty()) {
+        fail(conflict + ", so --data-file needs another name");
+    }
+    for (int number = 2; options.data_file.empty() || is_taken(options.data_file); ++number) {
+        options.data_file = concat(name, '.', number, ".data");
+    }
+    arguments.log.warning(concat(conflict, ", so the output's go to ", detail::quote(options.data_file)));
 }
 
 /// Holds Ctrl-C and SIGTERM back while it lives, so that a save can remove its temporary files first.
@@ -174,6 +250,9 @@ void write_message(const Arguments& arguments, const T& message) {
         ProgressBar bar("Writing", output_is_terminal() ? Log() : arguments.log);
         options.progress = bar.callback();
         return target == "-" ? save(message, std::cout, options) : save(message, to_path(target), options);
+    }
+    if constexpr (detail::Reaches<T, TensorProto>) {
+        spare_input_data<T>(arguments, options);
     }
     const HeldSignals signals;
     ProgressBar bar("Writing", arguments.log);

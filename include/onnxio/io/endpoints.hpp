@@ -28,6 +28,7 @@ public:
             name_ = name.c_str();
         } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
             name_ = name;
+            name_ = name_ != nullptr ? name_ : &no_name;  // or `getenv` would pass for an empty buffer
         } else {
             path_ = &converted_.emplace(name);
             name_ = path_->c_str();
@@ -55,6 +56,8 @@ public:
     }
 
 private:
+    static constexpr native::Char no_name = 0;
+
     const native::Char* name_ = nullptr;
     mutable std::optional<std::filesystem::path> converted_;
     mutable const std::filesystem::path* path_ = nullptr;

@@ -25,10 +25,6 @@ inline bool is_external(const TensorProto& tensor) noexcept {
 
 namespace detail {
 
-inline bool is_deferred(const TensorProto& tensor) noexcept {
-    return is_external(tensor) && !tensor.raw_data.has_value();
-}
-
 /// The last value that `external_data` has for a key, or an absent one.
 [[gnu::noinline]] inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
     String value;
@@ -63,6 +59,15 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
     }
     const Result<std::uint64_t> count = try_element_count(tensor.dims);
     return count ? raw_size(tensor.data_type, *count) : max_of<std::uint64_t>;
+}
+
+/// Whether a tensor's values are in a data file alone. Some tools empty `raw_data` and leave it present.
+[[gnu::noinline]] inline bool is_deferred(const TensorProto& tensor) {
+    if (!is_external(tensor) || !tensor.raw_data.empty()) {
+        return false;
+    }
+    return !tensor.raw_data.has_value() ||
+           (!external_value(tensor, "location").empty() && expected_size(tensor).value_or(0) != 0);
 }
 
 /// Such as "tensor 'w': data file 'w.bin' is missing".

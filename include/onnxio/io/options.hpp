@@ -40,6 +40,7 @@ enum class Weights {
     keep,       ///< External references are written as they are, and no data file is touched.
     inlined,    ///< All go into the model.
     external,   ///< Those of `size_threshold` bytes and more go to data files.
+    verbatim,   ///< As `keep`, but a tensor that has both a reference and `raw_data` is written with both.
 };
 
 struct SaveOptions {

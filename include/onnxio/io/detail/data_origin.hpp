@@ -182,7 +182,7 @@ private:
 
 /// The values of an external tensor: those that it has, or those at its origin.
 [[gnu::cold]] inline Result<Bytes> external_bytes(const TensorProto& tensor) {
-    if (tensor.raw_data.has_value()) {
+    if (!is_deferred(tensor)) {
         return tensor.raw_data;
     }
     if (DataOrigin* origin = DataOrigin::of(tensor)) {

@@ -147,7 +147,7 @@ private:
 
     /// Looks at the references that are written as they were.
     [[gnu::cold]] Result<void> check_references(const TensorSlots& slots) {
-        bool may_warn = options_.weights != Weights::keep;
+        bool may_warn = options_.weights != Weights::keep && options_.weights != Weights::verbatim;
         for (const TensorSlot& slot : slots) {
             const TensorProto& tensor = slot.replacement.has_value() ? *slot.replacement : *slot.tensor;
             if (slot.is_in_data_file || !is_external(tensor)) {

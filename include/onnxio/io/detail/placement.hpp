@@ -43,6 +43,9 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 /// Replaces the external tensors that go to no new data file. Loaded ones become inline, or with `keep`
 /// bare references. Deferred ones stay references, unless `must_load` and their origin is known.
 [[gnu::cold]] inline Result<void> place_the_rest(TensorSlots& slots, Weights weights, bool must_load) {
+    if (weights == Weights::verbatim) {
+        return {};
+    }
     for (TensorSlot& slot : slots) {
         const TensorProto& tensor = *slot.tensor;
         if (slot.is_in_data_file || !is_external(tensor)) {
