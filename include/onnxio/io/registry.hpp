@@ -40,6 +40,7 @@ inline constexpr BuiltInFormat built_in_formats[] = {
 /// In lower case, with its dot; empty if the name has none.
 [[gnu::noinline]] inline std::string extension_of(std::basic_string_view<native::Char> path) {
     const auto is_separator = [](native::Char letter) {
+        // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
         return letter == '/' || letter == std::filesystem::path::preferred_separator;
     };
     for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
