@@ -9,7 +9,7 @@ namespace {
 
 /// Saves as m.onnx, checks that the values come back, and says where each initializer went.
 std::vector<std::string> layout(const ModelProto& model, const fs::path& folder, const SaveOptions& options) {
-    const ModelProto before = model;
+    const ModelProto before = model;  // NOLINT(performance-unnecessary-copy-initialization)
     save_model(model, folder / "m.onnx", options);
     CHECK(model == before);
     const ModelProto loaded = load_model(folder / "m.onnx");
