@@ -85,6 +85,24 @@ TEST_CASE("strings keep every byte") {
     CHECK(results.at(0) == make_tensor("y", {3}, words));
 }
 
+TEST_CASE("types that Python cannot pass go in and come out") {
+    const Floats values{0, 1, 1, 0, 1};
+    for (const auto type : {TensorProto::BFLOAT16, TensorProto::FLOAT8E4M3FN, TensorProto::INT4,
+                            TensorProto::UINT4, TensorProto::INT2, TensorProto::UINT2}) {
+        CAPTURE(type_name(type));
+        ModelProto model = unary("Cast", make_tensor_type(type), floats);
+        model.ir_version = 13;
+        model.opset_import[0].version = 25;
+        model.graph.edit().node[0].attribute = {make_attribute("to", +TensorProto::FLOAT)};
+        const Session session(model, {.fetches = {"x", "y"}});
+
+        const TensorProto raw = make_tensor("x", type, {5}, values);
+        CHECK(session.run({raw}) == std::vector{raw, make_tensor("y", {5}, values)});
+        const TensorProto empty = make_tensor("x", type, {0}, Floats());
+        CHECK(session.run({empty}).at(0) == empty);
+    }
+}
+
 TEST_CASE("a type that the C API lacks is refused by name") {
     const TypeProto complex = make_tensor_type(TensorProto::COMPLEX64);
     const Value x = make_tensor("x", TensorProto::COMPLEX64, {1}, {1.F});

@@ -27,6 +27,26 @@ inline std::string_view native_bytes(const Payload& payload) {
             static_cast<std::size_t>(raw_size(payload.type, payload.elements))};
 }
 
+/// What to ask for, to get a tensor of `type`. Where its numbers differ from ONNX's, ONNX Runtime 1.24
+/// reports its own but expects ONNX's, so an empty tensor has to show which this version takes.
+inline ONNXTensorElementDataType type_to_request(ONNXTensorElementDataType type) {
+    const auto as_in_onnx = static_cast<ONNXTensorElementDataType>(schema_type(type));
+    if (as_in_onnx == type) {
+        return type;
+    }
+    Calls ok;
+    OrtAllocator* allocator = nullptr;
+    const std::int64_t size = 0;
+    ValueHandle trial;
+    Handle<OrtTensorTypeAndShapeInfo, &OrtApi::ReleaseTensorTypeAndShapeInfo> info;
+    ONNXTensorElementDataType made{};
+    const bool is_made = ok(api().GetAllocatorWithDefaultOptions(&allocator)) &&
+                         ok(api().CreateTensorAsOrtValue(allocator, &size, 1, type, trial.out())) &&
+                         ok(api().GetTensorTypeAndShape(trial.get(), info.out())) &&
+                         ok(api().GetTensorElementType(info.get(), &made));
+    return is_made && made == type ? type : as_in_onnx;
+}
+
 /// A tensor that points to `bytes`. ONNX Runtime only reads it.
 inline Result<ValueHandle> borrowing_tensor(std::string_view bytes, const std::vector<std::int64_t>& dims,
                                             ONNXTensorElementDataType type) {
@@ -35,7 +55,8 @@ inline Result<ValueHandle> borrowing_tensor(std::string_view bytes, const std::v
     ValueHandle value;
     if (!ok(api().CreateCpuMemoryInfo(OrtDeviceAllocator, OrtMemTypeDefault, memory.out())) ||
         !ok(api().CreateTensorWithDataAsOrtValue(memory.get(), const_cast<char*>(bytes.data()), bytes.size(),
-                                                 dims.data(), dims.size(), type, value.out()))) {
+                                                 dims.data(), dims.size(), type_to_request(type),
+                                                 value.out()))) {
         return ok.error();
     }
     return value;
@@ -73,8 +94,8 @@ inline Result<ValueHandle> owning_tensor(const TensorProto& tensor, ONNXTensorEl
     OrtAllocator* allocator = nullptr;
     ValueHandle value;
     if (!ok(api().GetAllocatorWithDefaultOptions(&allocator)) ||
-        !ok(api().CreateTensorAsOrtValue(allocator, tensor.dims.data(), tensor.dims.size(), type,
-                                         value.out()))) {
+        !ok(api().CreateTensorAsOrtValue(allocator, tensor.dims.data(), tensor.dims.size(),
+                                         type_to_request(type), value.out()))) {
         return ok.error();
     }
     const Result<void> filled = tensor.data_type == TensorProto::STRING
