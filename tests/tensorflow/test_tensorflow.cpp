@@ -144,6 +144,7 @@ TEST_CASE("other files are named for what they are") {
     CHECK(fails_with(try_load_frozen_from_string(meta_graph), "checkpoint"));
     CHECK(fails_with(try_load_frozen_from_string("\x08\x01" + field(2, meta_graph)), "SavedModel"));
     CHECK(fails_with(try_load_frozen_from_string("\x08\x09" + field(7, field(2, "g"))), "ONNX model"));
+    CHECK(fails_with(try_load_frozen_from_string(field(2, "maker") + field(7, field(2, "g"))), "ONNX model"));
     CHECK(fails_with(try_load_frozen_from_string("....\x57\xFB\x80\x8B\x24\x75\x47\xDB"), "checkpoint"));
     CHECK(fails_with(try_load_frozen_from_string(field(9, "x")), "not a TensorFlow graph"));
     CHECK(fails_with(try_load_frozen_from_string("ir_version: 9", {.format = "textproto"}), "ONNX model"));

@@ -163,13 +163,11 @@ inline bool is_onnx_tensor(std::string_view bytes) noexcept {
                                probe.string(6) || probe.string(10));
 }
 
-/// An IR version, any of the fields that describe the model, and a graph that starts with a node.
+/// Any of the IR version and the fields that describe the model, and a graph that starts with a node.
 inline bool is_onnx_model(std::string_view bytes) noexcept {
     FieldProbe probe(bytes);
-    if (!probe.number(1)) {
-        return false;
-    }
-    while (probe.string(2) || probe.string(3) || probe.string(4) || probe.number(5) || probe.string(6)) {
+    while (probe.number(1) || probe.string(2) || probe.string(3) || probe.string(4) || probe.number(5) ||
+           probe.string(6)) {
     }
     return probe.message(7) && (probe.message(1) || probe.message(2));
 }
