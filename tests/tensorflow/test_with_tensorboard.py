@@ -80,6 +80,11 @@ class Formats(unittest.TestCase):
         path.write_text(json_format.MessageToJson(graph), encoding="utf-8")
         self.check_survives(path, graph)
 
+    def test_a_graph_is_not_passed_off_as_onnx(self):
+        folder = support.temp_folder(self)
+        (folder / "graph.pbtxt").write_text('node { name: "x" op: "Placeholder" }')
+        self.assertIn("still a TensorFlow", tf("convert", folder / "graph.pbtxt", folder / "m.onnx").stderr)
+
     def test_every_sample(self):
         corpus = support.corpus_folder("tf")
         for path in support.models_under(corpus, ".pb") + support.models_under(corpus, ".pbtxt"):

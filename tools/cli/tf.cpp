@@ -124,6 +124,9 @@ Exit inspect(const Arguments& arguments) {
 
 Exit convert(const Arguments& arguments) {
     write_message(arguments, read_graph(arguments).graph());
+    if (detail::to_lower(arguments.value("OUT")).ends_with(".onnx")) {
+        arguments.log.warning("the output is still a TensorFlow graph: onnxio does not convert it to ONNX");
+    }
     return Exit::success;
 }
 
