@@ -55,6 +55,18 @@ class Run(unittest.TestCase):
             done = self.run_model("--input", "x=x.npy", "--input", f"y={name}")
             self.assertEqual((done.stdout, done.stderr), ("twice  float[1,2]  [22, 44]\n", ""))
 
+    def test_a_tensor_file_is_not_taken_for_an_empty_container(self):
+        floats = helper.make_tensor_type_proto(onnx.TensorProto.FLOAT, [2])
+        identity = helper.make_node("Identity", ["x"], ["y"])
+        for name in ["x.pb", "x.json"]:
+            onnx.save_tensor(numpy_helper.from_array(np.float32([1, 2])), self.folder / name)
+            optional = helper.make_value_info("x", helper.make_optional_type_proto(floats))
+            self.save_graph([identity], [optional], ["y"])
+            self.assertEqual(self.results("--input", f"x={name}")[0]["summary"], "[1, 2]")
+            sequence = helper.make_value_info("x", helper.make_sequence_type_proto(floats))
+            self.save_graph([identity], [sequence], ["y"])
+            self.assert_refused("must be seq(float[2]), not float[2]", "--input", f"x={name}")
+
     def test_model_and_input_from_standard_input(self):
         array = io.BytesIO()
         np.save(array, np.zeros((3, 2), np.float32))
@@ -95,6 +107,15 @@ class Run(unittest.TestCase):
         np.save(self.folder / "x.npy", np.zeros((7, 2), np.float32))
         self.assertEqual(self.results("--input", "x=x.npy", "--fetch", "y")[0]["dims"], [7, 2])
         self.assert_refused("input 'x' makes it 7", "--input", "x=x.npy", "--dim", "N=2")
+
+    def test_a_failure_says_when_inputs_were_random(self):
+        shapes = {"x": [1, "A"], "w": [3, 1]}
+        inputs = [
+            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shapes[name]) for name in shapes
+        ]
+        self.save_graph([helper.make_node("MatMul", ["x", "w"], ["y"])], inputs, ["y"])
+        self.assert_refused("random inputs may be the cause")
+        self.assertEqual(self.results("--dim", "A=3")[0]["dims"], [1, 1])
 
     def test_summary(self):
         self.save_identities(onnx.TensorProto.DOUBLE, None)

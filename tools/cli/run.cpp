@@ -68,9 +68,13 @@ Exit run(const Arguments& arguments) {
     for (const runtime::Provider& provider : session.providers()) {
         arguments.log.info("using " + provider.name);
     }
-    const std::vector<runtime::Value> results =
-        session.run_values(gather_inputs(arguments, session.inputs()));
-    report_results(arguments, results);
+    const std::vector<runtime::Value> inputs = gather_inputs(arguments, session.inputs());
+    const Result<std::vector<runtime::Value>> results = session.try_run_values(inputs);
+    const bool has_random_inputs = inputs.size() > arguments.values("--input").size();
+    if (!results && results.error().kind() == ErrorKind::runtime && has_random_inputs) {
+        fail(results.error().cause() + "; random inputs may be the cause: see -v, --dim and --input");
+    }
+    report_results(arguments, results.value());
     return Exit::success;
 }
 
@@ -78,9 +82,8 @@ Exit run(const Arguments& arguments) {
 
 Exit run(const Arguments& /*arguments*/) {
     fail(
-        "this onnxio was built without ONNX Runtime, which 'run' needs; install its C library, and build "
-        "with "
-        "'meson setup -Druntime=enabled -Druntime_prefix=FOLDER'");
+        "this onnxio was built without ONNX Runtime, which 'run' needs; install its C library, "
+        "and build with 'meson setup -Druntime=enabled -Druntime_prefix=FOLDER'");
 }
 
 #endif

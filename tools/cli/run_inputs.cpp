@@ -20,16 +20,29 @@ using detail::quote;
 using runtime::Value;
 using Sizes = std::map<std::string, std::int64_t>;
 
+/// A tensor also decodes as an empty container, with its own fields left over as unknown ones.
+template <Message Container>
+Value read_container(const detail::Source& source) {
+    Result<Container> container = try_load<Container>(source);
+    if (!container || !container->unknown_fields.empty()) {
+        Result<TensorProto> tensor = try_load<TensorProto>(source);
+        if (tensor && try_check_payload(*tensor)) {
+            return *std::move(tensor);
+        }
+    }
+    return std::move(container).value();
+}
+
 /// Protobuf does not say what a file holds, so the input's type has to.
 Value read_typed(const detail::Source& source, const TypeProto& type) {
     if (type.has_sequence_type()) {
-        return load<SequenceProto>(source);
+        return read_container<SequenceProto>(source);
     }
     if (type.has_map_type()) {
-        return load<MapProto>(source);
+        return read_container<MapProto>(source);
     }
     if (type.has_optional_type()) {
-        return load<OptionalProto>(source);
+        return read_container<OptionalProto>(source);
     }
     return load_tensor(source);
 }
