@@ -80,6 +80,10 @@ TEST_CASE("serialized bytes are saved in the format asked for") {
     std::ostringstream stream;
     save_model(bytes, stream);
     CHECK(stream.str() == bytes.view());
+    for (const std::string& format : readable_formats()) {
+        save_model(bytes, folder / "m.onnx", {.format = format});
+        CHECK(support::read_file(folder / "m.onnx") == serialize(model, {.format = format}));
+    }
 }
 
 TEST_CASE("the extension picks the format in any letter case, and a stated format wins") {
@@ -131,13 +135,15 @@ TEST_CASE("each kind of failure has its own exception") {
 #endif
 
 TEST_CASE("ir_version is absent until it is set") {
-    ModelProto model;
-    CHECK_FALSE(model.ir_version.has_value());
-    CHECK_FALSE(load_model_from_string(serialize(model)).ir_version.has_value());
-    model.ir_version = IR_VERSION;
-    const TempFolder folder;
-    save_model(model, folder / "m.onnx");
-    CHECK(load_model(folder / "m.onnx").ir_version.has_value());
+    for (const std::string& format : readable_formats()) {
+        CAPTURE(format);
+        const Format codec = default_registry().get(format);
+        ModelProto model;
+        CHECK_FALSE(model.ir_version.has_value());
+        CHECK_FALSE(codec.deserialize<ModelProto>(codec.serialize(model)).ir_version.has_value());
+        model.ir_version = IR_VERSION;
+        CHECK(codec.deserialize<ModelProto>(codec.serialize(model)).ir_version.has_value());
+    }
 }
 
 TEST_CASE("an unknown format is an error that lists the known ones") {
@@ -178,6 +184,18 @@ TEST_CASE("a user's format is picked by its name or its extension") {
                 {"read-only cannot be written"});
     check_error(try_serialize(model, {.format = "x", .registry = registry}), ErrorKind::invalid_argument,
                 {"onnxtxt, mirror, read-only"});
+}
+
+TEST_CASE("an extension may have several dots, and the longest wins") {
+    Registry registry;
+    registry.add({"packed", {".gz"}, reversed, reversed});
+    registry.add({"packed-json", {".json.gz"}, reversed, reversed});
+    registry.add({"graph", {".graph.json"}, reversed, reversed});
+    CHECK(registry.for_path("m.onnx.gz").name == "packed");
+    CHECK(registry.for_path("m.JSON.gz").name == "packed-json");
+    CHECK(registry.for_path("m.graph.json").name == "graph");
+    CHECK(registry.for_path("graph.json").name == "json");
+    CHECK(registry.for_path("m.gz/.json").name == "protobuf");
 }
 
 TEST_CASE("the binary functions refuse a text format by naming its header") {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -59,7 +60,7 @@ struct Format {
     using Convert = std::function<Result<std::string>(std::string_view)>;
 
     std::string name{};
-    std::vector<std::string> extensions{};  ///< Such as ".onnx"; letter case does not matter.
+    std::vector<std::string> extensions{};  ///< Such as ".onnx" or ".onnx.gz", in any letter case.
     Convert to_protobuf{};
     Convert from_protobuf{};
 
@@ -119,17 +120,20 @@ public:
     Result<Format> try_get(std::string_view name) const;
     Format get(std::string_view name) const { return try_get(name).value(); }
 
-    /// The format that the path's extension stands for, or else protobuf.
+    /// The format with the longest extension that the file's name ends in, or else protobuf.
     const Format& for_path(const std::filesystem::path& path) const {
-        const std::string extension = detail::extension_of(path.native());
+        const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
+        const Format* found = find("protobuf");
+        std::size_t longest = 0;
         for (const Format& format : formats_) {
             for (const std::string& known : format.extensions) {
-                if (known == extension) {
-                    return format;
+                if (known.size() > longest && name.ends_with(known) && name != known) {
+                    found = &format;
+                    longest = known.size();
                 }
             }
         }
-        return *find("protobuf");
+        return *found;
     }
 
 private:
