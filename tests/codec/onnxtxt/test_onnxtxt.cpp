@@ -281,10 +281,38 @@ TEST_CASE("the forms that people write by hand") {
 
 TEST_CASE("an edit beside a note counts") {
     const GraphProto graph = parse<GraphProto>(
-        "g (#@ value { type { tensor_type { shape { dim { denotation: 'B' } } } } }\n int8[7,8] x) => () {}");
+        "g (\n#@ value { type { tensor_type { shape { dim { denotation: 'B' } } } } }\n int8[7,8] x) => () "
+        "{}");
     CHECK(bool(*graph.input.at(0).type ==
                textproto<TypeProto>("tensor_type { elem_type: 3 shape {"
                                     "dim { dim_value: 7 denotation: 'B' } dim { dim_value: 8 } } }")));
+}
+
+TEST_CASE("a note never brings back what an edit removed") {
+    const std::string note =
+        "g (\n#@ value { type { tensor_type { shape { dim {} dim { denotation: 'C' } } } } }\n";
+    const std::pair<std::string_view, std::string_view> edits[] = {
+        {"float[N,3]", "accepted"},
+        {"float[N]", "2:10: this note describes a 'dim' that its value does not have"},
+        {"float", "describes a 'dim'"},
+        {"float[]", "describes a 'shape'"},
+        {"seq(float[N,3])", "describes a 'tensor_type'"},
+    };
+    for (const auto& edit : edits) {
+        const std::string message = refusal<GraphProto>(detail::concat(note, edit.first, " x) => () {}"));
+        CHECK_MESSAGE(contains(message, edit.second), message);
+    }
+    CHECK(contains(refusal<ModelProto>("#@ model { metadata_props {} metadata_props { value: '\\0' } }\n"
+                                       "<metadata_props: [\"k\": \"v\"]> g () => () {}"),
+                   "describes a 'metadata_props' that its model"));
+}
+
+TEST_CASE("a note is in base64 only if textproto cannot say it") {
+    AttributeProto stray{.name = "a", .type = AttributeProto::INT};
+    detail::set_bits(stray.floats.emplace_back(), 0xFFC00000);
+    CHECK(contains(print(NodeProto{.attribute = {stray}}), "#@ attribute { floats: -nan }"));
+    detail::set_bits(stray.floats[0], 0xFFC00001);
+    CHECK(contains(print(NodeProto{.attribute = {stray}}), "#@ attribute \""));
 }
 
 TEST_CASE("line ends and comments change nothing") {
@@ -330,11 +358,14 @@ TEST_CASE("errors name the place and the cause") {
         {"g\xC2\xA0() => () {}", "1:2: there is a no-break space here"},
         {"#@\xC2\xA0graph { }\ng () => () {}", "1:1: there is a no-break space here"},
         {"g\xC3\xA9 () => () {}", "only ASCII may stand outside double quotes"},
+        {"g (\"caf\xE9\") => () {}", "1:4: this string is not UTF-8"},
         {"#@ version 2\ng () => () {}", "1:1: the notes in this text are of version '2'"},
         {"g () => () {}\n#@ version 10", "2:1: the notes in this text are of version '10'"},
         {"#@ grahp { }\ng () => () {}", "'grahp' is no kind of note; did you mean 'graph'?"},
         {"g () => () {\n#@ node { }\n}", "3:1: expected a node"},
         {"#@ node { }\ng () => () {}", "1:1: this note is out of place: it must stand right before its node"},
+        {"g () => () {\ny = A () #@ node { }\nz = B ()\n}", "2:10: a note needs a line of its own"},
+        {"#@ no_graph g () => () {}", "1:13: expected the line to end after 'no_graph'"},
         {"g (\n#@ tensor { }\nx) => () {}", "a tensor note stands before this value"},
         {"#@ graph { doc_strng: 'a' }\ng () => () {}", "1:12: in this note, "},
         {"#@ graph { name: 'a'\ng () => () {}", "1:10: in this note, expected '{ fields }'"},
@@ -387,7 +418,7 @@ TEST_CASE("a small text cannot claim much memory") {
     const Limits tight{.max_expansion = 8, .base_bytes = 4096};
     CHECK(refusal<GraphProto>("g => () {" + repeat("y = Op (x)", 10) + "}", tight) == "accepted");
     CHECK(contains(refusal<GraphProto>("g => () {" + repeat("=()", 1000) + "}", tight), "max_expansion"));
-    const std::string noted = "#@ node { " + repeat("attribute{}", 10) + " }\n=()";
+    const std::string noted = "\n#@ node { " + repeat("attribute{}", 10) + " }\n=()";
     CHECK(refusal<GraphProto>("g => () {" + noted + "}", tight) == "accepted");
     CHECK(contains(refusal<GraphProto>("g => () {" + repeat(noted, 100) + "}", tight), "max_expansion"));
 }

@@ -90,6 +90,7 @@ TEST_CASE("an error gives the place, the cause and the text") {
     CHECK(tidy("u32: -1") == "1:6: the number is outside the range of 'u32' (at '-1')");
     CHECK(tidy("child {\n i32: 1") == "1:7: the text ends before it closes this 'child' (at '{')");
     CHECK(tidy("word: 'a\n'") == "1:7: this string is not closed on its line (at ''a')");
+    CHECK(tidy("floats: 0,5").starts_with("1:11: expected a field name, not a number"));
     CHECK(tidy("word: 'caf\xE9'").starts_with("1:11: the text is not UTF-8"));
 }
 

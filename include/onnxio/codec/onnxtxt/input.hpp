@@ -133,7 +133,12 @@ private:
             return fail_at(body.data() + offset, concat("in this note, ", rest.error().cause()));
         }
         charge(survey(*rest).bytes);
-        overlay(element, *rest);
+        std::string_view stray;
+        overlay(element, *rest, stray);
+        if (!stray.empty()) {
+            fail_at(body.data(), concat("this note describes a ", quote(stray), " that its ", label_of<T>,
+                                        " does not have; edit the note to match"));
+        }
     }
 
     Limits limits_;

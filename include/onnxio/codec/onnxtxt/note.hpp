@@ -1,12 +1,13 @@
 #pragma once
 
-#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "onnxio/codec/onnxtxt/words.hpp"
 #include "onnxio/codec/protobuf/reader.hpp"
 #include "onnxio/codec/protobuf/writer.hpp"
 #include "onnxio/codec/text/base64.hpp"
@@ -20,15 +21,9 @@ namespace onnxio::detail::onnxtxt {
 
 struct Survey {
     std::uint64_t bytes = 0;      ///< In memory, of nested messages and lists.
-    bool needs_protobuf = false;  ///< Textproto has no unknown fields, and only one NaN.
+    bool needs_protobuf = false;  ///< Textproto has no unknown fields, nor NaN payloads.
     std::string_view unlisted{};  ///< An enum field whose number neither form would bring back.
 };
-
-template <Real T>
-bool is_odd_nan(const void* value) noexcept {
-    const T& number = *static_cast<const T*>(value);
-    return is_nan(number) && bits_of(number) != FloatBits<T>::nan;
-}
 
 inline void survey(const MessageInfo& type, const void* message, Survey& found) {
     found.needs_protobuf |= type.has_unknown_fields(message);
@@ -40,9 +35,9 @@ inline void survey(const MessageInfo& type, const void* message, Survey& found) 
             if (field.type == FieldType::message) {
                 survey(field.message(), value, found);
             } else if (field.type == FieldType::float32) {
-                found.needs_protobuf |= is_odd_nan<float>(value);
+                found.needs_protobuf |= has_nan_payload<float>(load_native<std::uint32_t>(value));
             } else if (field.type == FieldType::float64) {
-                found.needs_protobuf |= is_odd_nan<double>(value);
+                found.needs_protobuf |= has_nan_payload<double>(load_native<std::uint64_t>(value));
             } else if (field.is_closed &&
                        find_enum_name(field.enum_values, load_native<std::int32_t>(value)).empty()) {
                 found.unlisted = field.name;
@@ -103,25 +98,32 @@ Result<T> read_note(std::string_view body, const Limits& limits) {
     return rest;
 }
 
+/// The parts of a type's outline. A text that shows a type shows all of them, so a note cannot add one.
+template <class F>
+inline constexpr bool is_outline = F::is_oneof || std::same_as<typename F::Value, TensorShapeProto> ||
+                                   std::same_as<typename F::Owner, TensorShapeProto>;
+
 /// Lays `rest` over `element`, and leaves it spent. What it sets replaces what the text said, except that
-/// messages are laid over each other in turn, those of a list by position.
+/// messages are laid over each other in turn, those of a list by position. A message that has lost its
+/// counterpart to an edit would undo that edit, so its field is named in `stray`.
 template <Message T>
-void overlay(T& element, T& rest) {
+void overlay(T& element, T& rest, std::string_view& stray) {
     for_each_field<T>([&]<class F>(F) {
         if (!F::present(rest)) {
             return;
         }
         auto& member = F::member(element);
         auto& given = F::member(rest);
-        if (!F::is_message || !F::present(element)) {
+        if (!F::is_message || (!F::present(element) && !is_outline<F>)) {
             member = std::move(given);
+        } else if (F::values(rest).size() > F::values(element).size()) {
+            stray = F::name;
         } else if constexpr (F::is_message && F::is_list) {
-            member.resize((std::max)(member.size(), given.size()));
             for (std::size_t i = 0; i < given.size(); ++i) {
-                overlay(member[i], given[i]);
+                overlay(member[i], given[i], stray);
             }
         } else if constexpr (F::is_message) {
-            overlay(F::add(element), F::add(rest));
+            overlay(F::add(element), F::add(rest), stray);
         }
     });
     if (!rest.unknown_fields.empty()) {

@@ -5,8 +5,8 @@
 #include <string_view>
 
 #include "onnxio/codec/onnxtxt/note.hpp"
-#include "onnxio/codec/onnxtxt/plain_floats.hpp"
 #include "onnxio/codec/onnxtxt/rest.hpp"
+#include "onnxio/codec/text/plain_floats.hpp"
 #include "onnxio/core/numbers.hpp"
 #include "onnxio/core/sink.hpp"
 

@@ -303,8 +303,10 @@ inline void read_function(Input& in, FunctionProto& function, std::size_t depth)
 inline void read_model(Input& in, ModelProto& model) {
     const Note note = in.note_for<ModelProto>();
     read_header(in, model, 0);
-    if (!in.note("no_graph")) {
+    if (const Note no_graph = in.note("no_graph"); !no_graph) {
         read_graph(in, in.add(model.graph), 1);
+    } else if (!no_graph->empty()) {
+        in.fail_at(no_graph->data(), "expected the line to end after 'no_graph'");
     }
     while (!in.at_end()) {
         read_function(in, in.add(model.functions), 1);

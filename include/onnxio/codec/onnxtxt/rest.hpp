@@ -77,15 +77,8 @@ inline bool is_sayable(std::string_view text) noexcept {
     return true;
 }
 
-/// The only NaNs with a spelling are `nan` and `-nan`.
-template <Real T>
-constexpr bool is_sayable_real(BitsOf<T> bits) noexcept {
-    const BitsOf<T> magnitude = bits & ~FloatBits<T>::sign;
-    return magnitude <= FloatBits<T>::infinity || magnitude == FloatBits<T>::nan;
-}
-
 inline bool is_sayable(const float& number) noexcept {
-    return is_sayable_real<float>(bits_of(number));
+    return !has_nan_payload<float>(bits_of(number));
 }
 
 inline bool is_sayable(const Field<float>& number) noexcept {
@@ -249,7 +242,7 @@ template <Real T>
 void keep_odd_nans(std::vector<T>& rest, const Payload& shown) {
     const std::size_t count = entry_count(shown);
     std::size_t sayable = 0;
-    while (sayable < count && is_sayable_real<T>(static_cast<BitsOf<T>>(shown.entry(sayable)))) {
+    while (sayable < count && !has_nan_payload<T>(static_cast<BitsOf<T>>(shown.entry(sayable)))) {
         ++sayable;
     }
     if (sayable < count) {

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "onnxio/codec/onnxtxt/plain_floats.hpp"
 #include "onnxio/codec/onnxtxt/words.hpp"
+#include "onnxio/codec/text/plain_floats.hpp"
 #include "onnxio/codec/text/source.hpp"
 #include "onnxio/core/numbers.hpp"
 
@@ -98,6 +98,10 @@ public:
         }
         if (length >= text.size()) {
             fail("this string has no closing quote");
+            return {};
+        }
+        if (!is_utf8(text.substr(0, length))) {
+            fail("this string is not UTF-8; save the text as UTF-8, or put the bytes in a note");
             return {};
         }
         pass(length + 2);
@@ -241,6 +245,12 @@ private:
         return at_[2] == ' ' || at_[2] == '\t' || !is_ascii(at_[2]) || is_in(note_labels, note_label());
     }
 
+    bool starts_line() const noexcept {
+        const std::string_view before = text_.substr(0, text_.size() - rest().size());
+        const std::size_t last = before.find_last_not_of(" \t");
+        return last == std::string_view::npos || before[last] == '\n' || before[last] == '\r';
+    }
+
     /// Moves over `length` bytes, and on to the next token.
     void pass(std::size_t length) {
         const char* next = at_ + length;
@@ -256,6 +266,10 @@ private:
     [[gnu::noinline]] void pass_comments() {
         while (peek() == '#') {
             if (starts_note()) {
+                if (!starts_line()) {
+                    // It would read as a remark on its own line, and yet change the next element.
+                    return fail("a note needs a line of its own, above its element");
+                }
                 if (note_label() != "version") {
                     return;
                 }

@@ -97,6 +97,13 @@ inline bool is_number_word(std::string_view word) {
     return lower == "inf" || lower == "infinity" || lower == "nan";
 }
 
+/// The only NaNs with a spelling are `nan` and `-nan`.
+template <Real T>
+constexpr bool has_nan_payload(BitsOf<T> bits) noexcept {
+    const BitsOf<T> magnitude = bits & ~FloatBits<T>::sign;
+    return magnitude > FloatBits<T>::infinity && magnitude != FloatBits<T>::nan;
+}
+
 using Kind = AttributeProto::AttributeType;
 
 /// Indexed by `Kind`.

@@ -9,6 +9,7 @@
 
 #include "onnxio/codec/options.hpp"
 #include "onnxio/codec/text/descriptor.hpp"
+#include "onnxio/codec/text/plain_floats.hpp"
 #include "onnxio/core/numbers.hpp"
 #include "onnxio/core/sink.hpp"
 #include "onnxio/core/walk.hpp"
@@ -112,8 +113,13 @@ public:
 
     template <Real T>
     void finite(const T& value) {
-        const Decimal decimal = reference_decimal(value);
-        sink_.commit(write_decimal(sink_.reserve(longest_number), has_sign(value), decimal));
+        char* const room = sink_.reserve(longest_number);
+        if constexpr (std::same_as<T, float>) {
+            if (char* const end = write_plain_float(room, value)) {
+                return sink_.commit(end);
+            }
+        }
+        sink_.commit(write_decimal(room, has_sign(value), reference_decimal(value)));
     }
 
     /// The name of an enum's value; empty where it has none, which only an open enum allows.

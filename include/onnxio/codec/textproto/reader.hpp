@@ -51,7 +51,7 @@ private:
         for (std::string_view name = word(); !name.empty(); name = word()) {
             field = find_field(type, name, field);
             if (field == nullptr) {
-                return build_.fail_name(type, name);
+                return is_digit(name[0]) ? fail_number() : build_.fail_name(type, name);
             }
             if (!field->is_repeated && !build_.claim(type, *field, seen)) {
                 return false;
@@ -202,6 +202,12 @@ private:
 
     [[gnu::noinline]] bool fail_at(const FieldInfo& field, std::string_view problem) {
         return build_.fail(concat(problem, quote(field.name)));
+    }
+
+    /// What `f: 0,5` and `dims: 1, 2` come to.
+    [[gnu::noinline]] bool fail_number() {
+        return build_.fail(
+            "expected a field name, not a number; a fraction is written 0.5, and a list [1, 2]");
     }
 
     char next() const noexcept { return rest_.empty() ? '\0' : rest_[0]; }

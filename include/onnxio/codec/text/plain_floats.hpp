@@ -10,7 +10,7 @@
 
 // Short cuts for floats such as `-0.302052`, of which a model's text mostly consists. Each gives what
 // `parse_float` or `write_number` would, or returns null to leave the number to them.
-namespace onnxio::detail::onnxtxt {
+namespace onnxio::detail {
 
 inline constexpr std::array<std::uint64_t, 16> powers_of_ten = [] {
     std::array<std::uint64_t, 16> powers{1};
@@ -84,4 +84,4 @@ inline char* write_plain_float(char* out, const float& value) noexcept {
     return end;
 }
 
-}  // namespace onnxio::detail::onnxtxt
+}  // namespace onnxio::detail
