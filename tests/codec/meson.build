@@ -1,4 +1,5 @@
 sources = [
     'test_text.cpp',
 ]
-scripts = {'test_spelling.py': 'reference'}
+programs = ['convert_in_locale.cpp']
+scripts = {'test_saved_files.py': 'system', 'test_spelling.py': 'reference'}

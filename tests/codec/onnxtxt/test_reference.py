@@ -38,13 +38,3 @@ class Reference(unittest.TestCase):
         for node in (loop, loop.attribute[0].g.node[0], theirs.functions[0].node[0]):
             node.ClearField("domain")  # the reference adds an empty one
         self.assertEqual(onnx.load(folder / "hand.onnx"), theirs)
-
-    def test_files_as_windows_saves_them(self):
-        folder = temp_folder(self)
-        text = (GOLDEN / "v1-notes.onnxtxt").read_text(encoding="utf-8")
-        run(command(), "convert", GOLDEN / "v1-notes.onnxtxt", folder / "clean.onnx")
-        for encoding in ("utf-8-sig", "utf-16", "utf-16-be"):
-            with self.subTest(encoding):
-                (folder / "A.ONNXTXT").write_bytes(text.replace("\n", "\r\n").rstrip().encode(encoding))
-                run(command(), "convert", folder / "A.ONNXTXT", folder / "a.onnx")
-                self.assertEqual((folder / "a.onnx").read_bytes(), (folder / "clean.onnx").read_bytes())
