@@ -112,6 +112,36 @@ TEST_CASE("a shape folds only where the inputs prove it") {
     CHECK(stays("(float[6] x, int64[2] to = {2, 3}) => (int64[2] s) { a = Reshape(x, to) s = Shape(a) }"));
 }
 
+TEST_CASE("what a body or a function declares proves no shape") {
+    CHECK(stays(R"((float[1] x, int64 n, bool c) => (int64[?,1] each, int64[1] last) {
+        y, each = Loop(n, c, x) <body = b (int64 i, bool go, float[1] v) => (bool on, float[?] w, int64[1] s) {
+            on = Identity(go)
+            w = Concat<axis = 0>(v, v)
+            s = Shape(v)
+        }>
+        last = Shape(y)
+    })"));
+    CHECK(stays(R"((float[2,N] x) => (int64[2,1] y) {
+        y = Scan(x) <num_scan_inputs = 1, body = b (float[1] v) => (int64[1] s) { s = Shape(v) }>
+    })"));
+    CHECK(stays(R"((float[N] x) => (int64[1] s) { a = custom.Twice(x) s = Shape(a) }
+        <domain: "custom", opset_import: ["": 18]> Twice (v) => (w) <float[2] w> { w = Concat<axis = 0>(v, v) })"));
+}
+
+TEST_CASE("a body's shapes fold where its owner proves them") {
+    const ModelProto model = simplified(parse_model(R"((float[3] x, int64 n, bool c) => (int64[?,2] y) {
+        last, y = Loop(n, c, x) <body = b (int64[1] i, bool go, float[?] v) => (bool on, float[?] w, int64[2] s) {
+            on = Identity(go)
+            w = Neg(v)
+            p = Shape(i)
+            q = Shape(v)
+            s = Concat<axis = 0>(p, q)
+        }>
+    })"));
+    const GraphProto& body = *model.graph->node.at(0).attribute.at(0).g;
+    CHECK(to_vector<int>(find_constant(body, "s").value()) == std::vector{1, 3});
+}
+
 TEST_CASE("the fixed part of a shape folds on request") {
     const std::string_view graph = "(float[N,3] x) => (int64[1] s) { s = Shape<start = 1>(x) }";
     CHECK(stays(graph));
@@ -210,6 +240,7 @@ TEST_CASE("Gemm needs matrices of floats, and an addend that fits") {
     const std::string body = " => (float[?,?] y) { p = MatMul(a, b) y = Add(c, p) }";
     CHECK(after("(float[N,2] a, float[2,3] b, float[N,3] c)" + body) == "y=Gemm(a,b,c)");
     CHECK(stays("(float[N,2] a, float[2,3] b, float[M,3] c)" + body));
+    CHECK(stays("(float[None,2] a, float[2,3] b, float[None,3] c)" + body));
     CHECK(stays("(float[1,2] a, float[2,3] b, float[4,3] c)" + body));
     CHECK(stays("(float[2] a, float[2,3] b, float[1,3] c)" + body));
     CHECK(stays(

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "onnxio/core/log.hpp"
-#include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/simplify/fold.hpp"
 #include "onnxio/graph/simplify/fuse.hpp"
+#include "onnxio/graph/simplify/proven_types.hpp"
 #include "onnxio/graph/simplify/read_draft.hpp"
 #include "onnxio/graph/simplify/remove.hpp"
 #include "onnxio/graph/simplify/transposes.hpp"
@@ -110,38 +110,6 @@ inline std::uint64_t weight_bytes(const GraphProto& graph) {
         bytes += payload ? payload->stored * (payload->is_raw ? 1 : payload->stride) : 0;
     });
     return bytes;
-}
-
-inline bool has_use_for_types(const GraphProto& graph) {
-    bool found = false;
-    for_each_node(graph, [&](const NodeProto& node) {
-        found = found || is_op(node, "Shape") || is_op(node, "Size") || is_op(node, "MatMul") ||
-                (is_op(node, "Transpose") && node.attribute.empty());
-    });
-    return found;
-}
-
-/// The model with the types that follow from its inputs alone. Stored shapes are often stale, and the
-/// value of an overridable initializer proves nothing.
-inline ModelProto with_proven_types(ModelProto model) {
-    const GraphProto* main = &*model.graph;
-    for_each_graph(model.graph.edit(), [&](GraphProto& graph) {
-        graph.value_info.clear();
-        for (ValueInfoProto& output : graph.output) {
-            output.type.reset();
-        }
-        if (&graph == main && lists_initializers(model)) {
-            return;
-        }
-        NameTable inputs(graph.input.size());
-        for (const ValueInfoProto& input : graph.input) {
-            inputs.insert(input.name);
-        }
-        std::erase_if(graph.initializer,
-                      [&](const TensorProto& tensor) { return inputs.contains(tensor.name); });
-    });
-    static_cast<void>(infer_shapes(model));  // where it finds a fault, the type stays unknown
-    return model;
 }
 
 /// Runs each chosen pass once, and says whether the model changed.
