@@ -41,6 +41,15 @@ TEST_CASE("the verdict follows the partitions and their share") {
     CHECK(assess(chain("++++-++++-++++")).verdict == Verdict::no);
 }
 
+TEST_CASE("a function counts as its body, unless the model is taken as stored") {
+    const ModelProto model = parse_model(R"((float[2] x) => (float[2] y) { y = custom.Block(x) }
+        <domain: "custom", opset_import: ["": 18]> Block (v) => (w) { r = Relu(v) w = Add(r, v) })");
+    const mobile::Report report = mobile::analyze(model);
+    CHECK(report.nodes == 2);
+    CHECK(report.verdict() == Verdict::yes);
+    CHECK(assess(model).unsupported_operators.contains("custom:Block"));
+}
+
 TEST_CASE("nodes of one level share a partition, connected or not") {
     const mobile::Assessment result = assess(parse_model(R"((float[2] x) => (float[2] y) {
         a = Relu(x)

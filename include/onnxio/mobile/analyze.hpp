@@ -5,6 +5,7 @@
 
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
+#include "onnxio/graph/inline_functions.hpp"
 #include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/simplify/simplify.hpp"
 #include "onnxio/graph/sort.hpp"
@@ -26,6 +27,11 @@ inline Result<Report> try_analyze(ModelProto model, const Options& options = {})
     using namespace detail::partitioning;
     if (!model.graph.has_value()) {
         return Error(ErrorKind::invalid_model, "the model has no graph");
+    }
+    if (!options.skip_simplify) {
+        if (const Result<void> inlined = try_inline_functions(model, {.log = options.log}); !inlined) {
+            options.log.warning(detail::concat("functions count as operators: ", inlined.error().what()));
+        }
     }
     if (const Result<void> sorted = try_topological_sort(model); !sorted) {
         return sorted.error();
