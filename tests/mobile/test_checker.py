@@ -1,5 +1,6 @@
 """On the same graph and stored shapes, the 1.26 rules count as ONNX Runtime's own checker does."""
 
+import contextlib
 import json
 import unittest
 from pathlib import Path
@@ -14,6 +15,44 @@ PROVIDERS = {
     "CoreML NeuralNetwork": ("coreml_supported_neuralnetwork_ops.md", 5),
     "CoreML MLProgram": ("coreml_supported_mlprogram_ops.md", 5),
 }
+
+
+def graphs_of(graph):
+    yield graph
+    for node in graph.node:
+        for attribute in node.attribute:
+            if attribute.HasField("g"):
+                yield from graphs_of(attribute.g)
+
+
+def sort_nodes(graph):
+    """Nodes that read a name which nothing defines go last."""
+    known = {"", *(value.name for value in [*graph.input, *graph.initializer])}
+    ready, waiting = [], list(graph.node)
+    while (index := next((i for i, n in enumerate(waiting) if known.issuperset(n.input)), None)) is not None:
+        ready.append(waiting.pop(index))
+        known.update(ready[-1].output)
+    nodes = onnx.GraphProto(node=ready + waiting).node
+    del graph.node[:]
+    graph.node.extend(nodes)
+
+
+def with_stored_shapes(path):
+    """The model that both sides get. The checker needs sorted nodes, and some `value_info`."""
+    model = onnx.load(path, load_external_data=False)
+    sort_nodes(model.graph)
+    with contextlib.suppress(onnx.shape_inference.InferenceError):  # such as a domain without an import
+        model = onnx.shape_inference.infer_shapes(model)
+    model.graph.value_info.add(name="unused")
+    return model
+
+
+def spare_the_checker(graph):
+    """It crashes on a `Transpose` without attributes, and takes an empty `perm` as no obstacle."""
+    for inner in graphs_of(graph):
+        for node in inner.node:
+            if node.op_type == "Transpose" and not node.attribute:
+                node.attribute.add(name="perm", type=onnx.AttributeProto.INTS)
 
 
 def their_assessment(graph, operators, max_rank, uses_shapes):
@@ -62,19 +101,25 @@ class Checker(unittest.TestCase):
             for part in ("binary", "mobile")
             for path in support.models_under(support.corpus_folder(part))
         ]
-        compared = 0
+        refused = []
         for path in paths:
-            try:
-                model = onnx.shape_inference.infer_shapes(onnx.load(path, load_external_data=False))
-                model.graph.value_info.add(name="unused")  # it refuses a graph that has none
-                theirs = {
-                    name: their_passes(model.graph, folder / file, max_rank)
-                    for name, (file, max_rank) in PROVIDERS.items()
-                }
-            except Exception:  # it crashes in many ways, and then there is nothing to compare with
-                continue
             with self.subTest(path.name):
+                model = with_stored_shapes(path)
                 (folder / "model.onnx").write_bytes(model.SerializeToString())
+                spare_the_checker(model.graph)
+                try:
+                    theirs = {
+                        name: their_passes(model.graph, folder / file, max_rank)
+                        for name, (file, max_rank) in PROVIDERS.items()
+                    }
+                except ZeroDivisionError:
+                    self.assertFalse(model.graph.node)
+                    refused.append(path.name)
+                    continue
+                except ValueError as error:  # an undefined name, or a sparse initializer that it overlooks
+                    self.assertIn("missing inputs", str(error))
+                    refused.append(path.name)
+                    continue
                 options = ["--json", "--skip-simplify", "--skip-inference"]
                 done = support.run(support.command(), "mobile", folder / "model.onnx", *options, status=None)
                 self.assertIn(done.returncode, (0, 1), done.stderr)
@@ -82,6 +127,5 @@ class Checker(unittest.TestCase):
                 keys = theirs["NNAPI"]["as_is"].keys()
                 ours = {entry["name"]: our_passes(report, entry, keys) for entry in report["providers"]}
                 self.assertEqual(ours, theirs)
-                compared += 1
-        print(f"{compared} of {len(paths)} models agree; the checker fails on the rest")
-        self.assertGreater(compared, 600)
+        print(f"the checker cannot read {len(refused)} of {len(paths)} models, and agrees on the rest")
+        self.assertLess(len(refused), 10)

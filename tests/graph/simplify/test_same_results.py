@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import json
+import math
 import random
 import unittest
 
@@ -33,13 +34,13 @@ def make_feed(model, session, size, largest_integer):
         tensor = types[value.name].tensor_type
         dtype = helper.tensor_dtype_to_np_dtype(tensor.elem_type)
         shape = [dim.dim_value if dim.dim_value > 0 else size for dim in tensor.shape.dim]
+        count = min(math.prod(shape), 65537)  # a larger input repeats, out of step with its rows
         if dtype.kind == "f":
-            feed[value.name] = np.asarray(generator.uniform(0.1, 1, shape), dtype)
+            values = generator.uniform(0.1, 1, count)
         else:
-            integers = np.asarray(generator.integers(largest_integer // 2, largest_integer + 1, shape))
-            feed[value.name] = (
-                integers.astype(str).astype(object) if dtype.kind == "O" else integers.astype(dtype)
-            )
+            values = generator.integers(largest_integer // 2, largest_integer + 1, count)
+        values = values.astype(str).astype(object) if dtype.kind == "O" else values.astype(dtype)
+        feed[value.name] = np.resize(values, shape)
     return feed
 
 
@@ -50,6 +51,8 @@ def assert_close(actual, expected):
             assert_close(*pair)
     elif not isinstance(expected, np.ndarray):
         assert actual == expected
+    elif actual.dtype == expected.dtype and np.array_equal(actual, expected):
+        pass  # the usual case, and far quicker to see
     elif expected.dtype.kind == "f":
         tolerance = 1e-2 if expected.dtype == np.float16 else 1e-4
         scale = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
@@ -58,23 +61,29 @@ def assert_close(actual, expected):
         np.testing.assert_array_equal(actual, expected, strict=True)
 
 
-def deterministic_runs(path):
-    """Feeds that the runtime accepts, each with results that it repeats."""
+def accepted_runs(path):
+    """Yields the feeds that the runtime accepts, each with its results."""
     try:
         session, model = open_session(path), onnx.load(path, load_external_data=False)
     except Exception:  # the runtime raises classes without a common base
-        return []
-    # A small mask often repeats by chance.
-    repeats = 50 if any("Dropout" in node.op_type for node in model.graph.node) else 1
-    runs = []
+        return
+    if not model.graph.output:
+        return
     for size, largest_integer in [(1, 1), (3, 2), (2, 0)]:
         with contextlib.suppress(Exception):
             feed = make_feed(model, session, size, largest_integer)
-            results = session.run(None, feed)
-            for _ in range(repeats):
-                assert_close(session.run(None, feed), results)
-            runs.append((feed, results))
-    return runs
+            yield feed, session.run(None, feed)
+
+
+def is_random(path, feed, results):
+    """It takes many tries, as a small mask often repeats by chance."""
+    session = open_session(path)
+    try:
+        for _ in range(50):
+            assert_close(session.run(None, feed), results)
+    except AssertionError:
+        return True
+    return False
 
 
 def interface(model):
@@ -104,10 +113,18 @@ class Simplifying(unittest.TestCase):
         onnx.save(model, self.folder / "source.onnx")
         return self.folder / "source.onnx"
 
-    def assert_same_results(self, runs):
-        session = open_session(self.result) if runs else None
-        for feed, expected in runs:
-            assert_close(session.run(None, feed), expected)
+    def assert_same_results(self, source):
+        """Returns the number of feeds that were compared."""
+        session, compared = None, 0
+        for feed, expected in accepted_runs(source):
+            session = session or open_session(self.result)
+            try:
+                assert_close(session.run(None, feed), expected)
+                compared += 1
+            except AssertionError:
+                if not is_random(source, feed, expected):
+                    raise
+        return compared
 
 
 class Corpus(Simplifying):
@@ -123,7 +140,7 @@ class Corpus(Simplifying):
                 arguments = ["simplify", path, self.result, "--partial-shapes", "--json"]
                 done = support.run(support.command(), *arguments, status=None)
                 if done.returncode != 0:  # such as a model whose data file is missing
-                    self.assertEqual((done.returncode, deterministic_runs(path)), (2, []))
+                    self.assertEqual((done.returncode, list(accepted_runs(path))), (2, []))
                     continue
                 if not json.loads(done.stdout)["rewrites"]:
                     continue
@@ -131,11 +148,9 @@ class Corpus(Simplifying):
                 changed += 1
                 self.assertEqual(interface(after), interface(before))
                 self.assertTrue(is_valid(after) or not is_valid(before))
-                runs = deterministic_runs(path)
-                self.assert_same_results(runs)
-                compared += bool(runs)
+                compared += self.assert_same_results(path) > 0
         print(f"{len(paths)} models, {changed} changed, {compared} of those run and agree")
-        self.assertGreater(compared, 150)
+        self.assertGreater(compared, 220)
 
 
 class StandardCases(Simplifying):
@@ -210,10 +225,8 @@ class Patterns(Simplifying):
         source = self.save(
             helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=8)
         )
-        runs = deterministic_runs(source)
-        self.assertTrue(runs)
         after = self.simplify(source)
-        self.assert_same_results(runs)
+        self.assertGreaterEqual(self.assert_same_results(source), 2)
         return [node.op_type for node in after.graph.node]
 
     def test_transposes_around_reductions(self):
