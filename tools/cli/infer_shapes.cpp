@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "command.hpp"
+#include "fixing.hpp"
 #include "model_io.hpp"
-#include "onnxio/graph/dimensions.hpp"
 #include "onnxio/graph/shapes/infer.hpp"
 #include "options.hpp"
 
@@ -11,11 +11,8 @@ namespace onnxio::cli {
 namespace {
 
 Exit infer(const Arguments& arguments) {
-    const auto dims = given_dims(arguments);
     ModelProto model = read_model(arguments);
-    for (const auto& [name, size] : dims) {
-        fix_dimension(model, name, size);
-    }
+    fix_shapes(arguments, model);
     const std::vector<Finding> findings = infer_shapes(model);
     // Standard output may carry the model, so findings are messages.
     for (const Finding& finding : findings) {
@@ -34,7 +31,7 @@ Command infer_shapes_command() {
         .summary = "Add the types and shapes of computed values",
         .parameters = {positional("IN", "The model, or - for standard input"),
                        positional("OUT", "Where to write it, or - for standard output"), dim_option(),
-                       from_option(), to_option(), weights_option()},
+                       input_shape_option(), from_option(), to_option(), weights_option()},
         .run = infer,
     };
 }

@@ -122,6 +122,10 @@ class Command(unittest.TestCase):
         self.assertIsNone(written)
         self.assertIn("no symbolic dimension 'batch'", messages)
 
+    def test_input_shape_reaches_sizes_without_a_name(self):
+        graph = "(float[?,3] x) => (float[?,3] y) { y = Concat<axis = 0>(x, x) }"
+        self.assertEqual(self.run_on(graph, "--input-shape", "x=4,3"), ({"y": (1, [8, 3])}, ""))
+
     def test_a_conflict_is_a_finding_and_the_model_is_still_written(self):
         written, messages = self.run_on("(float[2] x) => (float[3] y) { t = Neg(x) y = Abs(t) }", status=1)
         self.assertEqual(written, {"t": (1, [2]), "y": (1, [3])})
