@@ -50,8 +50,8 @@ SMALL, LARGE = blocks(100_000), blocks(1_000_000)
 
 
 def row(operation: str) -> Row:
-    large = Measured("onnxio", (PASSES, operation, LARGE))
-    small = Measured("100,000 nodes", (PASSES, operation, SMALL))
+    large = Measured("onnxio", (PASSES, operation, LARGE), most_runs=5)
+    small = Measured("100,000 nodes", (PASSES, operation, SMALL), most_runs=5)
     return Row(f"`{operation}`, a million nodes", large, [small], Target(time_ratio=12))
 
 

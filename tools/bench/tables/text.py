@@ -9,7 +9,7 @@ SPEEDUPS = {"json": (1.5, 4), "textproto": (3, 1.5), "onnxtxt": (3, 3)}
 
 
 def job(who: str, program: Program, operation: str, file: Workload, format_name: str) -> Job:
-    return Measured(who, (program, operation, file, f"format={format_name}"))
+    return Measured(who, (program, operation, file, f"format={format_name}"), most_runs=5)
 
 
 def format_row(operation: str, name: str, speedup: float) -> Row:
