@@ -175,6 +175,9 @@ TEST_CASE("each operator follows its version") {
     const std::string pool = "y = MaxPool<kernel_shape = [1], strides = [2], ceil_mode = 1>(x)";
     CHECK(outcome("float[1,1,4] x", pool, 22) == "float[1,1,2]");
     CHECK(outcome("float[1,1,4] x", pool, 21) == "float[1,1,?]");
+    const std::string same =
+        R"(y = MaxPool<kernel_shape = [3, 3], dilations = [1, 2], auto_pad = "SAME_UPPER">(x))";
+    CHECK(outcome("float[1,1,7,7] x", same, 22) == "float[1,1,7,?]");
 }
 
 TEST_CASE("a node that cannot run is reported once, and keeps its element type") {

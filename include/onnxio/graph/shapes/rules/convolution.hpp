@@ -32,7 +32,7 @@ public:
     Shape places(const Shape& sizes) const {
         Shape shape = sizes;
         for (std::int64_t axis = 0; axis < sizes.size(); ++axis) {
-            shape.set(axis, is_same() ? divide_up(sizes[axis], strides_[axis]) : places(axis, sizes[axis]));
+            shape.set(axis, is_same() ? same_places(axis, sizes[axis]) : places(axis, sizes[axis]));
         }
         return shape;
     }
@@ -64,6 +64,13 @@ private:
         }
         require_length(node_, name, listed.size(), rank() * entries);
         return Shape::of(listed);
+    }
+
+    /// ONNX Runtime pads a pool as if it were not dilated, and so gives less than the specification does.
+    Dim same_places(std::int64_t axis, const Dim& size) const {
+        const bool is_dilated_pool =
+            node_.proto().op_type.ends_with("Pool") && !(extent(axis) == kernel_[axis]);
+        return is_dilated_pool ? Dim() : divide_up(size, strides_[axis]);
     }
 
     Dim places(std::int64_t axis, const Dim& size) const {
