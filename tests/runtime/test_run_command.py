@@ -2,6 +2,7 @@
 
 import io
 import json
+import platform
 import subprocess
 import unittest
 
@@ -116,6 +117,14 @@ class Run(unittest.TestCase):
         self.save_graph([helper.make_node("MatMul", ["x", "w"], ["y"])], inputs, ["y"])
         self.assert_refused("random inputs may be the cause")
         self.assertEqual(self.results("--dim", "A=3")[0]["dims"], [1, 1])
+
+    def test_a_division_by_zero_is_no_crash(self):
+        x = helper.make_tensor_value_info("x", onnx.TensorProto.INT64, [64])
+        self.save_graph([helper.make_node("Div", ["x", "x"], ["y"])], [x], ["y"])
+        if platform.machine() == "x86_64":
+            self.assert_refused("by zero")
+        else:  # Other processors may not trap.
+            self.assertIn(self.run_model(status=None).returncode, (0, 2))
 
     def test_summary(self):
         self.save_identities(onnx.TensorProto.DOUBLE, None)

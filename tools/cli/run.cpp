@@ -4,6 +4,10 @@
 #include "options.hpp"
 
 #ifdef ONNXIO_WITH_RUNTIME
+#include <atomic>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
 #include <iostream>
 
 #include "onnxio/runtime.hpp"
@@ -63,7 +67,20 @@ runtime::Session open_session(const Arguments& arguments) {
     return source == "-" ? runtime::Session(std::cin, options) : runtime::Session(to_path(source), options);
 }
 
+/// ONNX Runtime divides integers unchecked, and a random input is often zero. No file is being written yet.
+void report_division(int /*signal*/) {
+    static std::atomic_flag reported;
+    while (reported.test_and_set()) {  // Another of its threads is ending the process.
+    }
+    std::fputs(
+        "onnxio: error: the model divides an integer by zero, or the least one by -1; "
+        "if a random input is the cause, give it with --input\n",
+        stderr);
+    std::_Exit(static_cast<int>(Exit::error));
+}
+
 Exit run(const Arguments& arguments) {
+    std::signal(SIGFPE, report_division);
     const runtime::Session session = open_session(arguments);
     for (const runtime::Provider& provider : session.providers()) {
         arguments.log.info("using " + provider.name);
