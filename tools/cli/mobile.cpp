@@ -23,7 +23,7 @@ mobile::Provider read_provider(const std::string& argument) {
     const std::u8string stem = to_path(file).stem().u8string();
     const std::string name = is_named ? argument.substr(0, equals) : std::string(stem.begin(), stem.end());
 
-    const Bytes list = detail::read_file(to_path(file), false, nullptr).value();
+    const Bytes list = detail::read_file(to_path(file).c_str(), false, nullptr).value();
     const Result<mobile::Provider> provider = mobile::try_parse_provider(name, list.view());
     if (!provider) {
         detail::raise(provider.error().in_file(file));
