@@ -69,15 +69,21 @@ class SavedFiles(unittest.TestCase):
 
     def test_a_locale_with_a_decimal_comma(self):
         # Turkish also groups digits with points, and has an i whose capital is not I.
-        if not shutil.which("localedef") or not os.path.exists("/usr/share/i18n/locales/tr_TR"):
+        self.check_locale("tr_TR", "ISO-8859-9", "1,5")
+
+    def test_a_locale_whose_decimal_point_has_two_bytes(self):
+        self.check_locale("ps_AF", "UTF-8", "1\u066b5")
+
+    def check_locale(self, source, encoding, three_halves):
+        if not shutil.which("localedef") or not os.path.exists(f"/usr/share/i18n/locales/{source}"):
             support.skip("making a locale needs localedef and the locales package")
-        support.run("localedef", "-i", "tr_TR", "-f", "ISO-8859-9", self.folder / "with-comma")
-        environment = {**os.environ, "LOCPATH": str(self.folder), "LC_ALL": "with-comma"}
+        support.run("localedef", "-i", source, "-f", encoding, self.folder / "made")
+        environment = {**os.environ, "LOCPATH": str(self.folder), "LC_ALL": "made"}
 
         def convert(contents, *formats):
             line = [support.program("convert_in_locale"), *formats]
             done = subprocess.run(line, input=contents, capture_output=True, env=environment)
-            self.assertEqual((done.returncode, done.stderr), (0, b"1,5"))
+            self.assertEqual((done.returncode, done.stderr), (0, three_halves.encode()))
             return done.stdout
 
         for name, text in self.texts.items():

@@ -125,6 +125,13 @@ TEST_CASE("what the specification forbids is refused") {
                                               R"({"doubles":[1e999]})",
                                               R"({"floats":[NaN]})",
                                               R"({"floats":[[1]]})",
+                                              R"({"floats":[1.]})",
+                                              R"({"floats":[-.5]})",
+                                              R"({"floats":[01.5]})",
+                                              R"({"floats":[1.5.3]})",
+                                              R"({"floats":[1.5e]})",
+                                              R"({"doubles":[1.8e308]})",
+                                              R"({"floats":[1.5)",
                                               R"({"floats":["1,5"]})",
                                               R"({"flags":[1]})",
                                               R"({"word":1})",
@@ -149,7 +156,7 @@ TEST_CASE("what the specification forbids is refused") {
 
 TEST_CASE("damaged text reads as it does without the feed's shortcuts") {
     const std::string whole = write(full_sample()).value();
-    const std::string_view letters = "\"\\ \n,:{}[]1-ea\x80";
+    const std::string_view letters = "\"\\ \n,:{}[]1-.ea\x80";
     std::mt19937 random(1);
     int still_valid = 0;
     for (int round = 0; round < 1500; ++round) {

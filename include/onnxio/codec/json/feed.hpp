@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -7,6 +8,7 @@
 #include <string_view>
 
 #include "onnxio/core/bits.hpp"
+#include "onnxio/core/numbers.hpp"
 
 namespace onnxio::detail {
 
@@ -33,7 +35,8 @@ inline std::size_t plain_json_length(std::string_view text) noexcept {
 
 /// Hands a text to nlohmann_json, and knows where each token stands, which its SAX events do not say.
 /// That lexer copies every character twice, so the feed keeps back what needs no lexing: indentation,
-/// and the inside of strings that are plain ASCII.
+/// and the inside of strings that are plain ASCII. It also keeps back fractions, because that lexer
+/// fails an assertion in a locale whose decimal point has several bytes.
 class JsonFeed {
 public:
     /// A single-pass iterator. All that belong to a feed share its position.
@@ -78,10 +81,15 @@ private:
 
     void advance() noexcept {
         last_ = next_++;
-        if (in_token()) {
-            return;
+        if (!in_token()) {
+            pass_between_tokens(text_[last_]);
         }
-        const char letter = text_[last_];
+        if (next_ == fraction_) {
+            next_ = (std::min)(text_.find_first_not_of("0123456789.", fraction_), text_.size());
+        }
+    }
+
+    void pass_between_tokens(char letter) noexcept {
         if (is_space(letter)) {
             std::size_t next = next_;
             while (next < text_.size() && is_space(text_[next])) {
@@ -109,8 +117,21 @@ private:
             while (end < text_.size() && !is_space(text_[end]) && enders.find(text_[end]) == enders.npos) {
                 ++end;
             }
+            find_fraction(end);
         }
         token_end_ = end;
+    }
+
+    /// Only a point between digits starts one; any other is the lexer's to refuse.
+    void find_fraction(std::size_t end) noexcept {
+        std::size_t point = token_ + (text_[token_] == '-' ? 1U : 0U);
+        while (point < end && is_digit(text_[point])) {
+            ++point;
+        }
+        if (point > token_ && point + 1 < end && is_digit(text_[point - 1]) && text_[point] == '.' &&
+            is_digit(text_[point + 1])) {
+            fraction_ = point;
+        }
     }
 
     std::string_view text_;
@@ -118,6 +139,7 @@ private:
     std::size_t last_ = 0;
     std::size_t token_ = 0;
     std::size_t token_end_ = 0;
+    std::size_t fraction_ = 0;  ///< The offset of the last number's point.
     bool kept_back_ = false;
 };
 
