@@ -69,7 +69,8 @@ inline std::filesystem::path leave_on_disk(GraphProto& root, const std::filesyst
         }
     });
     for (const auto& [tensor, file] : stored) {
-        const std::string location = native::to_utf8(file.lexically_relative(home));
+        std::string location = native::to_utf8(file).substr(native::to_utf8(home).size());
+        location.erase(0, home.has_filename() ? 1 : 0);  // the separator, which a root includes
         *tensor = stand_in(*tensor, location, external_reference(*tensor).offset);
     }
     return home;

@@ -26,9 +26,16 @@ inline bool stays_inside(const std::filesystem::path& location) {
     return !location.has_root_path() && !location.empty() && *location.begin() != "..";
 }
 
-/// Whether one real path is the other, or lies below it.
+/// Whether one real path is the other, or lies below it. `lexically_relative` cannot tell: it gives up on
+/// the `\\?\C:` that real paths start with on Windows.
 inline bool is_within(const std::filesystem::path& path, const std::filesystem::path& folder) {
-    return stays_inside(path.lexically_relative(folder));
+    auto part = path.begin();
+    for (const std::filesystem::path& name : folder) {
+        if (!name.empty() && (part == path.end() || *part++ != name)) {
+            return false;
+        }
+    }
+    return !folder.empty();
 }
 
 /// Where the data files of one model come from, and those that have been opened. Deferred tensors share
@@ -156,7 +163,7 @@ private:
         if (!allow_outside_ && !is_within(path, real_folder_) && path.parent_path() != blobs_) {
             return outside();
         }
-        if (!std::filesystem::is_regular_file(path, error)) {
+        if (!std::filesystem::is_regular_file(folder_ / relative, error)) {
             return input_error("it is not a regular file");
         }
         Bytes& bytes = files_['\0' + native::to_utf8(path)];
