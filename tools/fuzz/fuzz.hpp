@@ -1,0 +1,50 @@
+// What the parts of the fuzzer share. Each part of the library is compiled in one file only.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include "onnxio/io/endpoints.hpp"
+#include "onnxio/io/options.hpp"
+#include "onnxio/schema/model.hpp"
+
+namespace fuzz {
+
+using namespace onnxio;
+
+/// Reports a broken promise as a crash, so that libFuzzer keeps the input.
+inline void require(bool holds, std::string_view promise, std::string_view evidence = {}) {
+    if (!holds) {
+        std::fprintf(stderr, "BROKEN: %s\n%s\n", std::string(promise).c_str(), std::string(evidence).c_str());
+        std::abort();
+    }
+}
+
+template <class T>
+void require(const Result<T>& result, std::string_view promise) {
+    require(result.has_value(), promise, result ? "" : result.error().what());
+}
+
+// codecs.cpp
+Result<ModelProto> parse(std::string_view bytes, const std::string& format);
+Result<std::string> print(const ModelProto& model, const SaveOptions& options = {});
+Result<ModelProto> read(const std::filesystem::path& path, const LoadOptions& options = {});
+Result<void> write(const ModelProto& model, const std::filesystem::path& path, const SaveOptions& options);
+Result<void> read_deferred(ModelProto& model);
+
+// passes.cpp
+/// Runs `check`, `infer_shapes`, `simplify` and the other passes, and returns what they made of the model.
+ModelProto run_passes(ModelProto model);
+/// The first difference in meaning, or nothing.
+std::string first_difference(const ModelProto& a, const ModelProto& b);
+
+// external.cpp
+void fuzz_external(std::string_view input);
+
+// mutate.cpp
+void mutate(ModelProto& model, std::uint64_t seed);
+
+}  // namespace fuzz
