@@ -13,5 +13,7 @@ runtime_example_names = [
 examples = {}
 foreach name : example_names + (runtime_dep.found() ? runtime_example_names : [])
     needs = name in runtime_example_names ? [compiled_dep, runtime_dep] : [compiled_dep]
-    examples += {name: executable(name, name + '.cpp', dependencies: needs)}
+    # Optimising them would take minutes, and the codecs that they call are optimised anyway.
+    program = executable(name, name + '.cpp', dependencies: needs, override_options: ['optimization=0'])
+    examples += {name: program}
 endforeach
