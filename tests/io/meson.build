@@ -3,6 +3,7 @@ sources = [
     'test_external_save.cpp',
     'test_files.cpp',
     'test_formats.cpp',
+    'test_limits.cpp',
     'test_npy.cpp',
 ]
 scripts = {
