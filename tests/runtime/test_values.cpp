@@ -2,7 +2,6 @@
 
 using namespace models;
 using runtime::Session;
-using runtime::Value;
 
 namespace {
 
@@ -36,7 +35,7 @@ Message named(const char* name, Message message) {
 
 /// Runs one node from "x" to "y".
 template <class Output>
-Output run_node(const NodeProto& node, const TypeProto& from, const TypeProto& to, const Value& x) {
+Output run_node(const NodeProto& node, const TypeProto& from, const TypeProto& to, const runtime::Value& x) {
     ModelProto model = unary("", from, to);
     model.graph.edit().node = {node};
     return std::get<Output>(Session(model).run_values({x}).at(0));
@@ -62,7 +61,7 @@ TEST_CASE("an input is read from any storage and alignment") {
 
 TEST_CASE("an aligned input is not copied") {
     REQUIRE(detail::ort::check_version());
-    const Value x = make_tensor("x", {100}, Floats(100));
+    const runtime::Value x = make_tensor("x", {100}, Floats(100));
     const auto handle = detail::ort::Feeder(nullptr).convert(x, floats).value();
     void* data = nullptr;
     REQUIRE(detail::ort::check(detail::ort::api().GetTensorMutableData(handle.get(), &data)));
@@ -105,7 +104,7 @@ TEST_CASE("types that Python cannot pass go in and come out") {
 
 TEST_CASE("a type that the C API lacks is refused by name") {
     const TypeProto complex = make_tensor_type(TensorProto::COMPLEX64);
-    const Value x = make_tensor("x", TensorProto::COMPLEX64, {1}, {1.F});
+    const runtime::Value x = make_tensor("x", TensorProto::COMPLEX64, {1}, {1.F});
     check_error(detail::ort::Feeder(nullptr).convert(x, complex), "takes no tensors of complex64");
 }
 
