@@ -131,7 +131,7 @@ foreach folder : folders
             workdir: meson.current_source_dir() / folder,
             env: env,
             depends: needed,
-            suite: folder == 'project' ? 'project' : 'script',
+            suite: folder in ['cli', 'project'] ? folder : 'script',
             priority: folder == 'project' ? 1 : 0,  # the longest start first
             timeout: timeout,
         )
