@@ -102,6 +102,14 @@ inline bool write(Handle file, const char* bytes, std::size_t& size) noexcept {
     return count >= 0;
 }
 
+/// Sets room aside for the first `size` bytes of a new file, which spares the file system work for each
+/// page that is written. It is only a hint.
+inline void preallocate([[maybe_unused]] Handle file, [[maybe_unused]] std::uint64_t size) noexcept {
+#if defined(__GLIBC__) && defined(FALLOC_FL_KEEP_SIZE) && defined(__USE_LARGEFILE64)
+    ::fallocate64(file, FALLOC_FL_KEEP_SIZE, 0, static_cast<::off64_t>(size));
+#endif
+}
+
 /// Has the disk start on what has been written, so that `sync` waits for less. It is only a hint.
 inline void start_sync([[maybe_unused]] Handle file) noexcept {
 #if defined(__GLIBC__) && defined(SYNC_FILE_RANGE_WRITE)

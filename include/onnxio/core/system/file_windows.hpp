@@ -129,6 +129,8 @@ inline bool write(Handle file, const char* bytes, std::size_t& size) noexcept {
     return done;
 }
 
+inline void preallocate(Handle /*file*/, std::uint64_t /*size*/) noexcept {}
+
 inline void start_sync(Handle /*file*/) noexcept {}
 
 inline bool sync(Handle file) noexcept {

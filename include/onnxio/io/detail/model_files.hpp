@@ -66,7 +66,7 @@ public:
         }
         StagedFile model(path_);
         document.replace(slots);
-        if (Result<void> written = write(document, model); !written) {
+        if (Result<void> written = write(document, slots, model); !written) {
             return written;
         }
         std::error_code error;
@@ -175,10 +175,16 @@ private:
         return {};
     }
 
-    [[gnu::cold]] Result<void> write(const Document& document, StagedFile& file) const {
+    [[gnu::cold]] Result<void> write(const Document& document, const TensorSlots& slots,
+                                     StagedFile& file) const {
         if (Result<void> created = file.create(); !created) {
             return created;
         }
+        std::uint64_t inline_bytes = 0;
+        for (const TensorSlot& slot : slots) {
+            inline_bytes += (slot.replacement.has_value() ? *slot.replacement : *slot.tensor).raw_data.size();
+        }
+        file.expect(document.is_protobuf() ? inline_bytes : 0);
         Meter meter = data_.files().empty() ? meter_for(document, options_) : Meter();
         const Result<void> written =
             document.write([&](std::string_view bytes) { return file.write(bytes, meter, options_.sync); });
@@ -255,7 +261,7 @@ private:
             }
         }
         StagedFile bridge(path_);
-        Result<void> step = write(document, bridge);
+        Result<void> step = write(document, slots, bridge);
         step = step ? sync_names() : step;
         step = step ? bridge.install() : step;
         if (!step) {

@@ -93,6 +93,13 @@ public:
         return written;
     }
 
+    /// Says that the file will have at least this size.
+    void expect(std::uint64_t size) const noexcept {
+        if (size >= transfer_size) {
+            native::preallocate(file_.handle(), size);
+        }
+    }
+
     Result<void> finish(bool sync) {
         return check((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
     }
