@@ -33,7 +33,7 @@ std::string error_of(const Result<T>& result) {
 
 template <class T>
 void check_error(const Result<T>& result, const std::string& part) {
-    const std::string message = error_of(result);
+    const std::string message = models::error_of(result);
     CHECK_MESSAGE(message.find(part) != std::string::npos, message << " should say: " << part);
 }
 

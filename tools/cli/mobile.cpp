@@ -33,7 +33,7 @@ mobile::Provider read_provider(const std::string& argument) {
 
 /// The built-in providers that `--provider` names, or all unless there are `--ops`; then the user's own.
 std::vector<mobile::Provider> chosen_providers(const Arguments& arguments, mobile::Rules rules) {
-    const std::vector<mobile::Provider> built_in = mobile::default_providers(rules);
+    std::vector<mobile::Provider> built_in = mobile::default_providers(rules);
     if (!arguments.has("--provider") && !arguments.has("--ops")) {
         return built_in;
     }
