@@ -42,6 +42,27 @@ TEST_CASE("make_tensor writes little-endian raw data of the values' type") {
     CHECK(make_tensor("", {2}, {"a", "b"}).string_data == std::vector<String>{"a", "b"});
 }
 
+TEST_CASE("make_tensor<T> converts any values to T") {
+    const TensorProto floats = make_tensor("w", {2}, {1.0F, 2.0F});
+    const std::initializer_list<float> list{1, 2};
+    CHECK(make_tensor<float>("w", {2}, std::vector<float>{1, 2}) == floats);
+    CHECK(make_tensor<float>("w", {2}, Ints{1, 2}) == floats);
+    CHECK(make_tensor<float>("w", {2}, {1, 2}) == floats);
+    CHECK(make_tensor<float>("w", {2}, list) == floats);
+    CHECK(make_tensor<Float16>("w", {2}, view_of<float>(floats)).raw_data.view() == "\x00\x3C\x00\x40"sv);
+    CHECK(make_tensor<std::string>("", {1}, std::vector{"a"s}) == make_tensor("", {1}, {"a"}));
+    CHECK(cause_of(try_make_tensor<std::int8_t>("w", {1}, Ints{128})) ==
+          "tensor 'w': element 0 cannot be held exactly as int8");
+}
+
+TEST_CASE("element_count takes dims in a vector or in braces") {
+    CHECK(element_count(std::vector<std::int64_t>{2, 3}) == 6);
+    CHECK(element_count({2, 3}) == 6);
+    CHECK(element_count({0, 3}) == 0);
+    CHECK(element_count({}) == 1);
+    CHECK(cause_of(try_element_count({2, -3})) == "dims [2,-3] include a negative size");
+}
+
 TEST_CASE("elements narrower than a byte are packed from the low bits") {
     const TensorProto tensor = make_tensor("", TensorProto::INT4, {3}, {1, -2, 3});
     CHECK(tensor.raw_data.view() == "\xE1\x03");

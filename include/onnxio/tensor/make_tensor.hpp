@@ -97,6 +97,12 @@ Result<TensorProto> try_make_tensor(String name, std::vector<std::int64_t> dims,
                            values);
 }
 
+/// A tensor of the type that stores `T`, as in `make_tensor<float>("w", dims, doubles)`.
+template <Element T, ElementRange Range>
+Result<TensorProto> try_make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
+    return try_make_tensor(std::move(name), element_type_of<T>, std::move(dims), values);
+}
+
 template <ElementRange Range>
 TensorProto make_tensor(String name, TensorProto::DataType type, std::vector<std::int64_t> dims,
                         const Range& values) {
@@ -106,6 +112,11 @@ TensorProto make_tensor(String name, TensorProto::DataType type, std::vector<std
 template <ElementRange Range>
 TensorProto make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
     return try_make_tensor(std::move(name), std::move(dims), values).value();
+}
+
+template <Element T, ElementRange Range>
+TensorProto make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
+    return try_make_tensor(std::move(name), element_type_of<T>, std::move(dims), values).value();
 }
 
 // The same for values in braces.

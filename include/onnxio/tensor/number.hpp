@@ -4,9 +4,8 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
-#include <type_traits>
+#include <string_view>
 
 #include "onnxio/tensor/payload.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -132,6 +133,16 @@ inline Result<std::uint64_t> try_element_count(std::span<const std::int64_t> dim
 }
 
 inline std::uint64_t element_count(std::span<const std::int64_t> dims) {
+    return try_element_count(dims).value();
+}
+
+// The same for dims in braces.
+
+inline Result<std::uint64_t> try_element_count(std::initializer_list<std::int64_t> dims) {
+    return try_element_count(std::span(dims.begin(), dims.size()));
+}
+
+inline std::uint64_t element_count(std::initializer_list<std::int64_t> dims) {
     return try_element_count(dims).value();
 }
 

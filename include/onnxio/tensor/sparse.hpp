@@ -30,22 +30,23 @@ inline Result<std::vector<std::uint64_t>> sparse_positions(const SparseTensorPro
         return tensor_error(name, "its indices are unreadable: " + indices.error().cause());
     }
     const std::vector<std::int64_t>& shape = sparse.indices->dims;
-    const auto limits = shape.size() == 1 ? std::vector{static_cast<std::int64_t>(*total)} : sparse.dims;
+    // A flat position is the one coordinate of a tensor of rank 1.
+    const auto bounds = shape.size() == 1 ? std::vector{static_cast<std::int64_t>(*total)} : sparse.dims;
     const auto rows = static_cast<std::int64_t>(count);
-    if (shape != std::vector{rows} && shape != std::vector{rows, static_cast<std::int64_t>(limits.size())}) {
+    if (shape != std::vector{rows} && shape != std::vector{rows, static_cast<std::int64_t>(bounds.size())}) {
         return tensor_error(name, concat("indices of dims ", dims_text(shape), " do not place ",
                                          counted(count, "value"), " in dims ", dims_text(sparse.dims)));
     }
     std::vector<std::uint64_t> positions(static_cast<std::size_t>(count));
     for (std::size_t i = 0; i < indices->size(); ++i) {
         const std::int64_t index = (*indices)[i];
-        const std::int64_t limit = limits[i % limits.size()];
-        if (index < 0 || index >= limit) {
-            return tensor_error(name, concat("index ", index, " of value ", i / limits.size(),
+        const std::int64_t bound = bounds[i % bounds.size()];
+        if (index < 0 || index >= bound) {
+            return tensor_error(name, concat("index ", index, " of value ", i / bounds.size(),
                                              " lies outside dims ", dims_text(sparse.dims)));
         }
-        std::uint64_t& position = positions[i / limits.size()];
-        position = position * static_cast<std::uint64_t>(limit) + static_cast<std::uint64_t>(index);
+        std::uint64_t& position = positions[i / bounds.size()];
+        position = position * static_cast<std::uint64_t>(bound) + static_cast<std::uint64_t>(index);
     }
     return positions;
 }

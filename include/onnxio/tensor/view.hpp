@@ -3,6 +3,7 @@
 #include <compare>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 
 #include "onnxio/core/result.hpp"
@@ -11,6 +12,7 @@
 
 namespace onnxio {
 
+/// An `Element` that is not a string.
 template <class T>
 concept NumericElement = Element<T> && !StringLike<T>;
 
