@@ -75,6 +75,7 @@ concept Constant = std::same_as<T, TensorProto> || std::same_as<T, NodeDef>;
 
 namespace detail {
 
+/// The entries that stand for the elements of `type`, of which there may be too few or too many.
 inline Payload tf_list_of(const tf::TensorProto& tensor, TensorProto::DataType type) noexcept {
     Payload list;
     if (!tensor.tensor_content.empty()) {  // Elements narrower than a byte take a whole one there.
@@ -101,20 +102,14 @@ inline Payload tf_list_of(const tf::TensorProto& tensor, TensorProto::DataType t
 
 /// `count` elements as `raw_data`. A short list repeats its last element, and an empty one means zeros.
 inline Bytes expand_list(const Payload& list, TensorProto::DataType type, std::size_t count) {
-    const unsigned bits = bit_width(type);
-    const std::size_t width = entry_width(type);
-    const std::size_t parts = element_type(type).kind == ElementKind::complex ? 2 : 1;
+    const unsigned parts = element_type(type).kind == ElementKind::complex ? 2 : 1;
+    const unsigned width = bit_width(type) / parts;
+    const std::uint64_t mask = max_of<std::uint64_t> >> (64 - width);
     const std::size_t stored = static_cast<std::size_t>(list.stored) / parts;
     std::string raw(static_cast<std::size_t>(raw_size(type, count)), '\0');
     for (std::size_t i = 0; stored != 0 && i < count * parts; ++i) {
-        const std::uint64_t entry = list.entry((std::min)(i / parts, stored - 1) * parts + i % parts);
-        if (bits >= 8) {
-            store_low_bytes(&raw[i * width], entry, width);
-        } else {
-            const std::size_t per_byte = 8 / bits;
-            const std::uint64_t placed = (entry & ((1U << bits) - 1)) << (i % per_byte * bits);
-            raw[i / per_byte] = static_cast<char>(static_cast<unsigned char>(raw[i / per_byte]) | placed);
-        }
+        const std::size_t element = (std::min)(i / parts, stored - 1);
+        write_element(raw.data(), i, width, list.entry(element * parts + i % parts) & mask);
     }
     return Bytes::adopt(std::move(raw));
 }
@@ -134,8 +129,8 @@ inline bool split_strings(std::string_view content, std::size_t count, std::vect
         if (length > (std::min)(content.size(), String::max_size())) {
             return false;
         }
-        content.remove_prefix(
-            strings.emplace_back(content.substr(0, static_cast<std::size_t>(length))).size());
+        strings.emplace_back(content.substr(0, static_cast<std::size_t>(length)));
+        content.remove_prefix(strings.back().size());
     }
     return content.empty();
 }

@@ -40,8 +40,8 @@ struct Header {
     std::size_t data_offset = 0;
 };
 
-inline Error error_at(std::size_t offset, std::string cause) {
-    return DecodeError(std::move(cause), {.offset = offset});
+inline Error error_at(std::size_t offset, std::string_view cause) {
+    return DecodeError(cause, {.offset = offset});
 }
 
 /// Reads a type such as "<f4" or "|S10" into the header.
