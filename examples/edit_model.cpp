@@ -15,8 +15,9 @@ void append_softmax(onnxio::GraphProto& graph) {
     while (index.defines(name)) {
         name += '_';
     }
-    graph.node.push_back(
-        onnxio::make_node("Softmax", {output.name}, {name}, {onnxio::make_attribute("axis", -1)}));
+    // The classes follow the batch. They are not last where a model gives [N,1000,1,1].
+    const onnxio::AttributeProto axis = onnxio::make_attribute("axis", 1);
+    graph.node.push_back(onnxio::make_node("Softmax", {output.name}, {name}, {axis}));
     output.name = name;
 }
 

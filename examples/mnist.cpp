@@ -124,6 +124,9 @@ Array run(const onnxio::GraphProto& graph, const onnxio::TensorProto& image) {
         values[weight.name] = {weight.dims, onnxio::to_vector<float>(weight)};
     }
     const onnxio::ValueInfoProto input = onnxio::real_inputs(graph).at(0);
+    if (onnxio::element_count(image.dims) != onnxio::element_count(sizes_of(&input))) {
+        throw std::runtime_error("the image does not fit " + to_string(*input.type));
+    }
     values[input.name] = {sizes_of(&input), onnxio::to_vector<float>(image)};
 
     for (const onnxio::NodeProto& node : graph.node) {

@@ -2,6 +2,7 @@
 #include <iostream>
 #include <onnxio/graph.hpp>
 #include <onnxio/runtime.hpp>
+#include <vector>
 
 int main() {
     onnxio::Builder builder;
