@@ -56,6 +56,9 @@ class Run(unittest.TestCase):
             done = self.run_model("--input", "x=x.npy", "--input", f"y={name}")
             self.assertEqual((done.stdout, done.stderr), ("twice  float[1,2]  [22, 44]\n", ""))
 
+    def test_the_file_is_null_where_none_is_written(self):
+        self.assertIsNone(self.results()[0]["file"])
+
     def test_a_tensor_file_is_not_taken_for_an_empty_container(self):
         floats = helper.make_tensor_type_proto(onnx.TensorProto.FLOAT, [2])
         identity = helper.make_node("Identity", ["x"], ["y"])
@@ -149,6 +152,7 @@ class Run(unittest.TestCase):
         self.assert_refused("the symbolic ones are N", "--dim", "M=2")
         self.assert_refused("whole number", "--dim", "N=-2")
         self.assert_refused("cannot make up input 'x'", "--dim", f"N={2**62}")
+        self.assert_refused("needs --output-dir", "--output-format", "npy")
         self.assert_refused("cannot create the folder", "--output-dir", "x.npy")
         self.save_identities(onnx.TensorProto.FLOAT, None)
         self.assert_refused("give it with --input")

@@ -50,8 +50,8 @@ Command check_command() {
     return {
         .name = "check",
         .summary = "Check a model's structure, but not its operators' signatures",
-        .parameters = {positional("IN", "The model, or - for standard input"),
-                       flag("--strict", "Let warnings fail the check too"), from_option(), json_flag()},
+        .parameters = {model_argument(), flag("--strict", "Let warnings fail the check too"), from_option(),
+                       json_flag()},
         .run = check_model,
     };
 }

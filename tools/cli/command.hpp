@@ -87,8 +87,8 @@ struct Command {
 };
 
 /// Ends the command with a message on standard error and `Exit::error`, as any exception does.
-[[noreturn]] inline void fail(std::string cause) {
-    throw Error(ErrorKind::invalid_argument, std::move(cause));
+[[noreturn]] inline void fail(std::string_view cause) {
+    throw Error(ErrorKind::invalid_argument, cause);
 }
 
 /// Runs the command that `words` name, or prints the help or the version.

@@ -31,7 +31,7 @@ Command convert_command() {
         .parameters =
             {
                 positional("IN", "The input, or - for standard input"),
-                positional("OUT", "The output, or - for standard output"),
+                output_argument(),
                 from_option(),
                 to_option(),
                 choice("--type", {"model", "tensor", "sequence", "optional"}, "What the input holds",

@@ -56,16 +56,8 @@ void print_data_files(const ModelProto& model) {
 void write_data_files(JsonWriter& json, const ModelProto& model) {
     json.begin_array();
     for (const auto& [location, file] : data_files(model)) {
-        json.begin_object()
-            .field("location", location)
-            .field("tensors", file.tensors)
-            .field("bytes", file.bytes);
-        if (file.problem.empty()) {
-            json.key("problem").null();
-        } else {
-            json.field("problem", file.problem);
-        }
-        json.end();
+        json.begin_object().field("location", location).field("tensors", file.tensors);
+        json.field("bytes", file.bytes).key("problem").value_or_null(file.problem).end();
     }
     json.end();
 }

@@ -4,6 +4,22 @@
 #include "options.hpp"
 
 namespace onnxio::cli {
+namespace {
+
+/// Reads "1,3,224,224".
+std::vector<std::int64_t> parse_dims(std::string_view text) {
+    std::vector<std::int64_t> dims;
+    while (true) {
+        const std::size_t comma = text.find(',');
+        dims.push_back(parse_count("--input-shape", text.substr(0, comma)));
+        if (comma == std::string_view::npos) {
+            return dims;
+        }
+        text.remove_prefix(comma + 1);
+    }
+}
+
+}  // namespace
 
 Parameter input_shape_option() {
     return repeatable("--input-shape", "NAME=N,...",
@@ -14,18 +30,8 @@ void fix_shapes(const Arguments& arguments, ModelProto& model) {
     for (const auto& [name, size] : given_dims(arguments)) {
         fix_dimension(model, name, size);
     }
-    for (const std::string& text : arguments.values("--input-shape")) {
-        const std::size_t equals = text.rfind('=');
-        if (equals == std::string::npos || equals == 0) {
-            fail("--input-shape takes NAME=N,..., not " + detail::quote(text));
-        }
-        std::vector<std::int64_t> dims;
-        for (std::size_t at = equals; at != std::string::npos;) {
-            const std::size_t first = at + 1;
-            at = text.find(',', first);
-            dims.push_back(parse_count("--input-shape", text.substr(first, at - first)));
-        }
-        fix_input_shape(model, text.substr(0, equals), dims);
+    for (const Setting& setting : given_settings(arguments, input_shape_option())) {
+        fix_input_shape(model, setting.name, parse_dims(setting.value));
     }
 }
 

@@ -29,9 +29,8 @@ Command infer_shapes_command() {
     return {
         .name = "infer-shapes",
         .summary = "Add the types and shapes of computed values",
-        .parameters = {positional("IN", "The model, or - for standard input"),
-                       positional("OUT", "Where to write it, or - for standard output"), dim_option(),
-                       input_shape_option(), from_option(), to_option(), weights_option()},
+        .parameters = {model_argument(), output_argument(), dim_option(), input_shape_option(), from_option(),
+                       to_option(), weights_option()},
         .run = infer,
     };
 }

@@ -164,7 +164,7 @@ Command inspect_command() {
     return {
         .name = "inspect",
         .summary = "Summarize a model",
-        .parameters = {positional("IN", "The model, or - for standard input"), from_option(), json_flag(),
+        .parameters = {model_argument(), from_option(), json_flag(),
                        flag("--dot", "Draw the graph for Graphviz").excludes("--json")},
         .run = inspect,
     };

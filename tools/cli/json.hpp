@@ -21,6 +21,8 @@ public:
     JsonWriter& value(std::string_view text);
     /// Infinities and NaN, which JSON lacks, become null.
     JsonWriter& value(double number);
+    /// An empty text becomes null.
+    JsonWriter& value_or_null(std::string_view text) { return text.empty() ? null() : value(text); }
     JsonWriter& null() { return literal("null"); }
 
     template <std::integral T>

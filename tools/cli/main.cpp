@@ -21,17 +21,8 @@ Command tf_command();
 namespace {
 
 std::vector<Command> all_commands() {
-    std::vector<Command> commands;
-    commands.push_back(convert_command());
-    commands.push_back(check_command());
-    commands.push_back(diff_command());
-    commands.push_back(infer_shapes_command());
-    commands.push_back(inspect_command());
-    commands.push_back(simplify_command());
-    commands.push_back(mobile_command());
-    commands.push_back(run_command());
-    commands.push_back(tf_command());
-    return commands;
+    return {convert_command(),  inspect_command(), check_command(), diff_command(), infer_shapes_command(),
+            simplify_command(), mobile_command(),  run_command(),   tf_command()};
 }
 
 Exit run(std::vector<std::string> words) {

@@ -20,10 +20,10 @@ mobile::Provider read_provider(const std::string& argument) {
     const std::size_t equals = argument.find('=');
     const bool is_named = equals != std::string::npos && argument.find_first_of("/\\") > equals;
     const std::string file = is_named ? argument.substr(equals + 1) : argument;
-    const std::u8string stem = to_path(file).stem().u8string();
-    const std::string name = is_named ? argument.substr(0, equals) : std::string(stem.begin(), stem.end());
+    const std::filesystem::path path = to_path(file);
+    const std::string name = is_named ? argument.substr(0, equals) : detail::native::to_utf8(path.stem());
 
-    const Bytes list = detail::read_file(to_path(file).c_str(), false, nullptr).value();
+    const Bytes list = detail::read_file(path.c_str(), false, nullptr).value();
     const Result<mobile::Provider> provider = mobile::try_parse_provider(name, list.view());
     if (!provider) {
         detail::raise(provider.error().in_file(file));
@@ -152,7 +152,7 @@ Command mobile_command() {
         .summary = "Tell whether a model suits NNAPI and Core ML",
         .parameters =
             {
-                positional("IN", "The model, or - for standard input"),
+                model_argument(),
                 choice("--rules", {"1.26", "2022"}, "Which edition of ONNX Runtime's checker to follow",
                        "1.26"),
                 repeatable("--provider", "NAME", "Judge only the providers whose name contains this"),

@@ -9,6 +9,7 @@
 #include "onnxio/io/definitions.hpp"
 #include "onnxio/onnxio.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
+#include "options.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {
@@ -44,34 +45,13 @@ std::vector<Parameter> data_layout_options() {
     };
 }
 
-/// Bytes, or with K, M, G or T their powers of 1024. "KiB" says the same, and "KB" means 1000.
-std::uint64_t given_size(const Arguments& arguments, std::string_view name, std::uint64_t fallback) {
-    if (!arguments.has(name)) {
-        return fallback;
-    }
-    const std::string text = detail::to_lower(arguments.value(name));
-    const std::size_t digits = (std::min)(text.find_first_not_of("0123456789"), text.size());
-    const std::string unit = text.substr(digits);
-    const std::optional<std::uint64_t> count = detail::parse_byte_count(text.substr(0, digits));
-    if (count && (unit.empty() || unit == "b")) {
-        return *count;
-    }
-    std::uint64_t binary = 1;
-    std::uint64_t decimal = 1;
-    for (const std::string prefix : {"k", "m", "g", "t"}) {
-        binary *= 1024;
-        decimal *= 1000;
-        if (count && (unit == prefix || unit == prefix + "ib" || unit == prefix + "b")) {
-            return detail::saturating_multiply(*count, unit == prefix + "b" ? decimal : binary);
-        }
-    }
-    fail(concat(name, " needs a size such as 4096, 64K or 2G, not ", detail::quote(arguments.value(name))));
-}
-
 Weights given_weights(const Arguments& arguments) {
     const std::string mode = arguments.value("--weights");
+    if (mode == "external") {
+        return Weights::external;
+    }
     if (mode != "keep" && mode != "inline") {
-        return mode == "external" ? Weights::external : Weights::automatic;
+        return Weights::automatic;
     }
     for (const Parameter& layout : data_layout_options()) {
         if (arguments.has(layout.name) && layout.name != "--no-sync") {
@@ -204,6 +184,14 @@ private:
 };
 
 }  // namespace
+
+Parameter model_argument() {
+    return positional("IN", "The model, or - for standard input");
+}
+
+Parameter output_argument() {
+    return positional("OUT", "Where to write it, or - for standard output");
+}
 
 Parameter from_option() {
     Parameter from = choice("--from", format_names(), "The input's format, if its extension does not tell");

@@ -9,6 +9,10 @@
 // Reading and writing the models that arguments name, where `-` is a standard stream.
 namespace onnxio::cli {
 
+/// The positionals "IN" and "OUT".
+Parameter model_argument();
+Parameter output_argument();
+
 /// `--from`, with the options that say where the input's data files are.
 Parameter from_option();
 Parameter to_option();

@@ -1,8 +1,13 @@
 #include "options.hpp"
 
-#include <charconv>
+#include <algorithm>
+
+#include "onnxio/core/numbers.hpp"
 
 namespace onnxio::cli {
+
+using detail::concat;
+using detail::quote;
 
 Parameter json_flag() {
     return flag("--json", "Print the result as JSON");
@@ -14,22 +19,53 @@ Parameter dim_option() {
 
 std::map<std::string, std::int64_t> given_dims(const Arguments& arguments) {
     std::map<std::string, std::int64_t> dims;
-    for (const std::string& text : arguments.values("--dim")) {
-        const std::size_t equals = text.rfind('=');
-        if (equals == std::string::npos || equals == 0) {
-            fail("--dim takes NAME=N, not " + detail::quote(text));
-        }
-        dims[text.substr(0, equals)] = parse_count("--dim", text.substr(equals + 1));
+    for (const Setting& setting : given_settings(arguments, dim_option())) {
+        dims[setting.name] = parse_count("--dim", setting.value);
     }
     return dims;
 }
 
+std::vector<Setting> given_settings(const Arguments& arguments, const Parameter& parameter) {
+    std::vector<Setting> settings;
+    for (const std::string& text : arguments.values(parameter.name)) {
+        const std::size_t equals = text.rfind('=');
+        if (equals == std::string::npos || equals == 0) {
+            fail(concat(parameter.name, " takes ", parameter.placeholder, ", not ", quote(text)));
+        }
+        settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+    }
+    return settings;
+}
+
+std::uint64_t given_size(const Arguments& arguments, std::string_view option, std::uint64_t fallback) {
+    if (!arguments.has(option)) {
+        return fallback;
+    }
+    const std::string text = detail::to_lower(arguments.value(option));
+    const std::size_t digits = (std::min)(text.find_first_not_of("0123456789"), text.size());
+    const std::string unit = text.substr(digits);
+    std::int64_t number = 0;
+    const bool is_number = detail::parse_integer(text.substr(0, digits), number) == detail::Parsed::ok;
+    const auto count = static_cast<std::uint64_t>(number);
+    if (is_number && (unit.empty() || unit == "b")) {
+        return count;
+    }
+    std::uint64_t binary = 1;
+    std::uint64_t decimal = 1;
+    for (const std::string prefix : {"k", "m", "g", "t"}) {
+        binary *= 1024;
+        decimal *= 1000;
+        if (is_number && (unit == prefix || unit == prefix + "ib" || unit == prefix + "b")) {
+            return detail::saturating_multiply(count, unit == prefix + "b" ? decimal : binary);
+        }
+    }
+    fail(concat(option, " needs a size such as 4096, 64K or 2G, not ", quote(arguments.value(option))));
+}
+
 std::int64_t parse_count(std::string_view option, std::string_view text) {
     std::int64_t count = 0;
-    const char* end = text.data() + text.size();
-    const std::from_chars_result read = std::from_chars(text.data(), end, count);
-    if (read.ec != std::errc() || read.ptr != end || count < 0) {
-        fail(detail::concat(option, " needs a whole number from 0 up, not ", detail::quote(text)));
+    if (detail::parse_integer(text, count) != detail::Parsed::ok || count < 0) {
+        fail(concat(option, " needs a whole number from 0 up, not ", quote(text)));
     }
     return count;
 }

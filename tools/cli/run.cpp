@@ -80,6 +80,9 @@ void report_division(int /*signal*/) {
 }
 
 Exit run(const Arguments& arguments) {
+    if (arguments.value("--output-format") == "npy" && !arguments.has("--output-dir")) {
+        fail("--output-format needs --output-dir, without which no file is written");
+    }
     std::signal(SIGFPE, report_division);
     const runtime::Session session = open_session(arguments);
     for (const runtime::Provider& provider : session.providers()) {
@@ -113,7 +116,7 @@ Command run_command() {
         .summary = "Run a model in ONNX Runtime",
         .parameters =
             {
-                positional("IN", "The model, or - for standard input"),
+                model_argument(),
                 from_option(),
                 repeatable("--input", "NAME=FILE",
                            "Read an input from a tensor or .npy file; others are random"),

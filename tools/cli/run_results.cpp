@@ -192,6 +192,7 @@ void write_tensor_fields(JsonWriter& json, const TensorProto& tensor) {
         return;
     }
     const Statistics found = measure(detail::checked_payload(tensor).value());
+    // Without a finite element all three are infinite, and so null.
     json.field("min", found.least).field("max", found.greatest);
     json.field("mean", found.finite != 0 ? found.mean : HUGE_VAL);
     json.field("nans", found.nans).field("infinities", found.infinities);
@@ -207,10 +208,7 @@ void print_json(const std::vector<Value>& results, const std::vector<std::string
         if (const auto* tensor = std::get_if<TensorProto>(&results[i])) {
             write_tensor_fields(json, *tensor);
         }
-        if (!files[i].empty()) {
-            json.field("file", files[i]);
-        }
-        json.end();
+        json.key("file").value_or_null(files[i]).end();
     }
     json.end().end();
 }

@@ -46,10 +46,7 @@ SimplifyOptions simplify_options(const Arguments& arguments) {
     for (const Pass pass : named_passes(arguments, "--skip")) {
         std::erase(options.passes, pass);
     }
-    if (arguments.has("--max-growth")) {
-        options.max_growth =
-            static_cast<std::uint64_t>(parse_count("--max-growth", arguments.value("--max-growth")));
-    }
+    options.max_growth = given_size(arguments, "--max-growth", options.max_growth);
     return options;
 }
 
@@ -94,15 +91,14 @@ Command simplify_command() {
         .summary = "Remove idle nodes, fold constants and fuse operators",
         .parameters =
             {
-                positional("IN", "The model, or - for standard input"),
-                positional("OUT", "Where to write it, or - for standard output"),
+                model_argument(),
+                output_argument(),
                 dim_option(),
                 input_shape_option(),
                 repeatable("--only", "PASS", "Run only this pass: " + detail::join(pass_names(), ", ")),
                 repeatable("--skip", "PASS", "Leave this pass out"),
                 flag("--partial-shapes", "Also fold the fixed parts of dynamic shapes"),
-                option("--max-growth", "BYTES",
-                       "How much new constants may add to the model; 1 MiB by default"),
+                option("--max-growth", "SIZE", "How much new constants may add to the model (default: 1M)"),
                 json_flag(),
                 from_option(),
                 to_option(),

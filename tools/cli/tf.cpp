@@ -38,9 +38,14 @@ OperatorCounts count_operators(const tf::GraphDef& graph) {
     return counts;
 }
 
+/// Empty where the graph does not state it.
+std::string element_text(const tf::TensorInfo& tensor) {
+    return tensor.type == tf::DT_INVALID ? "" : tf::type_name(tensor.type);
+}
+
 /// `float[?,3]`, as for ONNX; empty where the graph states nothing.
 std::string type_text(const tf::TensorInfo& tensor) {
-    const std::string type = tensor.type == tf::DT_INVALID ? "" : tf::type_name(tensor.type);
+    const std::string type = element_text(tensor);
     if (!tensor.shape) {
         return type.empty() ? type : type + "[...]";
     }
@@ -84,10 +89,12 @@ void print_text(const tf::FrozenGraph& frozen) {
 void write_tensors(JsonWriter& json, const std::vector<tf::TensorInfo>& tensors) {
     json.begin_array();
     for (const tf::TensorInfo& tensor : tensors) {
-        json.begin_object().field("name", tensor.name).key("type");
-        tensor.type != tf::DT_INVALID ? json.value(tf::type_name(tensor.type)) : json.null();
-        json.key("shape");
-        tensor.shape ? json.values(*tensor.shape) : json.null();
+        json.begin_object().field("name", tensor.name).key("type").value_or_null(element_text(tensor));
+        if (tensor.shape) {
+            json.key("shape").values(*tensor.shape);
+        } else {
+            json.key("shape").null();
+        }
         json.end();
     }
     json.end();
@@ -142,7 +149,7 @@ std::vector<Command> tf_commands() {
     const Parameter input = positional("IN", "The frozen graph, or - for standard input");
     const Parameter from = choice("--from", formats, "The input's format, if its extension does not tell");
     const Parameter to = choice("--to", formats, "The output's format, if its extension does not tell");
-    const Parameter mark_all = flag("--mark-all", "Take every tensor as an output");
+    const Parameter mark_all = flag("--mark-all", "Take the first tensor of every node as an output");
     const Parameter output =
         repeatable("--output", "NAME", "An output, in place of the deduced ones").excludes("--mark-all");
     return {
@@ -152,7 +159,7 @@ std::vector<Command> tf_commands() {
          .run = inspect},
         {.name = "convert",
          .summary = "Write a graph in another format",
-         .parameters = {input, positional("OUT", "The output, or - for standard output"), from, to},
+         .parameters = {input, output_argument(), from, to},
          .run = convert},
         {.name = "tensorboard",
          .summary = "Write a graph for TensorBoard, and print the file's name",

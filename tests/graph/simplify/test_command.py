@@ -51,12 +51,24 @@ class Command(unittest.TestCase):
         self.assertEqual(report, {"nodes_before": 10, "nodes_after": 9, "rewrites": {"fold_shapes": 1}})
         self.assertEqual(self.simplify("--skip", "lift_constants").stdout, "10 nodes before, 10 after\n")
 
+    def test_growth_is_a_size(self):
+        text = """<ir_version: 8, opset_import: ["": 18]>
+        zeros (float[1024] x) => (float[1024] y) <int64[1] size = {1024}> {
+            filled = ConstantOfShape (size)
+            y = Add (x, filled)
+        }"""
+        onnx.save(onnx.parser.parse_model(text), self.source)
+        self.assertEqual(self.operators("--max-growth", "2K"), "ConstantOfShape Add")
+        self.assertEqual(self.operators("--max-growth", "8K"), "Add")
+
     def test_mistakes_are_explained_and_write_nothing(self):
         for options, message in [
             (["--dim", "n=5"], "did you mean 'N'"),
             (["--input-shape", "x=5,3"], "its rank is 3"),
             (["--input-shape", "x=5,3,9"], "axis 2 is fixed at 4"),
             (["--input-shape", "x=5,,4"], "whole number"),
+            (["--input-shape", "5,3,4"], "--input-shape takes NAME=N,..."),
+            (["--max-growth", "2X"], "needs a size"),
             (["--only", "everything"], "the passes are lift_constants"),
         ]:
             with self.subTest(options):
