@@ -12,23 +12,30 @@
 // The visitors take any message, const or not, and reach subgraphs, functions and training graphs.
 // An outer message comes before those inside it, and the visitor may edit the one that it is given.
 namespace onnxio {
+namespace detail {
 
 /// A message, const or not.
 template <class T>
 concept Visitable = Message<std::remove_const_t<T>>;
 
-template <Visitable Root, class Visit>
+/// Takes a `Target`, which is const if `Root` is.
+template <class Visit, class Target, class Root>
+concept VisitorOf = std::invocable<Visit&, std::conditional_t<std::is_const_v<Root>, const Target, Target>&>;
+
+}  // namespace detail
+
+template <detail::Visitable Root, detail::VisitorOf<GraphProto, Root> Visit>
 void for_each_graph(Root& root, Visit visit) {
     detail::walk<GraphProto>(root, [&](auto& graph, const detail::FieldPath&) { visit(graph); });
 }
 
-template <Visitable Root, class Visit>
+template <detail::Visitable Root, detail::VisitorOf<NodeProto, Root> Visit>
 void for_each_node(Root& root, Visit visit) {
     detail::walk<NodeProto>(root, [&](auto& node, const detail::FieldPath&) { visit(node); });
 }
 
 /// Initializers, attribute values, and the values and indices of sparse tensors.
-template <Visitable Root, class Visit>
+template <detail::Visitable Root, detail::VisitorOf<TensorProto, Root> Visit>
 void for_each_tensor(Root& root, Visit visit) {
     detail::walk<TensorProto>(root, [&](auto& tensor, const detail::FieldPath&) { visit(tensor); });
 }

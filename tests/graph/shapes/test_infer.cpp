@@ -31,7 +31,7 @@ struct Inferred {
     }
 };
 
-Inferred infer_model(const std::string& text, const ShapeOptions& options = {}) {
+Inferred infer_model(const std::string& text, const InferOptions& options = {}) {
     Inferred result{load_model_from_string(text, {.format = "onnxtxt"}), {}};
     for (const Finding& finding : infer_shapes(result.model, options)) {
         result.findings += to_string(finding) + '\n';
@@ -313,7 +313,7 @@ TEST_CASE("a user's rule") {
         node.set_output(0, node.type(0),
                         input.with(-1, input[-1] * node.int_attribute("times", node.opset())));
     };
-    const ShapeOptions options{{{"my", "Repeat", repeat}, {"ai.onnx", "Relu", repeat}}};
+    const InferOptions options{{{"my", "Repeat", repeat}, {"ai.onnx", "Relu", repeat}}};
     const Inferred result = infer_model(
         header() +
             "(float[N,3] x, float[3] v) => (y) { t = my.Repeat(x) y = Relu<times = 5>(t) u = my.Repeat(v) }",

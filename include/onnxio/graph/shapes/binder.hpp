@@ -60,7 +60,7 @@ public:
         Shape& shape = value.type.shape;
         for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
             if ((!shape[axis].is_known() || shape[axis].is_negative()) && serial_ != max_of<std::uint32_t>) {
-                shape.set(axis, Dim::nameless(++serial_));
+                shape.set(axis, Nameless::make(++serial_));
             }
         }
         slot->value = std::move(value);
@@ -85,11 +85,11 @@ public:
         };
         for (std::size_t i = 0; i < graph.initializer.size(); ++i) {
             const TensorProto& tensor = graph.initializer[i];
-            initialize(at.path.child("initializer", i), tensor.name, constant_value(tensor));
+            initialize(at.path.child("initializer", i), tensor.name, value_of(tensor));
         }
         for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
             const SparseTensorProto& tensor = graph.sparse_initializer[i];
-            Value value = constant_value(tensor);
+            Value value = value_of(tensor);
             const Slot* declared = at.scope.slots.find(tensor.values->name);
             if (declared != nullptr && declared->value.type.kind == Type::Kind::sparse_tensor) {
                 value.type.kind = Type::Kind::sparse_tensor;

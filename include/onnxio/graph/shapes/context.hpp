@@ -67,7 +67,7 @@ public:
     std::optional<std::vector<Dim>> dims(std::size_t index) const {
         const auto count = detail::inference::small_count(shape(index));
         std::vector<Dim> dims;
-        for (const Element& element : input(index).elements) {
+        for (const auto& element : input(index).elements) {
             dims.push_back(detail::inference::as_dim(element));
         }
         if (dims.empty()) {
@@ -78,14 +78,13 @@ public:
 
     /// The one element of a tensor of integers.
     Dim scalar(std::size_t index) const {
-        const std::vector<Element>& elements = input(index).elements;
+        const auto& elements = input(index).elements;
         return elements.size() == 1 ? detail::inference::as_dim(elements[0]) : Dim();
     }
 
     /// The elements of a small tensor, if all are known.
     std::optional<std::vector<std::int64_t>> integers(std::size_t index) const {
-        return all_of<std::int64_t>(index,
-                                    [](const Element& e) { return detail::inference::as_dim(e).number(); });
+        return all_of<std::int64_t>(index, detail::inference::as_integer);
     }
     std::optional<std::vector<double>> reals(std::size_t index) const {
         return all_of<double>(index, detail::inference::as_real);
@@ -235,7 +234,7 @@ private:
     template <class T, class Read>
     std::optional<std::vector<T>> all_of(std::size_t index, Read read) const {
         std::vector<T> numbers;
-        for (const Element& element : input(index).elements) {
+        for (const auto& element : input(index).elements) {
             const std::optional<T> number = read(element);
             if (!number) {
                 return std::nullopt;

@@ -10,6 +10,10 @@
 #include "onnxio/core/string.hpp"
 #include "onnxio/core/text.hpp"
 
+namespace onnxio::detail::inference {
+struct Nameless;
+}  // namespace onnxio::detail::inference
+
 namespace onnxio::shapes {
 
 /// A size or another integer: a number, a term such as `2*N+1` in one symbol, or unknown.
@@ -29,16 +33,8 @@ public:
     /// Symbols stand for sizes, so they are never negative.
     explicit Dim(String symbol) noexcept : symbol_(std::move(symbol)) {}
 
-    /// A symbol that is told from others by a serial number above zero, and is never written to a model.
-    static Dim nameless(std::uint32_t serial) noexcept {
-        Dim dim;
-        dim.serial_ = serial;
-        return dim;
-    }
-
     bool is_known() const noexcept { return is_number() || serial_ != 0 || !symbol_.empty(); }
     bool is_number() const noexcept { return factor_ == 0; }
-    bool is_nameless() const noexcept { return serial_ != 0; }
     /// Whether this is a named symbol, with no factor or offset.
     bool is_symbol() const noexcept { return factor_ == 1 && offset_ == 0 && !symbol_.empty(); }
     bool is_nonnegative() const noexcept { return is_known() && factor_ >= 0 && offset_ >= 0; }
@@ -105,6 +101,8 @@ public:
     }
 
 private:
+    friend struct detail::inference::Nameless;
+
     using Checked = std::optional<std::int64_t>;
 
     static Checked add(std::int64_t a, std::int64_t b) noexcept {
@@ -150,3 +148,18 @@ inline Dim divide_up(const Dim& a, const Dim& b) {
 }
 
 }  // namespace onnxio::shapes
+
+namespace onnxio::detail::inference {
+
+/// Symbols that are told from others by a serial number above zero, and are never written to a model.
+struct Nameless {
+    static shapes::Dim make(std::uint32_t serial) noexcept {
+        shapes::Dim dim;
+        dim.serial_ = serial;
+        return dim;
+    }
+
+    static bool holds(const shapes::Dim& dim) noexcept { return dim.serial_ != 0; }
+};
+
+}  // namespace onnxio::detail::inference

@@ -9,7 +9,7 @@
 
 namespace onnxio {
 
-struct ShapeOptions {
+struct InferOptions {
     /// Rules for further operators. They outrank the built-in rules and the model's functions.
     std::vector<shapes::Rule> rules{};
 };
@@ -17,7 +17,7 @@ struct ShapeOptions {
 /// Adds the type and shape of every value that can be told to the outputs and `value_info` of the graph
 /// and its subgraphs. A declaration is only ever refined. One that the graph contradicts is an error
 /// among the findings, as is a node that cannot run; an operator without a rule is a warning.
-inline std::vector<Finding> infer_shapes(ModelProto& model, const ShapeOptions& options = {}) {
+inline std::vector<Finding> infer_shapes(ModelProto& model, const InferOptions& options = {}) {
     using detail::inference::Engine;
     if (!model.graph.has_value()) {
         return {};

@@ -28,7 +28,7 @@ struct Type {
     static Type sequence(Type item, const Dim& length = {}) {
         // Each item has sizes of its own, where one symbol would claim that they are equal.
         for (std::int64_t axis = 0; axis < item.shape.size(); ++axis) {
-            if (item.shape[axis].is_nameless()) {
+            if (detail::inference::Nameless::holds(item.shape[axis])) {
                 item.shape.set(axis, {});
             }
         }
@@ -89,13 +89,24 @@ using shapes::Dim;
 using shapes::Shape;
 using shapes::Type;
 
+/// How much a size tells: a number most, then a symbol, a term in one, and a nameless symbol.
+inline int worth(const Dim& dim) noexcept {
+    if (dim.is_number()) {
+        return 4;
+    }
+    if (dim.is_symbol()) {
+        return 3;
+    }
+    if (Nameless::holds(dim)) {
+        return 1;
+    }
+    return dim.is_known() ? 2 : 0;
+}
+
 inline std::optional<Dim> meet(const Dim& a, const Dim& b) {
     if (a.is_number() && b.is_number() && a != b) {
         return std::nullopt;
     }
-    const auto worth = [](const Dim& dim) {
-        return dim.is_number() ? 4 : dim.is_symbol() ? 3 : dim.is_nameless() ? 1 : dim.is_known() ? 2 : 0;
-    };
     return worth(b) > worth(a) ? b : a;
 }
 

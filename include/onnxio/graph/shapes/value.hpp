@@ -13,21 +13,20 @@
 
 namespace onnxio::shapes {
 
-/// A `Dim` in a tensor of integers or booleans, and a `double` in one of floats. By default it is unknown.
-using Element = std::variant<Dim, double>;
-
 /// What is known of a value: its type and, for a small tensor, its elements.
 struct Value {
     Type type{};
-    std::vector<Element> elements{};  ///< All of them in row-major order, or none.
+    /// All of them in row-major order, or none. Integers and booleans are a `Dim`, and floats a `double`;
+    /// `Dim()` is an unknown element of either kind.
+    std::vector<std::variant<Dim, double>> elements{};
 };
 
 }  // namespace onnxio::shapes
 
 namespace onnxio::detail::inference {
 
-using shapes::Element;
 using shapes::Value;
+using Element = std::variant<Dim, double>;
 
 /// Enough for the pads of any real tensor. Every node could keep this many, which is why it is low.
 inline constexpr std::int64_t most_computed_elements = 64;
@@ -56,11 +55,15 @@ inline Dim as_dim(const Element& element) {
     return dim != nullptr ? *dim : Dim();
 }
 
+inline std::optional<std::int64_t> as_integer(const Element& element) {
+    return as_dim(element).number();
+}
+
 inline std::optional<double> as_real(const Element& element) {
     if (const double* real = std::get_if<double>(&element)) {
         return *real;
     }
-    const std::optional<std::int64_t> number = as_dim(element).number();
+    const std::optional<std::int64_t> number = as_integer(element);
     return number ? std::optional(static_cast<double>(*number)) : std::nullopt;
 }
 
@@ -117,7 +120,7 @@ inline void settle_elements(Value& value) {
     }
 }
 
-inline Value constant_value(const TensorProto& tensor) {
+inline Value value_of(const TensorProto& tensor) {
     Value value{Type::tensor(tensor.data_type, Shape::of(tensor.dims))};
     if (is_integer(tensor.data_type) && small_count(value.type.shape, most_constant_elements)) {
         value.elements = elements_of(try_to_vector<std::int64_t>(tensor).value_or({}));
@@ -128,7 +131,7 @@ inline Value constant_value(const TensorProto& tensor) {
     return value;
 }
 
-inline Value constant_value(const SparseTensorProto& tensor) {
+inline Value value_of(const SparseTensorProto& tensor) {
     return {Type::tensor(tensor.values->data_type, Shape::of(tensor.dims))};
 }
 

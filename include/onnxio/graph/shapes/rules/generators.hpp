@@ -27,9 +27,9 @@ inline Value scalar_value(TensorProto::DataType type, const Element& element) {
 
 inline void constant(Context& node) {
     if (const AttributeProto* tensor = node.attribute("value")) {
-        node.set_value(0, tensor->t.has_value() ? constant_value(*tensor->t) : Value());
+        node.set_value(0, tensor->t.has_value() ? value_of(*tensor->t) : Value());
     } else if (const AttributeProto* sparse = node.attribute("sparse_value")) {
-        node.set_value(0, constant_value(*sparse->sparse_tensor));
+        node.set_value(0, value_of(*sparse->sparse_tensor));
     } else if (node.has_attribute("value_int")) {
         node.set_value(0, scalar_value(TensorProto::INT64, node.dim_attribute("value_int")));
     } else if (node.has_attribute("value_ints")) {
@@ -49,7 +49,7 @@ inline void constant(Context& node) {
 
 inline void constant_of_shape(Context& node) {
     const AttributeProto* given = node.attribute("value");
-    const Value fill = given != nullptr ? constant_value(*given->t) : scalar_value(TensorProto::FLOAT, 0.0);
+    const Value fill = given != nullptr ? value_of(*given->t) : scalar_value(TensorProto::FLOAT, 0.0);
     Value result{Type::tensor(fill.type.element, shape_from(node, 0))};
     if (fill.elements.size() == 1) {
         result.elements.assign(small_count(result.type.shape).value_or(0), fill.elements[0]);
