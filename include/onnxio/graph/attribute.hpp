@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "onnxio/core/result.hpp"
+#include "onnxio/graph/text.hpp"
 #include "onnxio/schema/graph.hpp"
 
 // Attributes to and from plain C++ values.
@@ -122,15 +123,6 @@ void for_each_held_type(const AttributeProto& attribute, Visit visit) {
     visit_slot(attribute_slot<GraphProto>());
     visit_slot(attribute_slot<SparseTensorProto>());
     visit_slot(attribute_slot<TypeProto>());
-}
-
-/// "Conv node 'conv1'", or by its first output where it has no name.
-inline std::string node_text(const NodeProto& node) {
-    const std::string kind = printable(node.op_type.view().substr(0, 200)) + " node";
-    if (!node.name.empty()) {
-        return concat(kind, ' ', quote(node.name));
-    }
-    return node.output.empty() ? kind : concat(kind, " of output ", quote(node.output.front()));
 }
 
 inline Error attribute_error(const NodeProto& node, std::string_view name, std::string_view cause) {

@@ -86,8 +86,8 @@ private:
             const std::int64_t first = *versions_.insert(domain, version).first;
             const auto warn = [&](const auto&... parts) {
                 report_.warning(owner.child("opset_import", i),
-                                concat("domain ", quote(domain.empty() ? "ai.onnx" : domain),
-                                       " is imported at version ", version, parts...));
+                                concat("domain ", quote(domain_text(domain)), " is imported at version ",
+                                       version, parts...));
             };
             if (version < 1) {
                 warn(", but versions start at 1");

@@ -248,10 +248,7 @@ public:
 
     /// Adds what the inlined bodies import and the model does not.
     void merge_imports(std::vector<OperatorSetIdProto>& imports) const {
-        NameMap<std::int64_t> versions;
-        for (const OperatorSetIdProto& opset : imports) {
-            versions[canonical_domain(opset.domain)] = opset.version;
-        }
+        NameMap<std::int64_t> versions = imported_versions(imports);
         for (std::size_t i = 0; i < functions_.size(); ++i) {
             if (!is_used_[i]) {
                 continue;

@@ -40,6 +40,15 @@ inline std::optional<std::int64_t> imported_version(std::span<const OperatorSetI
     return version;
 }
 
+/// The same for all domains, by their canonical names.
+inline NameMap<std::int64_t> imported_versions(std::span<const OperatorSetIdProto> imports) {
+    NameMap<std::int64_t> versions;
+    for (const OperatorSetIdProto& opset : imports) {
+        versions[canonical_domain(opset.domain)] = opset.version;
+    }
+    return versions;
+}
+
 inline std::optional<TensorProto> dense_or_nothing(const SparseTensorProto& sparse, const Limits& limits) {
     Result<TensorProto> dense = try_to_dense(sparse, limits);
     return dense ? std::optional(*std::move(dense)) : std::nullopt;

@@ -37,8 +37,6 @@ public:
     }
 
     std::size_t size() const noexcept { return names_.size(); }
-    std::string_view name(Id id) const noexcept { return names_[id]; }
-    const std::vector<std::string_view>& names() const noexcept { return names_; }
 
     Id find(std::string_view name) const noexcept { return slots_[position(name, hash(name))].id; }
     bool contains(std::string_view name) const noexcept { return find(name) != none; }
@@ -132,8 +130,7 @@ public:
     bool contains(std::string_view name) const noexcept { return names_.contains(name); }
     void prefetch(std::string_view name) const noexcept { names_.prefetch(name); }
 
-    /// Both in the order of arrival.
-    const NameTable& names() const noexcept { return names_; }
+    /// In the order of arrival.
     std::span<const T> values() const noexcept { return values_; }
     std::span<T> values() noexcept { return values_; }
 

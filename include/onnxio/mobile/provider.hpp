@@ -9,24 +9,18 @@
 #include <utility>
 
 #include "onnxio/core/result.hpp"
+#include "onnxio/graph/text.hpp"
 
 namespace onnxio::detail::partitioning {
 
 inline std::string operator_name(std::string_view domain, std::string_view op_type) {
-    return concat(domain.empty() ? "ai.onnx" : domain, ':', op_type);
+    return concat(domain_text(domain), ':', op_type);
 }
 
 inline std::string_view trimmed(std::string_view text) noexcept {
     constexpr std::string_view blanks = " \t\r";
     text.remove_prefix((std::min)(text.find_first_not_of(blanks), text.size()));
     return text.substr(0, text.find_last_not_of(blanks) + 1);
-}
-
-/// Removes and returns what stands before the first separator, or all of it.
-inline std::string_view take_until(std::string_view& text, std::string_view separators) noexcept {
-    const std::string_view taken = text.substr(0, text.find_first_of(separators));
-    text.remove_prefix((std::min)(taken.size() + 1, text.size()));
-    return taken;
 }
 
 /// "Conv" or "ai.onnx:Conv" in its full form; nothing for a word that cannot name an operator.
@@ -62,11 +56,11 @@ inline Result<Provider> try_parse_provider(std::string name, std::string_view li
     list.remove_prefix(list.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
     Provider provider{.name = std::move(name)};
     for (std::size_t number = 1; !list.empty(); ++number) {
-        std::string_view line = trimmed(take_until(list, "\n"));
+        std::string_view line = trimmed(detail::take_until(list, "\n"));
         if (line.empty() || line.front() == '#') {
             continue;
         }
-        const std::string_view word = take_until(line, " \t");
+        const std::string_view word = detail::take_until(line, " \t");
         const std::optional<std::string> full_name = parse_operator_name(word);
         if (!full_name) {
             return Error(ErrorKind::parse, "expected an operator, such as Conv or com.microsoft:QLinearAdd",

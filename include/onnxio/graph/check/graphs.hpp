@@ -9,6 +9,7 @@
 #include "onnxio/graph/check/scope.hpp"
 #include "onnxio/graph/check/values.hpp"
 #include "onnxio/graph/lookup.hpp"
+#include "onnxio/graph/text.hpp"
 
 namespace onnxio::detail {
 
@@ -177,9 +178,8 @@ private:
         }
         // Taking the domain in reports it only once.
         if (const std::string_view domain = canonical_domain(node.domain); domains_.insert(domain).second) {
-            report_.error(
-                path, concat("the ", parameters_ != nullptr ? "function" : "model",
-                             " imports no opset for domain ", quote(domain.empty() ? "ai.onnx" : domain)));
+            report_.error(path, concat("the ", parameters_ != nullptr ? "function" : "model",
+                                       " imports no opset for domain ", quote(domain_text(domain))));
         }
         if (!node.overload.empty()) {
             report_.feature(10, "overloads", path);

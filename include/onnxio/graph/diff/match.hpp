@@ -8,6 +8,7 @@
 
 #include "onnxio/graph/functions.hpp"
 #include "onnxio/graph/name_table.hpp"
+#include "onnxio/graph/text.hpp"
 
 // Which element of one list stands for which of another.
 namespace onnxio::detail {
@@ -108,7 +109,7 @@ inline std::string_view list_key(const StringStringEntryProto& entry) noexcept {
     return entry.key;
 }
 inline std::string_view list_key(const OperatorSetIdProto& opset) noexcept {
-    return opset.domain.empty() ? "ai.onnx" : opset.domain.view();
+    return domain_text(opset.domain);
 }
 inline std::string_view list_key(const TensorAnnotation& annotation) noexcept {
     return annotation.tensor_name;

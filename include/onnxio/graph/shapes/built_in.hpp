@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <functional>
 #include <span>
 #include <string_view>
@@ -23,6 +22,7 @@
 #include "onnxio/graph/shapes/rules/signal.hpp"
 #include "onnxio/graph/shapes/rules/strings.hpp"
 #include "onnxio/graph/shapes/rules/training.hpp"
+#include "onnxio/graph/text.hpp"
 
 namespace onnxio::detail::inference {
 
@@ -53,8 +53,7 @@ inline constexpr Family families[] = {
 inline std::vector<std::string_view> op_types(const BuiltIn& row) {
     std::vector<std::string_view> names;
     for (std::string_view rest = row.op_types; !rest.empty();) {
-        names.push_back(rest.substr(0, rest.find(' ')));
-        rest.remove_prefix((std::min)(rest.size(), names.back().size() + 1));
+        names.push_back(take_until(rest, " "));
     }
     return names;
 }

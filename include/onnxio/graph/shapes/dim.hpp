@@ -9,6 +9,7 @@
 #include "onnxio/core/bits.hpp"
 #include "onnxio/core/string.hpp"
 #include "onnxio/core/text.hpp"
+#include "onnxio/graph/integers.hpp"
 
 namespace onnxio::detail::inference {
 struct Nameless;
@@ -65,7 +66,9 @@ public:
         if (!a.is_known() || !b.is_known() || !(a.is_number() || b.is_number() || a.has_symbol_of(b))) {
             return {};
         }
-        return (a.is_number() ? b : a).term(add(a.factor_, b.factor_), add(a.offset_, b.offset_));
+        const Dim& other = a.is_number() ? b : a;
+        return other.term(detail::checked_add(a.factor_, b.factor_),
+                          detail::checked_add(a.offset_, b.offset_));
     }
 
     friend Dim operator*(const Dim& a, const Dim& b) {
@@ -77,7 +80,8 @@ public:
         }
         const Dim& other = a.is_number() ? b : a;
         const std::int64_t scale = a.is_number() ? a.offset_ : b.offset_;
-        return other.term(multiply(other.factor_, scale), multiply(other.offset_, scale));
+        return other.term(detail::checked_multiply(other.factor_, scale),
+                          detail::checked_multiply(other.offset_, scale));
     }
 
     friend Dim operator-(const Dim& a) { return a * -1; }
@@ -103,30 +107,12 @@ public:
 private:
     friend struct detail::inference::Nameless;
 
-    using Checked = std::optional<std::int64_t>;
-
-    static Checked add(std::int64_t a, std::int64_t b) noexcept {
-        constexpr std::int64_t most = detail::max_of<std::int64_t>;
-        const bool fits = b >= 0 ? a <= most - b : a >= -most - 1 - b;
-        return fits ? Checked(a + b) : std::nullopt;
-    }
-
-    static Checked multiply(std::int64_t a, std::int64_t b) noexcept {
-        const auto magnitude = [](std::int64_t number) {
-            const auto bits = static_cast<std::uint64_t>(number);
-            return number < 0 ? ~bits + 1 : bits;
-        };
-        const std::uint64_t product = detail::saturating_multiply(magnitude(a), magnitude(b));
-        const bool fits = a == 1 || b == 1 || std::cmp_less_equal(product, detail::max_of<std::int64_t>);
-        return fits ? Checked(a * b) : std::nullopt;
-    }
-
     bool has_symbol_of(const Dim& other) const noexcept {
         return serial_ == other.serial_ && symbol_ == other.symbol_;
     }
 
     /// Another term in the same symbol.
-    Dim term(Checked factor, Checked offset) const {
+    Dim term(std::optional<std::int64_t> factor, std::optional<std::int64_t> offset) const {
         if (!is_known() || !factor || !offset || *factor != static_cast<std::int32_t>(*factor)) {
             return {};
         }

@@ -34,8 +34,7 @@ public:
 
     /// `order` lists the nodes of the main graph, or is empty where they stand in order.
     void run(std::span<const std::size_t> order) {
-        Frame frame;
-        frame.add_imports(model_.opset_import);
+        Frame frame{.opsets = imported_versions(model_.opset_import)};
         if (const std::optional<std::int64_t> version = find_opset(model_)) {
             frame.opsets[""] = *version;
         }
@@ -140,8 +139,10 @@ private:
             return;
         }
         allowance_.charge(cost(function));
-        Frame frame{&at.frame, &function, at.frame.origin != nullptr ? at.frame.origin : &at.path};
-        frame.add_imports(function.opset_import);
+        Frame frame{.caller = &at.frame,
+                    .function = &function,
+                    .origin = at.frame.origin != nullptr ? at.frame.origin : &at.path,
+                    .opsets = imported_versions(function.opset_import)};
         for (std::size_t i = 0; i < step.attributes.size(); ++i) {
             if (step.attributes[i] != nullptr) {
                 frame.arguments.insert(step.node->attribute[i].name, step.attributes[i]);

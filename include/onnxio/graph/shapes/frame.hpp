@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "onnxio/core/walk.hpp"
 #include "onnxio/graph/lookup.hpp"
@@ -17,12 +16,6 @@ struct Frame {
     const FieldPath* origin = nullptr;  ///< The node of the model's graphs whose call led here.
     NameMap<std::int64_t> opsets = NameMap<std::int64_t>();
     NameMap<const AttributeProto*> arguments = NameMap<const AttributeProto*>();
-
-    void add_imports(const std::vector<OperatorSetIdProto>& imports) {
-        for (const OperatorSetIdProto& opset : imports) {
-            opsets[canonical_domain(opset.domain)] = opset.version;
-        }
-    }
 
     const std::int64_t* opset(std::string_view domain) const noexcept {
         const std::int64_t* version = opsets.find(domain);

@@ -20,16 +20,6 @@ inline Integer symmetric(const Number& number) noexcept {
     return value && *value >= -max_of<std::int64_t> ? value : std::nullopt;
 }
 
-inline Integer checked_add(std::int64_t a, std::int64_t b) noexcept {
-    const bool fits = b < 0 ? a >= -max_of<std::int64_t> - b : a <= max_of<std::int64_t> - b;
-    return fits ? Integer(a + b) : std::nullopt;
-}
-
-inline Integer checked_multiply(std::int64_t a, std::int64_t b) noexcept {
-    const bool fits = b == 0 || (a < 0 ? -a : a) <= max_of<std::int64_t> / (b < 0 ? -b : b);
-    return fits ? Integer(a * b) : std::nullopt;
-}
-
 /// The remainder that has the sign of the divisor.
 inline Integer floored_remainder(std::int64_t a, std::int64_t b) noexcept {
     if (b == 0) {

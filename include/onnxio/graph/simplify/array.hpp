@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/integers.hpp"
 #include "onnxio/tensor/number.hpp"
 #include "onnxio/tensor/payload.hpp"
 
@@ -69,15 +70,6 @@ inline bool is_permutation(const Dims& order, std::size_t rank) {
         }
     }
     return order.size() == rank && mark_axes(order, rank).has_value();
-}
-
-/// What `Transpose` does without `perm`.
-inline Dims reversed_axes(std::size_t rank) {
-    Dims order;
-    while (rank > 0) {
-        order.push_back(static_cast<std::int64_t>(--rank));
-    }
-    return order;
 }
 
 inline Dims permuted(const Dims& values, const Dims& order) {

@@ -138,27 +138,6 @@ inline Outcome tile(Call& call) {
     return call.pick(source, dims, {split_dims, split_strides});
 }
 
-/// The elements that a slice takes along one axis.
-struct Run {
-    std::int64_t first = 0;
-    std::int64_t count = 0;
-    std::int64_t step = 1;
-};
-
-/// Negative bounds count from the end, and all are clamped. `step` is not zero.
-inline Run run_between(std::int64_t start, std::int64_t end, std::int64_t step, std::int64_t size) {
-    if (size == 0) {
-        return {};
-    }
-    const bool forward = step > 0;
-    const std::int64_t highest = forward ? size : size - 1;
-    start = std::clamp<std::int64_t>(start < 0 ? start + size : start, 0, highest);
-    end = std::clamp<std::int64_t>(end < 0 ? end + size : end, forward ? 0 : -1, highest);
-    step = std::clamp(step, -size, size);
-    const std::int64_t distance = forward ? end - start : start - end;
-    return distance <= 0 ? Run() : Run{start, (distance - 1) / (forward ? step : -step) + 1, step};
-}
-
 inline Outcome slice(Call& call) {
     const Array& source = call[0];
     const std::optional<Dims> starts = call.list(1, "starts");
@@ -177,12 +156,11 @@ inline Outcome slice(Call& call) {
     Dims strides = source.strides();
     std::int64_t start = 0;
     for (std::size_t i = 0; i < axes.size(); ++i) {
-        // Going backwards, runtimes differ on an end beyond the last element.
-        if (steps[i] == 0 || (steps[i] < 0 && (*ends)[i] >= max_of<std::int32_t>)) {
+        if (steps[i] == 0 || (steps[i] < 0 && (*ends)[i] >= endless_slice)) {
             return std::nullopt;
         }
         const std::size_t axis = *to_axis(axes[i], source.rank());
-        const Run run = run_between((*starts)[i], (*ends)[i], steps[i], dims[axis]);
+        const SliceRun run = slice_run((*starts)[i], (*ends)[i], steps[i], dims[axis]);
         start += run.first * strides[axis];
         dims[axis] = run.count;
         strides[axis] *= run.step;
@@ -289,7 +267,7 @@ inline Outcome gather(Call& call) {
 /// What a `Shape` node gives for a tensor with these dims.
 inline Outcome shape_of(Call& call, const Dims& dims) {
     const auto rank = static_cast<std::int64_t>(dims.size());
-    const Run run = run_between(call.integer("start", 0), call.integer("end", rank), 1, rank);
+    const SliceRun run = slice_run(call.integer("start", 0), call.integer("end", rank), 1, rank);
     auto dim = dims.begin() + static_cast<std::ptrdiff_t>(run.first);
     return call.generate(TensorProto::INT64, {run.count}, [&] { return to_number(*dim++); });
 }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/integers.hpp"
 #include "onnxio/graph/shapes/rules/common.hpp"
 
 // Operators that pick parts of a tensor, or write to them.
@@ -19,26 +20,17 @@ struct Stretch {
 
 /// The part of an axis that a slice takes.
 inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const Dim& step) {
-    // Exporters spell "to the end" with the largest integer of either width. Going backwards, ONNX Runtime
-    // takes that for the front, and the specification for an empty slice.
-    constexpr std::int64_t endless = max_of<std::int32_t>;
-    if (step.is_negative() && stop.number() >= endless) {
+    if (step.is_negative() && stop.number() >= endless_slice) {
         return {};
     }
     if (size.is_number() && start.is_number() && stop.is_number() && step.is_number()) {
-        const std::int64_t length = *size.number();
-        const bool forward = step.is_nonnegative();
-        const auto clamped = [&](std::int64_t index, std::int64_t low) {
-            return (std::min)((std::max)(index < 0 ? index + length : index, low),
-                              forward ? length : length - 1);
-        };
-        const Dim first = clamped(*start.number(), 0);
-        return {first, at_least_zero(divide_up(clamped(*stop.number(), forward ? 0 : -1) - first, step))};
+        const SliceRun run = slice_run(*start.number(), *stop.number(), *step.number(), *size.number());
+        return {run.first, run.count};
     }
     // Where the size is a symbol, only the whole axis is free of clamping.
-    const bool from_front = start == 0 && (stop.number() >= endless || (stop - size).is_nonnegative());
+    const bool from_front = start == 0 && (stop.number() >= endless_slice || (stop - size).is_nonnegative());
     const bool from_back =
-        (start == -1 || start.number() >= endless) && stop.number().value_or(0) <= -endless;
+        (start == -1 || start.number() >= endless_slice) && stop.number().value_or(0) <= -endless_slice;
     if (from_front && step.number() > 0) {
         return {0, divide_up(size, step)};
     }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/integers.hpp"
 #include "onnxio/graph/shapes/rules/common.hpp"
 
 // Operators that rearrange, join or repeat whole tensors.
@@ -118,9 +119,7 @@ inline void transpose(Context& node) {
     Integers order = node.ints_attribute("perm");
     const Shape input = order.empty() ? node.shape(0) : node.shape(0, order.size());
     if (order.empty()) {
-        for (std::int64_t axis = input.size() - 1; axis >= 0; --axis) {
-            order.push_back(axis);
-        }
+        order = reversed_axes(static_cast<std::size_t>(input.size()));
     }
     order = axes_of(node, List(order), input).value_or(Integers());
     Shape shape = input;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/graph/shapes/rules/common.hpp"
+#include "onnxio/graph/text.hpp"
 
 // Products of matrices.
 namespace onnxio::detail::inference {
@@ -120,8 +121,8 @@ inline void einsum(Context& node) {
     const std::string terms = equation.substr(0, arrow) + ',';
     Subscripts subscripts(node);
     std::size_t count = 0;
-    for (std::string_view rest = terms; !rest.empty(); rest.remove_prefix(rest.find(',') + 1)) {
-        subscripts.read(rest.substr(0, rest.find(',')), count++);
+    for (std::string_view rest = terms; !rest.empty();) {
+        subscripts.read(take_until(rest, ","), count++);
     }
     if (count != node.input_count()) {
         node.fail(concat("the equation has ", counted(count, "term"), " for ",
