@@ -15,9 +15,10 @@
 namespace onnxio {
 namespace detail {
 
-/// Whether a dimension has a name that ties it to others. Some exporters write "?" for any unknown size.
+/// Whether a dimension has a name that ties it to others. Some exporters call every unknown size "?" or
+/// "None", and do not mean that they are equal.
 inline bool is_symbol(const TensorShapeProto::Dimension& dim) noexcept {
-    return !dim.dim_param().empty() && dim.dim_param() != "?";
+    return !dim.dim_param().empty() && dim.dim_param() != "?" && dim.dim_param() != "None";
 }
 
 /// Calls `visit` on every symbolic dimension of the graph and its subgraphs.

@@ -354,6 +354,14 @@ TEST_CASE("nodes with absurd arguments leave every name defined") {
     CHECK(rewrites > 100);
 }
 
+TEST_CASE("dimensions called None are not tied to each other") {
+    ModelProto model = parse_model("(float[None,None] x, float[None] w) => (y) { y = Relu(w) }");
+    fix_input_shape(model, "x", {2, 5});
+    CHECK(model == parse_model("(float[2,5] x, float[None] w) => (y) { y = Relu(w) }"));
+    CHECK(infer_shapes(model).empty());
+    CHECK_FALSE(model.graph->output[0].type->tensor_type().shape->dim.at(0).has_dim_param());
+}
+
 TEST_CASE("dimensions are fixed by name or by input") {
     ModelProto model = parse_model("(float[N,?,3] x, float[N] w) => (float[N] y) { y = Relu(w) }");
     const ModelProto before = model;

@@ -11,7 +11,7 @@
 // Between the types that a model declares and those that inference works with.
 namespace onnxio::detail::inference {
 
-/// Exporters write -1, "" and "?" for any size at all, so none of them is a number or a symbol.
+/// Exporters write -1, "", "?" and "None" for any size at all, so none of them is a number or a symbol.
 inline Dim declared_dim(const TensorShapeProto::Dimension& dim, bool with_symbols = true) {
     if (dim.has_dim_value()) {
         return dim.dim_value() >= 0 ? Dim(dim.dim_value()) : Dim();

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <vector>
 
-#include "onnxio/graph/dimensions.hpp"
 #include "onnxio/graph/shapes/infer.hpp"
 #include "onnxio/graph/simplify/read_draft.hpp"
 
@@ -66,12 +65,6 @@ inline ModelProto with_proven_types(ModelProto model) {
             for_each_subgraph(node, [](GraphProto& body) { for_each_graph(body, forget_declarations); });
         }
     }
-    // Some exporters call every unknown size "None", and do not mean that they are equal.
-    for_each_symbol(model, [](TensorShapeProto::Dimension& dim) {
-        if (dim.dim_param() == "None") {
-            dim = {};
-        }
-    });
     static_cast<void>(infer_shapes(model));  // where it finds a fault, the type stays unknown
     return model;
 }
