@@ -6,6 +6,7 @@
 #include <optional>
 #include <string_view>
 
+#include "onnxio/core/numbers.hpp"
 #include "onnxio/graph/simplify/array.hpp"
 
 // The operators on single numbers. Whatever a runtime might compute otherwise has no result: an integer
@@ -60,11 +61,11 @@ struct Operation {
             const Integer result = on_integers && left && right ? on_integers(*left, *right) : std::nullopt;
             return result ? std::optional(to_number(*result)) : std::nullopt;
         }
-        if (on_reals == nullptr || std::isnan(a.real) || std::isnan(b.real)) {
+        if (on_reals == nullptr || is_nan(a.real) || is_nan(b.real)) {
             return std::nullopt;
         }
         const double result = on_reals(a.real, b.real);
-        return std::isnan(result) ? std::nullopt : std::optional(to_number(result));
+        return is_nan(result) ? std::nullopt : std::optional(to_number(result));
     }
 };
 
