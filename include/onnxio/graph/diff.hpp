@@ -32,8 +32,8 @@ struct Difference {
     enum class Kind { added, removed, changed };
 
     Kind kind = Kind::changed;
-    std::string
-        path{};  ///< In the first message, except that the last index of an addition is in the second.
+    /// In the first message, except that the last index of an addition is in the second.
+    std::string path{};
     std::string message{};
 
     bool operator==(const Difference&) const = default;

@@ -208,9 +208,10 @@ public:
                 result.set(axis, left == 1 ? right : left);
             } else if (left.is_number() && right.is_number()) {
                 fail(detail::concat("the shapes ", a.str(), " and ", b.str(), " do not broadcast"));
+            } else if (left.is_number() || right.is_number()) {
+                result.set(axis, left.is_number() ? left : right);
             } else {
-                // Either of two symbols could be 1.
-                result.set(axis, left.is_number() ? left : right.is_number() ? right : Dim());
+                result.set(axis, {});  // Either of two symbols could be 1.
             }
         }
         return result;

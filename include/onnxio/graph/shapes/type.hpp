@@ -54,7 +54,7 @@ struct Type {
             case Kind::sequence:
                 return detail::concat("seq(", item().str(), ')');
             case Kind::map:
-                return detail::concat("map(", name, ", ", item().str(), ')');
+                return detail::concat("map(", name, ',', item().str(), ')');
             case Kind::optional:
                 return detail::concat("optional(", item().str(), ')');
             default:

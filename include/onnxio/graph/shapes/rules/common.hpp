@@ -131,7 +131,10 @@ inline Dim positive(Context& node, std::string_view name, const Dim& size) {
 
 /// The size, or zero in place of a negative one.
 inline Dim at_least_zero(const Dim& size) {
-    return size.is_nonnegative() ? size : size.is_negative() ? Dim(0) : Dim();
+    if (size.is_negative()) {
+        return 0;
+    }
+    return size.is_nonnegative() ? size : Dim();
 }
 
 }  // namespace onnxio::detail::inference

@@ -64,7 +64,11 @@ inline void split_to_sequence(Context& node) {
     } else if (node.shape(1).rank() == 0) {
         const Dim chunk = positive(node, "split", node.scalar(1));
         length = divide_up(input[axis], chunk);
-        size = length == 1 ? input[axis] : length * chunk - input[axis] == 0 ? chunk : Dim();
+        if (length == 1) {
+            size = input[axis];
+        } else if (length * chunk - input[axis] == 0) {
+            size = chunk;
+        }
     } else if (node.shape(1).rank() == 1) {
         const List sizes(node, 1);
         length = node.shape(1)[0];

@@ -49,9 +49,8 @@ inline std::vector<Value> iterate(Context& node, std::vector<Value>& inputs, con
             const Type& next = entry(outputs, carried.first_output + i).type;
             // An optional may come back as what it holds.
             const bool is_unwrapped = type.kind == Type::Kind::optional && next.kind != type.kind;
-            Type widened = join(type, pass >= most_passes ? Type()
-                                      : is_unwrapped      ? Type::optional(next)
-                                                          : next);
+            const Type returned = is_unwrapped ? Type::optional(next) : next;
+            Type widened = join(type, pass < most_passes ? returned : Type());
             is_stable = is_stable && widened == type;
             type = std::move(widened);
         }

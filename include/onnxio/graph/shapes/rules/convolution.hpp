@@ -45,9 +45,9 @@ public:
             const Dim covered =
                 (sizes[axis] - 1) * strides_[axis] + extent(axis) + extra[axis] - padding(axis);
             // Where the windows leave gaps, "same" would take negative padding, which not all runtimes apply.
-            const Dim multiple = sizes[axis] * strides_[axis];
             const bool has_gaps = !(extent(axis) + extra[axis] - strides_[axis]).is_nonnegative();
-            shape.set(axis, !is_same() ? covered : has_gaps ? Dim() : multiple);
+            const Dim multiple = has_gaps ? Dim() : sizes[axis] * strides_[axis];
+            shape.set(axis, is_same() ? multiple : covered);
         }
         return shape;
     }

@@ -18,8 +18,11 @@ inline Dim scaled(const Dim& size, double scale) {
     if (!size.is_number()) {
         return scale == std::floor(scale) ? size * truncated(scale) : Dim();
     }
+    if (scale == 1) {
+        return size;
+    }
     const auto product = as_real(stored_as(TensorProto::FLOAT, *as_real(size) * scale));
-    return scale == 1 ? size : product ? truncated(*product) : Dim();
+    return product ? truncated(*product) : Dim();
 }
 
 inline Shape scaled_shape(Context& node, const Shape& input, const Integers& axes,

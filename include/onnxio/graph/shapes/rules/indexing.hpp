@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "onnxio/graph/integers.hpp"
@@ -73,7 +72,7 @@ inline void split(Context& node) {
     const List sizes(node, 1, node.has_input(1) ? 1 : 13, "split");
     const std::size_t parts = node.output_count();
     const bool is_even = sizes.length() == 0;
-    Dim even;
+    Dim even;  // Stays unknown where the sizes are listed.
     if (!is_even) {
         require_length(node, "split", sizes.length(), parts);
     } else if (node.has_attribute("num_outputs")) {
@@ -84,8 +83,9 @@ inline void split(Context& node) {
     const Grid grid(input, node.input(0).elements);
     Dim start = 0;
     for (std::size_t i = 0; i < parts; ++i) {
-        const Dim rest = i + 1 == parts ? input[axis] - start : Dim();
-        const Dim size = !is_even ? node.same(sizes[i], rest) : i + 1 == parts ? rest : even;
+        const bool is_last = i + 1 == parts;
+        const Dim expected = is_last ? input[axis] - start : even;
+        const Dim size = is_even ? expected : node.same(sizes[i], expected);
         const Shape shape = input.with(axis, size);
         set_moved(node, i, shape, small_count(shape) ? grid.slice(axis, start, 1, size) : Grid());
         start = start + size;

@@ -39,8 +39,7 @@ inline void linear_classifier(Context& node) {
 }
 
 inline void svm_classifier(Context& node) {
-    // Without probabilities, support vectors give a score for each pair of classes, and two for a single
-    // pair.
+    // Without probabilities, there is a score for each pair of classes, and two for a single pair.
     const Labels classes = labels(node, "classlabels_strings", "classlabels_ints");
     const bool has_probabilities = !node.attribute("prob_a", AttributeProto::FLOATS).floats.empty();
     set_classified(node, classes, has_probabilities || classes.count == 2 || classes.count == 3);

@@ -21,13 +21,15 @@ inline void fourier(Context& node) {
     const Shape& input = node.shape(0);
     const bool one_sided = node.int_attribute("onesided", 0) != 0;
     const bool to_real = one_sided && node.int_attribute("inverse", 0) != 0;
-    const Dim given = node.opset() < 20   ? Dim(node.int_attribute("axis", 1))
-                      : node.has_input(2) ? node.scalar(2)
-                                          : -2;
+    Dim given = node.has_input(2) ? node.scalar(2) : -2;
+    if (node.opset() < 20) {
+        given = node.int_attribute("axis", 1);
+    }
     Shape shape = input;
     if (const std::optional<std::int64_t> axis = input.rank() == 2 ? 0 : given.number()) {
         const Dim size = input[node.axis(*axis, input)];
-        const Dim length = node.has_input(1) ? node.scalar(1) : to_real ? (size - 1) * 2 : size;
+        const Dim implied = to_real ? (size - 1) * 2 : size;
+        const Dim length = node.has_input(1) ? node.scalar(1) : implied;
         shape.set(*axis, one_sided && !to_real ? length / 2 + 1 : length);
     } else if (one_sided || node.has_input(1)) {
         shape = Shape::filled(input.rank());
