@@ -2,6 +2,12 @@
 
 // Walking, editing, building, checking and comparing models.
 
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #include "onnxio/graph/attribute.hpp"
 #include "onnxio/graph/builder.hpp"
 #include "onnxio/graph/check.hpp"
@@ -19,3 +25,7 @@
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/graph/visit.hpp"
 #include "onnxio/schema.hpp"
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
