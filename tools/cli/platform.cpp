@@ -16,6 +16,8 @@
 #include <unistd.h>
 #endif
 
+#include "onnxio/core/system/file.hpp"
+
 namespace onnxio::cli {
 
 #ifdef _WIN32
@@ -31,15 +33,10 @@ std::vector<std::string> command_line(int argc, char** /*argv*/) {
     wchar_t** wide = CommandLineToArgvW(GetCommandLineW(), &argc);
     std::vector<std::string> words;
     for (int i = 1; wide != nullptr && i < argc; ++i) {
-        const std::u8string word = std::filesystem::path(wide[i]).u8string();
-        words.emplace_back(word.begin(), word.end());
+        words.push_back(detail::native::to_utf8(wide[i]));
     }
     LocalFree(wide);
     return words;
-}
-
-std::filesystem::path to_path(std::string_view argument) {
-    return std::u8string(argument.begin(), argument.end());
 }
 
 bool output_is_terminal() {
@@ -61,10 +58,6 @@ std::vector<std::string> command_line(int argc, char** argv) {
     return {argv + (std::min)(argc, 1), argv + argc};
 }
 
-std::filesystem::path to_path(std::string_view argument) {
-    return argument;
-}
-
 bool output_is_terminal() {
     return isatty(STDOUT_FILENO) != 0;
 }
@@ -74,6 +67,10 @@ bool messages_go_to_terminal() {
 }
 
 #endif
+
+std::filesystem::path to_path(std::string_view argument) {
+    return detail::native::from_utf8(std::string(argument));
+}
 
 unsigned core_count() {
 #ifdef __linux__
