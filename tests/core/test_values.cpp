@@ -161,7 +161,7 @@ TEST_CASE("Bytes copy, adopt, borrow and slice") {
 #endif
 }
 
-TEST_CASE("Bytes map a file, or say why not") {
+TEST_CASE("Bytes map a file, or say why not" * support::Needs(support::mapped_files)) {
     const support::TempFolder folder;
     support::write_file(folder / "data", "mapped");
     CHECK(Bytes::map(folder / "data").slice(3, 3).view() == "ped");

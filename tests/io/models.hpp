@@ -19,13 +19,6 @@ using namespace onnxio;
 using support::TempFolder;
 namespace fs = std::filesystem;
 
-// Wine and emscripten have no links to speak of, nor permissions.
-#if defined(_WIN32) || defined(__EMSCRIPTEN__)
-inline constexpr bool lacks_posix_files = true;
-#else
-inline constexpr bool lacks_posix_files = false;
-#endif
-
 inline const SaveOptions external{.weights = Weights::external, .sync = false};
 
 /// Floats that count up from `first`.

@@ -111,7 +111,7 @@ TEST_CASE("a location stays inside the model's folder, unless the options allow 
     write_four(folder / "home2" / "w.bin");
     std::vector<std::string> locations{"../home2/w.bin", "a/../../home2/w.bin",
                                        detail::native::to_utf8(folder / "home2" / "w.bin")};
-    if (!lacks_posix_files) {
+    if (support::posix_files.is_present) {
         fs::create_symlink("../home2/w.bin", home / "file-link");
         fs::create_directory_symlink("../home2", home / "folder-link");
         locations.insert(locations.end(), {"file-link", "folder-link/w.bin"});
@@ -123,7 +123,7 @@ TEST_CASE("a location stays inside the model's folder, unless the options allow 
     }
 }
 
-TEST_CASE("links inside the folder load" * doctest::skip(lacks_posix_files)) {
+TEST_CASE("links inside the folder load" * support::Needs(support::posix_files)) {
     const TempFolder folder;
     fs::create_directories(folder / "home" / "sub");
     write_four(folder / "home" / "sub" / "a..b");
@@ -135,7 +135,7 @@ TEST_CASE("links inside the folder load" * doctest::skip(lacks_posix_files)) {
     }
 }
 
-TEST_CASE("the Hugging Face cache loads, and can be saved over" * doctest::skip(lacks_posix_files)) {
+TEST_CASE("the Hugging Face cache loads, and can be saved over" * support::Needs(support::posix_files)) {
     for (const std::string store : {"blobs", "private"}) {
         const TempFolder folder;
         const fs::path snapshot = folder / "snapshots" / "abc";

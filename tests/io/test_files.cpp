@@ -25,7 +25,8 @@ TEST_CASE("a buffer is shared, and a string is copied") {
     CHECK_FALSE(is_inside(load_model_from_string(bytes.view())));
 }
 
-TEST_CASE("a large file is mapped, unless the options say to read it" * doctest::skip(lacks_posix_files)) {
+TEST_CASE("a large file is mapped, unless the options say to read it" *
+          support::Needs(support::mapped_files)) {
     const TempFolder folder;
     save_model(mapped_model(), folder / "m.onnx");
     const ModelProto mapped = load_model(folder / "m.onnx");
@@ -74,7 +75,7 @@ TEST_CASE("a path that cannot be used is named") {
 TEST_CASE("names may be long, and need not be ASCII") {
     const TempFolder folder;
     const fs::path names[] = {u8"mod\u00E8le \u6A21\u578B.onnx",
-                              std::string(lacks_posix_files ? 100 : 245, 'n')};
+                              std::string(support::posix_files.is_present ? 245 : 100, 'n')};
     for (const fs::path& name : names) {
         save_model(weighted_model(), folder / name, external);
         save_model(weighted_model(), folder / name, external);
@@ -112,7 +113,7 @@ TEST_CASE("progress rises to the total") {
 }
 
 TEST_CASE("a replaced file keeps its permissions, and new data takes the model's" *
-          doctest::skip(lacks_posix_files)) {
+          support::Needs(support::posix_files)) {
     const TempFolder folder;
     const auto mode = static_cast<fs::perms>(0660);
     save_model(model_of(), folder / "m.onnx");
@@ -124,7 +125,7 @@ TEST_CASE("a replaced file keeps its permissions, and new data takes the model's
 }
 
 TEST_CASE("saving to a link replaces the link, and leaves its target alone" *
-          doctest::skip(lacks_posix_files)) {
+          support::Needs(support::posix_files)) {
     const TempFolder folder;
     support::write_file(folder / "cached", "shared");
     fs::create_symlink("cached", folder / "m.onnx");

@@ -33,6 +33,40 @@ inline void skip(const std::string& reason) {
     }
 }
 
+/// What a platform of `tools/matrix` may be without.
+struct Feature {
+    const char* name;
+    bool is_present;
+};
+
+#ifdef __EMSCRIPTEN__
+inline constexpr Feature mapped_files{"mapped files", false};
+#else
+inline constexpr Feature mapped_files{"mapped files", true};
+#endif
+
+#if defined(_WIN32) || defined(__EMSCRIPTEN__)
+inline constexpr Feature posix_files{"POSIX links and permissions", false};
+#else
+inline constexpr Feature posix_files{"POSIX links and permissions", true};
+#endif
+
+/// Skips a test, and says so, where it cannot apply: `TEST_CASE("name" * support::Needs(feature))`.
+class Needs {
+public:
+    explicit Needs(Feature feature) : feature_(feature) {}
+
+    void fill(doctest::detail::TestCase& test) const {
+        if (!feature_.is_present) {
+            test.m_skip = true;
+            std::printf("SKIPPED for lack of %s: %s\n", feature_.name, test.m_name);
+        }
+    }
+
+private:
+    Feature feature_;
+};
+
 /// A new, empty folder that is removed with its contents.
 class TempFolder {
 public:
