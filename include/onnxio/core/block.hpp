@@ -70,6 +70,8 @@ inline void retain(Block& block) noexcept {
         ::operator delete(&block);
     } else if (before == (1 | Block::is_huge_page)) {
         ::operator delete(&block, std::align_val_t{huge_page});
+    } else if (before % 512 == 0) {
+        merge_freed();
     }
 }
 

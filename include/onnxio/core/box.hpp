@@ -9,6 +9,8 @@
 namespace onnxio {
 namespace detail {
 
+struct Access;
+
 /// What reading an absent message shows.
 template <class T>
 const T& empty_value() noexcept {
@@ -61,6 +63,7 @@ public:
     }
 
 private:
+    friend detail::Access;
     friend detail::Pool;
 
     static void* allocate() {

@@ -31,6 +31,10 @@ struct Access {
         field.present_ = true;
         return field.stored_.value;
     }
+    template <class T>
+    static const T& boxed(const Box<T>& box) noexcept {
+        return *box.message_;
+    }
 };
 
 enum class Holder { plain, field, box, list, oneof, map };
@@ -68,38 +72,33 @@ struct Holding<Map, no_alternative> {
     using Value = typename Map::mapped_type;
 };
 
-/// The field in row `Index` of `T`'s table. Unless it is a map, it is a run of `Value`s (numbers, enums,
-/// `String`, `Bytes` or messages), of which a singular field has none or one.
-template <class T, std::size_t Index>
-struct FieldOf {
-    static constexpr auto row = row_at<Index>(Table<T>::rows);
+/// What a field is, apart from its number and its message. Unless it is a map, it is a run of `Value`s
+/// (numbers, enums, `String`, `Bytes` or messages), of which a singular field has none or one.
+/// Code that is written for a kind is compiled once for all the fields that share it.
+template <class Held, FieldType Type, unsigned Traits, std::size_t Alternative, FieldType KeyType>
+struct FieldKind {
+    using Kind = FieldKind;
+    using Member = Held;
+    using Value = typename Holding<Member, Alternative>::Value;
 
-    using Owner = T;
-    using Member = std::remove_reference_t<decltype(std::declval<T&>().*row.member)>;
-    using Value = typename Holding<Member, row.alternative>::Value;
-
-    static constexpr std::size_t index = Index;
-    static constexpr std::uint32_t number = row.number;
-    static constexpr std::string_view name = row.name;
-    static constexpr FieldType type = row.type;
-    static constexpr Holder holder = Holding<Member, row.alternative>::holder;
-    static constexpr bool is_message = type == FieldType::message;
+    static constexpr FieldType type = Type;
+    static constexpr FieldType key_type = KeyType;
+    static constexpr Holder holder = Holding<Member, Alternative>::holder;
+    static constexpr bool is_message = Type == FieldType::message;
     static constexpr bool is_list = holder == Holder::list;
     static constexpr bool is_oneof = holder == Holder::oneof;
     static constexpr bool is_map = holder == Holder::map;
-    static constexpr bool is_packed = (row.traits & packed) != 0;
+    static constexpr bool is_packed = (Traits & packed) != 0;
+    static constexpr bool is_watched = (Traits & watched) != 0;
+    static constexpr bool is_often_long = (Traits & often_long) != 0;
 
-    /// The member itself, for a `T` or a `const T`.
-    static auto& member(auto& message) noexcept { return message.*row.member; }
-
-    /// Whether the field has anything to write.
-    static bool present(const T& message) noexcept {
-        const Member& held = message.*row.member;
+    /// Whether the member has anything to write.
+    static bool is_set(const Member& held) noexcept {
         if constexpr (is_oneof) {
-            return held.index() == row.alternative;
+            return held.index() == Alternative;
         } else if constexpr (is_list || is_map) {
             return !held.empty();
-        } else if constexpr ((row.traits & implicit_presence) == 0) {
+        } else if constexpr ((Traits & implicit_presence) == 0) {
             return held.has_value();
         } else if constexpr (holder == Holder::field) {
             return bits_of(Access::stored(held)) != 0;
@@ -108,11 +107,10 @@ struct FieldOf {
         }
     }
 
-    /// The value of a singular field, or an empty one.
-    static const Value& get(const T& message) noexcept {
-        const Member& held = message.*row.member;
+    /// The value of a singular member, or an empty one.
+    static const Value& value_in(const Member& held) noexcept {
         if constexpr (is_oneof) {
-            return read_alternative<row.alternative>(held);
+            return read_alternative<Alternative>(held);
         } else if constexpr (holder == Holder::field) {
             return Access::stored(held);
         } else if constexpr (holder == Holder::box) {
@@ -122,22 +120,24 @@ struct FieldOf {
         }
     }
 
-    static std::span<const Value> values(const T& message) noexcept {
-        if constexpr (is_list) {
-            return {member(message).data(), member(message).size()};
+    /// The value of a singular member that is set. It spares a program the empty messages.
+    static const Value& set_value_in(const Member& held) noexcept {
+        if constexpr (is_oneof) {
+            return *std::get_if<Alternative>(&held);
+        } else if constexpr (holder == Holder::box) {
+            return Access::boxed(held);
         } else {
-            return present(message) ? std::span<const Value>(&get(message), 1) : std::span<const Value>();
+            return value_in(held);
         }
     }
 
     /// The place for one more value: a list's new last element, or the singular value, made present.
     /// A singular message keeps what it has, which is how protobuf merges.
-    static Value& add(T& message) {
-        Member& held = message.*row.member;
+    static Value& add_to(Member& held) {
         if constexpr (is_list) {
             return held.emplace_back();
         } else if constexpr (is_oneof) {
-            return edit_alternative<row.alternative>(held);
+            return edit_alternative<Alternative>(held);
         } else if constexpr (holder == Holder::field) {
             return Access::make_present(held);
         } else if constexpr (holder == Holder::box) {
@@ -146,9 +146,45 @@ struct FieldOf {
             return held;
         }
     }
+};
+
+template <class T, std::size_t Index>
+inline constexpr auto row_of = row_at<Index>(Table<T>::rows);
+
+template <class T, std::size_t Index>
+using KindOf = FieldKind<std::remove_reference_t<decltype(std::declval<T&>().*row_of<T, Index>.member)>,
+                row_of<T, Index>.type, row_of<T, Index>.traits, row_of<T, Index>.alternative,
+                row_of<T, Index>.key_type>;
+
+/// The field in row `Index` of `T`'s table, with the functions of its kind applied to a whole message.
+template <class T, std::size_t Index>
+struct FieldOf : KindOf<T, Index> {
+    using Owner = T;
+    using Member = typename KindOf<T, Index>::Member;
+    using Value = typename KindOf<T, Index>::Value;
+
+    static constexpr auto row = row_of<T, Index>;
+    static constexpr std::size_t index = Index;
+    static constexpr std::uint32_t number = row.number;
+    static constexpr std::string_view name = row.name;
+
+    /// The member itself, for a `T` or a `const T`.
+    static auto& member(auto& message) noexcept { return message.*row.member; }
+
+    static bool present(const T& message) noexcept { return FieldOf::is_set(message.*row.member); }
+    static const Value& get(const T& message) noexcept { return FieldOf::value_in(message.*row.member); }
+    static Value& add(T& message) { return FieldOf::add_to(message.*row.member); }
+
+    static std::span<const Value> values(const T& message) noexcept {
+        if constexpr (FieldOf::is_list) {
+            return {member(message).data(), member(message).size()};
+        } else {
+            return present(message) ? std::span<const Value>(&get(message), 1) : std::span<const Value>();
+        }
+    }
 
     static void clear(T& message) {
-        if (!is_oneof || present(message)) {
+        if (!FieldOf::is_oneof || present(message)) {
             message.*row.member = Member();
         }
     }
@@ -201,7 +237,7 @@ struct Singular<Value> {
     using Member = Box<Value>;
 };
 
-/// One entry of the map field `F`, as protobuf and textproto spell it: a message of key and value.
+/// One entry of a map field of kind `F`, as protobuf and textproto spell it: a message of key and value.
 template <class F>
 struct MapEntry {
     typename Singular<typename F::Member::key_type>::Member key{};
@@ -212,7 +248,7 @@ struct MapEntry {
 template <class F>
 struct Table<MapEntry<F>> {
     static constexpr std::string_view name = "map entry";
-    static constexpr auto rows = make_rows(row(1, "key", &MapEntry<F>::key, F::row.key_type),
+    static constexpr auto rows = make_rows(row(1, "key", &MapEntry<F>::key, F::key_type),
                                            row(2, "value", &MapEntry<F>::value, F::type));
 };
 

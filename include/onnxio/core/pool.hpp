@@ -37,8 +37,11 @@ public:
         if (text.size() > longest_piece) {
             return {text};
         }
-        const char*& recent = recent_[slot_of(text)];
-        if (recent != nullptr && std::string_view(recent, header_of(recent).length) == text) {
+        const std::uint64_t hash = hash_of(text);
+        const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
+        const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
+        const char*& recent = recent_[slot];
+        if (std::exchange(marks_[slot], mark) == mark && std::string_view(recent, header_of(recent).length) == text) {
             count(block_of(recent));
         } else {
             auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
@@ -50,14 +53,19 @@ public:
         return made;
     }
 
-    /// `F::add`, with a new box taken from the pool.
+    /// `Kind::add_to`, with a new box taken from the pool.
+    template <class Kind>
+    typename Kind::Value& add_to(typename Kind::Member& held) {
+        if constexpr (Kind::holder == Holder::box) {
+            return fill(held);
+        } else {
+            return Kind::add_to(held);
+        }
+    }
+
     template <class F>
     typename F::Value& add(typename F::Owner& message) {
-        if constexpr (F::holder == Holder::box) {
-            return fill(F::member(message));
-        } else {
-            return F::add(message);
-        }
+        return add_to<typename F::Kind>(message.*F::row.member);
     }
 
 private:
@@ -72,15 +80,15 @@ private:
     };
 
     template <class T>
-    [[gnu::noinline]] T& fill(Box<T>& box) {
+    T& fill(Box<T>& box) {
         static_assert(sizeof(T) <= longest_piece);
         if (!box.has_value()) {
-            box.message_ = ::new (carve(sizeof(T), 0)) T;
+            box.message_ = ::new (carve_box(sizeof(T))) T;
         }
         return *box.message_;
     }
 
-    static std::size_t slot_of(std::string_view text) noexcept {
+    static std::uint64_t hash_of(std::string_view text) noexcept {
         constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
         std::uint64_t hash = text.size();
         if (text.size() >= 16) {
@@ -93,7 +101,7 @@ private:
                 hash = hash << 8U | static_cast<unsigned char>(letter);
             }
         }
-        return static_cast<std::size_t>(hash * odd >> (64 - slot_bits));
+        return hash * odd;
     }
 
     static void count(Block& block) noexcept {
@@ -111,6 +119,8 @@ private:
         return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
     }
 
+    [[gnu::noinline]] void* carve_box(std::size_t size) { return carve(size, 0); }
+
     [[gnu::noinline]] void start_block() {
         const bool is_huge = next_size_ >= huge_page / 2;
         link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
@@ -125,7 +135,9 @@ private:
     std::size_t size_ = 0;
     std::size_t next_size_;
     Link* link_ = nullptr;
-    std::array<const char*, std::size_t{1} << slot_bits> recent_{};
+    /// More bits of each recent string's hash, which spare most looks at the string. Zero for an empty slot.
+    std::array<std::uint16_t, std::size_t{1} << slot_bits> marks_{};
+    std::array<const char*, std::size_t{1} << slot_bits> recent_;  ///< Set only where there is a mark.
 };
 
 }  // namespace onnxio::detail

@@ -17,8 +17,37 @@ namespace onnxio::detail::wire {
 
 struct Input;
 
-/// Reads the contents of a delimited field into the value at `erased`, and returns `end`.
-using ReadBody = const char* (*)(Input& input, void* erased, const char* begin, const char* end);
+/// The field that the reader of a message has come to.
+struct Met {
+    const char* start = nullptr;  ///< At the tag; null after a failure.
+    const char* at = nullptr;     ///< Just past it.
+    const char* end = nullptr;    ///< Of the message.
+    std::uint32_t tag = no_tag;
+    String* unknown = nullptr;  ///< Where the message keeps unknown fields, if it does; set by `ReadFields`.
+
+    /// Returns the number of the field at `next`, or zero. A failure keeps the tag, to name its field.
+    [[gnu::noinline]] std::uint32_t move_to(const char* next) noexcept {
+        start = next;
+        if (next == nullptr || next == end) {
+            return 0;
+        }
+        const Varint prefix = read_prefix(next, end);
+        at = prefix.next;
+        tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
+        return number_in(tag);
+    }
+};
+
+/// Reads known fields into a message for as long as their numbers rise. It stops at one that is unknown:
+/// by its number, its wire type, or a value that a closed enum does not list.
+using ReadFields = void (*)(Input& input, void* message, Met& met);
+
+/// A message type, erased, so that all of them share one loop.
+struct MessageReader {
+    std::size_t size;
+    ReadFields read_fields;
+    const char* field_names;  ///< Each field's number, as a varint, and its name with a terminator.
+};
 
 /// What one thread needs while it decodes: the bytes, their limits, the pool, and the reason for a
 /// failure. Every function that fails records why and returns null.
@@ -47,7 +76,7 @@ struct Input {
         return fail_in(concat('[', index, ']'));
     }
 
-    /// `names` comes from `list_fields`, and has the number.
+    /// `names` are those of a `MessageReader`, and have the number.
     [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(const char* names, std::uint32_t number) {
         while (true) {
             const Varint found = read_varint(names, names + std::strlen(names));
@@ -88,57 +117,82 @@ struct Input {
     }
 
     template <WireType Type, class Number>
-    [[gnu::noinline]] const char* read_number(Number& value, const char* at, const char* end) {
+    const char* read_number(Number& value, const Met& met) {
         if constexpr (Type == WireType::varint) {
-            const Varint number = read_varint(at, end);
+            const Varint number = read_varint(met.at, met.end);
             value = from_varint<Number>(number.value);
-            return number.next != nullptr ? number.next : fail_value(Type, at, end);
+            return number.next != nullptr ? number.next : fail_value(Type, met.at, met.end);
         } else {
-            if (distance(at, end) < sizeof value) {
-                return fail_value(Type, at, end);
+            if (distance(met.at, met.end) < sizeof value) {
+                return fail_value(Type, met.at, met.end);
             }
-            copy_little(&value, at, 1, sizeof value);
-            return at + sizeof value;
+            copy_little(&value, met.at, 1, sizeof value);
+            return met.at + sizeof value;
         }
     }
 
-    /// Reads a message that takes `size` bytes of memory.
-    [[gnu::noinline]] const char* read_nested(ReadBody read_body, void* message, std::size_t size,
-                                              const char* at, const char* end) {
-        const Span body = read_delimited(at, end);
+    /// Merges the fields in the range into a message. One without `unknown_fields` drops those.
+    [[gnu::noinline]] const char* read_message(const MessageReader& reader, void* message, const char* at,
+                                               const char* end) {
+        const std::size_t mark = unknown.size();
+        if (depth++ > limits.max_depth) [[unlikely]] {
+            return fail_depth(at);
+        }
+        Met met{.end = end};
+        met.move_to(at);
+        while (met.start != end) {
+            at = met.start;
+            reader.read_fields(*this, message, met);
+            if (met.start == nullptr) [[unlikely]] {
+                return fail_in(reader.field_names, number_in(met.tag));
+            }
+            if (met.start == at) [[unlikely]] {
+                met.move_to(met.unknown != nullptr ? gather_unknown(at, end) : skip_field(at, end));
+                if (met.start == nullptr) {
+                    return nullptr;
+                }
+            }
+        }
+        --depth;
+        return unknown.size() == mark ? end : keep_unknown(*met.unknown, mark, end);
+    }
+
+    [[gnu::noinline]] const char* read_nested(const MessageReader& reader, void* message, const Met& met) {
+        const Span body = read_delimited(met.at, met.end);
         if (body.end == nullptr) {
-            return fail_value(WireType::delimited, at, end);
+            return fail_value(WireType::delimited, met.at, met.end);
         }
-        return budget.take(size) ? read_body(*this, message, body.begin, body.end) : fail_budget(at);
+        return budget.take(reader.size) ? read_message(reader, message, body.begin, body.end)
+                                        : fail_budget(met.at);
     }
 
-    [[gnu::noinline]] static const char* read_string(Input& input, void* string, const char* begin,
-                                                     const char* end) {
+    [[gnu::noinline]] const char* read_string(String& value, const char* begin, const char* end) {
         if (distance(begin, end) > String::max_size()) {
-            return input.fail(begin, "a string cannot hold 4 GiB");
+            return fail(begin, "a string cannot hold 4 GiB");
         }
-        *static_cast<String*>(string) = input.pool.string({begin, distance(begin, end)});
+        value = pool.string({begin, distance(begin, end)});
         return end;
     }
 
-    [[gnu::noinline]] const char* read(String& value, const char* at, const char* end) {
-        const Span text = read_delimited(at, end);
-        return text.end != nullptr ? read_string(*this, &value, text.begin, text.end)
-                                   : fail_value(WireType::delimited, at, end);
+    const char* read(String& value, const Met& met) {
+        const Span text = read_delimited(met.at, met.end);
+        return text.end != nullptr ? read_string(value, text.begin, text.end)
+                                   : fail_value(WireType::delimited, met.at, met.end);
     }
 
-    [[gnu::noinline]] const char* read(Bytes& value, const char* at, const char* end) {
-        const Span data = read_delimited(at, end);
+    const char* read(Bytes& value, const Met& met) {
+        const Span data = read_delimited(met.at, met.end);
         if (data.end == nullptr) {
-            return fail_value(WireType::delimited, at, end);
+            return fail_value(WireType::delimited, met.at, met.end);
         }
         value = shared != nullptr ? shared->slice(distance(bytes.data(), data.begin), data.size())
                                   : Bytes::copy(data.view());
         return data.end;
     }
 
+private:
     /// Passes the whole field at the cursor, of any number and wire type.
-    [[gnu::noinline]] const char* skip_field(const char* at, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* skip_field(const char* at, const char* end) {
         const Varint prefix = read_prefix(at, end);
         if (prefix.next == nullptr) {
             return fail_value(WireType::varint, at, end);
@@ -162,7 +216,7 @@ struct Input {
         return next != nullptr ? next : fail_value(type, prefix.next, end);
     }
 
-    [[gnu::noinline]] const char* gather_unknown(const char* at, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* gather_unknown(const char* at, const char* end) {
         const char* next = skip_field(at, end);
         if (next != nullptr) {
             unknown.append(at, distance(at, next));
@@ -171,18 +225,16 @@ struct Input {
     }
 
     /// Moves the unknown fields gathered since `mark` into their message.
-    [[gnu::noinline]] const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
         // A message that is merged again and again would be copied each time.
         if (!budget.take(kept.size()) || unknown.size() - mark > String::max_size() - kept.size()) {
             return fail_budget(end);
         }
-        unknown.insert(mark, kept.view());
-        kept = std::string_view(unknown).substr(mark);
+        kept = concat(kept, std::string_view(unknown).substr(mark));
         unknown.resize(mark);
         return end;
     }
 
-private:
     static const char* skip_value(WireType type, const char* at, const char* end) noexcept {
         if (type == WireType::varint) {
             return read_varint(at, end).next;

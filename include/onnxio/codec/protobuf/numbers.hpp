@@ -4,128 +4,147 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <cstring>
 
 #include "onnxio/codec/protobuf/input.hpp"
+#include "onnxio/codec/protobuf/lists.hpp"
 #include "onnxio/codec/protobuf/varint_words.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
-#include "onnxio/core/system/memory.hpp"
 
 // Reading the numbers of a list that stand in a row. They are counted before anything is
 // allocated, so that a list is allocated once and no length is trusted.
 namespace onnxio::detail::wire {
 
-/// Exact for a list that arrives in one run, and geometric for one that arrives in many.
-template <class T>
-[[gnu::noinline]] void reserve_more(std::vector<T>& list, std::size_t count) {
-    if (count > list.capacity() - list.size()) {
-        list.reserve(list.size() + (std::max)(count, list.size()));
-        expect_writes(list.data(), list.capacity() * sizeof(T));
+struct NumbersReader {
+    WireType type;
+    std::size_t width;  ///< Of an element in memory.
+    Extend extend;
+    void (*trim)(void* list);
+};
+
+template <class Bits>
+void store_varints(void* elements, const std::uint64_t* values, std::size_t count) noexcept {
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto bits = from_varint<Bits>(values[i]);
+        std::memcpy(static_cast<std::byte*>(elements) + i * sizeof bits, &bits, sizeof bits);
     }
+}
+
+/// Reads as many varints as fit in `[out, full)`, moves the cursor, and returns the end of the values.
+inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, const char* end,
+                                        std::uint64_t* out, const std::uint64_t* full) {
+    if (tag == no_tag) {
+        read_varint_blocks<false>(tag, at, end, out, full);
+    } else if (tag < 0x80) {
+        read_varint_blocks<true>(tag, at, end, out, full);
+    }
+    while (out != full) {
+        const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
+        const Varint read = value != nullptr ? read_varint(value, end) : Varint();
+        if (read.next == nullptr) {
+            break;
+        }
+        *out++ = read.value;
+        at = read.next;
+    }
+    return out;
 }
 
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
 /// Returns where it stopped, which is at anything malformed.
-template <class T>
-[[gnu::noinline]] const char* read_varints(std::vector<T>& list, std::uint32_t tag, const char* at,
-                                           const char* end) {
-    // Values pass through a buffer, because resizing the list first would write all of it twice.
-    std::array<T, 1024> buffer;
-    T* const full = buffer.data() + buffer.size();
-    const bool was_empty = list.empty();
-    for (T* out = full; out == full;) {
-        out = buffer.data();
-        if (tag == no_tag) {
-            read_varint_blocks<false>(tag, at, end, out, full);
-        } else if (tag < 0x80) {
-            read_varint_blocks<true>(tag, at, end, out, full);
-        }
-        while (out != full) {
-            const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
-            const Varint read = value != nullptr ? read_varint(value, end) : Varint();
-            if (read.next == nullptr) {
-                break;
-            }
-            *out++ = from_varint<T>(read.value);
-            at = read.next;
-        }
+[[gnu::noinline]] inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
+                                                  const char* at, const char* end) {
+    std::array<std::uint64_t, 1024> batch;
+    bool has_spare = false;
+    for (bool is_first = true, is_full = true; is_full; is_first = false) {
+        std::uint64_t* const values = batch.data();
+        const std::uint64_t* filled = read_varint_batch(tag, at, end, values, values + batch.size());
+        const auto count = static_cast<std::size_t>(filled - values);
+        is_full = count == batch.size();
         // Tagged values are counted in pairs with their tags; any other fields make that an overestimate.
-        const bool is_long = out == full && list.empty();
-        const std::size_t more = is_long ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
-        reserve_more(list, static_cast<std::size_t>(out - buffer.data()) + more);
-        list.insert(list.end(), buffer.data(), out);
+        const bool counts_rest = is_first && is_full && reader.extend(list, 0, 0).index == 0;
+        const std::size_t spare = counts_rest ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
+        has_spare = has_spare || counts_rest;
+        void* elements = reader.extend(list, count, spare).data;
+        if (reader.width == sizeof(std::uint64_t)) {
+            std::copy_n(values, count, static_cast<std::uint64_t*>(elements));
+        } else if (reader.width == sizeof(std::uint32_t)) {
+            store_varints<std::uint32_t>(elements, values, count);
+        } else {
+            store_varints<std::uint8_t>(elements, values, count);
+        }
     }
-    if (was_empty && list.capacity() / 4 > list.size()) [[unlikely]] {
-        list = std::vector<T>(list);  // or each level of nesting could keep room for all the bytes below it
+    if (has_spare) {
+        reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
     }
     return at;
 }
 
 /// Appends `count` little-endian values that lie `stride` bytes apart.
-template <class T>
-[[gnu::noinline]] void read_fixed(std::vector<T>& list, const char* at, std::size_t count,
-                                  std::size_t stride) {
-    constexpr std::size_t cached = 4096;  // so that what `resize` clears is still in the cache
-    reserve_more(list, count);
-    for (std::size_t done = 0; done < count; done += cached) {
-        const std::size_t step = (std::min)(cached, count - done);
-        list.resize(list.size() + step);
-        T* out = &list[list.size() - step];
-        if (stride == sizeof(T)) {
-            copy_little(out, at + done * stride, step, sizeof(T));
-            continue;
+[[gnu::noinline]] inline void read_fixed(const NumbersReader& reader, void* list, const char* at,
+                                         std::size_t count, std::size_t stride) {
+    constexpr std::size_t cached = 4096;  // so that what `extend` clears is still in the cache
+    while (count != 0) {
+        const std::size_t step = (std::min)(cached, count);
+        count -= step;
+        auto* out = static_cast<std::byte*>(reader.extend(list, step, count).data);
+        if (stride == reader.width) {
+            copy_little(out, at, step, stride);
         }
-        for (std::size_t i = 0; i < step; ++i) {
-            copy_little(out + i, at + (done + i) * stride, 1, sizeof(T));
+        for (std::size_t i = 0; stride != reader.width && i < step; ++i) {
+            if (reader.width == sizeof(float)) {
+                copy_little(out + i * sizeof(float), at + i * stride, 1, sizeof(float));
+            } else {
+                copy_little(out + i * sizeof(double), at + i * stride, 1, sizeof(double));
+            }
         }
+        at += count != 0 ? step * stride : 0;
     }
 }
 
-/// Reads the fixed-width values of one tag from `at`, which is just past the first tag.
-template <class T>
-[[gnu::noinline]] const char* read_tagged_fixed(std::vector<T>& list, std::uint32_t tag, const char* at,
-                                                const char* end) {
-    if (distance(at, end) < sizeof(T)) {
+/// Reads the fixed-width values that follow the tag that was met, or returns null.
+inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, const Met& met) {
+    if (distance(met.at, met.end) < reader.width) {
         return nullptr;
     }
-    const std::size_t stride = varint_size(tag) + sizeof(T);
-    const char* next = at + sizeof(T);
-    while (distance(next, end) >= stride && skip_tag(tag, next, end) == next + stride - sizeof(T)) {
+    const std::size_t tag_size = varint_size(met.tag);
+    const std::size_t stride = tag_size + reader.width;
+    const char* next = met.at + reader.width;
+    while (distance(next, met.end) >= stride && skip_tag(met.tag, next, met.end) == next + tag_size) {
         next += stride;
     }
-    read_fixed(list, at, distance(at, next) / stride + 1, stride);
+    read_fixed(reader, list, met.at, distance(met.at, next) / stride + 1, stride);
     return next;
 }
 
-template <WireType Type, class Value>
-const char* read_packed(Input& input, std::vector<Value>& list, const char* at, const char* end) {
-    const Span run = read_delimited(at, end);
+inline const char* read_packed(Input& input, const NumbersReader& reader, void* list, const Met& met) {
+    const Span run = read_delimited(met.at, met.end);
     if (run.end == nullptr) {
-        return input.fail_value(WireType::delimited, at, end);
+        return input.fail_value(WireType::delimited, met.at, met.end);
     }
-    if constexpr (Type == WireType::varint) {
-        at = read_varints(list, no_tag, run.begin, run.end);
+    const char* at = nullptr;
+    if (reader.type == WireType::varint) {
+        at = read_varints(reader, list, no_tag, run.begin, run.end);
     } else {
-        read_fixed(list, run.begin, run.size() / sizeof(Value), sizeof(Value));
-        at = run.end - run.size() % sizeof(Value);
+        read_fixed(reader, list, run.begin, run.size() / reader.width, reader.width);
+        at = run.end - run.size() % reader.width;
     }
     return at == run.end ? at : input.fail(at, "a packed list holds an incomplete number");
 }
 
-/// Takes either encoding, whichever the schema asks for. `start` is at the tag, and `at` just past it.
-template <WireType Type, class Value>
-[[gnu::noinline]] const char* read_numbers(Input& input, std::vector<Value>& list, std::uint32_t tag,
-                                           const char* start, const char* at, const char* end) {
-    if (wire_type_in(tag) == WireType::delimited) {
-        return read_packed<Type>(input, list, at, end);
+/// Takes either encoding, whichever the schema asks for.
+[[gnu::noinline]] inline const char* read_numbers(Input& input, void* list, const Met& met,
+                                                  const NumbersReader& reader) {
+    if (wire_type_in(met.tag) == WireType::delimited) {
+        return read_packed(input, reader, list, met);
     }
-    const char* next = nullptr;
-    if constexpr (Type == WireType::varint) {
-        next = read_varints(list, tag, start, end);
-    } else {
-        next = read_tagged_fixed(list, tag, at, end);
+    if (wire_type_in(met.tag) != reader.type) {
+        return met.start;
     }
-    return next != nullptr && next != start ? next : input.fail_value(Type, at, end);
+    const char* next = reader.type == WireType::varint
+                           ? read_varints(reader, list, met.tag, met.start, met.end)
+                           : read_tagged_fixed(reader, list, met);
+    return next != nullptr && next != met.start ? next : input.fail_value(reader.type, met.at, met.end);
 }
 
 }  // namespace onnxio::detail::wire

@@ -1,14 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "onnxio/codec/options.hpp"
 #include "onnxio/codec/protobuf/input.hpp"
+#include "onnxio/codec/protobuf/lists.hpp"
 #include "onnxio/codec/protobuf/numbers.hpp"
 #include "onnxio/codec/protobuf/runs.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
@@ -20,149 +20,112 @@
 namespace onnxio::detail {
 namespace wire {
 
-template <Message T>
-const char* read_message(Input& input, void* erased, const char* at, const char* end);
+/// A `ReadFields`, and the `field_names` that go with it.
+template <class T, class Indices = FieldIndices<T>>
+struct Fields;
 
-/// Reads one value at a cursor that is just past its tag.
-template <WireType Type, class Value>
-const char* read_value(Input& input, Value& value, const char* at, const char* end) {
-    if constexpr (Message<Value>) {
-        return input.read_nested(read_message<Value>, &value, sizeof value, at, end);
-    } else if constexpr (Type == WireType::delimited) {
-        return input.read(value, at, end);
-    } else {
-        return input.read_number<Type>(value, at, end);
-    }
-}
+template <class T>
+inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields<T>::names.text};
 
-template <class Value, bool OftenLong>
-Added extend_list(void* erased, std::size_t count) {
-    auto& list = *static_cast<std::vector<Value>*>(erased);
-    const std::size_t index = list.size();
-    if (OftenLong && count * sizeof(Value) >= huge_page) {
-        reserve_more(list, count);
-    }
-    list.resize(index + count);
-    return {&list[index], index};
-}
-
-template <class Value, bool OftenLong>
-inline constexpr ListType list_type{sizeof(Value), extend_list<Value, OftenLong>, read_message<Value>};
+template <class T, bool OftenLong>
+inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
 template <bool OftenLong>
-inline constexpr ListType list_type<String, OftenLong>{sizeof(String), extend_list<String, true>,
-                                                       Input::read_string};
+inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
+                                                           {sizeof(String), nullptr, nullptr}};
 
-/// A field as it was met: `start` is at its tag, `at` just past that, and `end` is its message's end.
-struct Met {
-    std::uint32_t tag;
-    const char* start;
-    const char* at;
-    const char* end;
-};
+template <class T, WireType Type>
+inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, trim_list<T>};
 
-/// Returns `met.start` for a field that turns out to be unknown: one of another wire type, or a number
-/// that a closed enum does not list.
-template <class F>
-const char* read_field(Input& input, typename F::Owner& message, const Met& met) {
-    using Value = typename F::Value;
-    constexpr WireType type = F::is_map ? WireType::delimited : wire_type_of(F::type);
-    constexpr std::uint32_t tag = make_tag(F::number, type);
-    if (met.tag != tag && !(F::is_list && met.tag == make_tag(F::number, WireType::delimited))) {
+template <class Kind>
+[[gnu::noinline]] const char* read_singular(Input& input, typename Kind::Member& member, const Met& met) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    if (wire_type_in(met.tag) != type) [[unlikely]] {
         return met.start;
     }
-    if constexpr ((F::row.traits & watched) != 0) {
+    if constexpr (Kind::is_watched) {
         input.met_watched = true;
     }
-    if constexpr (F::is_map) {
-        MapEntry<F> entry;
-        const char* next =
-            input.read_nested(read_message<MapEntry<F>>, &entry, sizeof(Value), met.at, met.end);
-        insert_entry(message, entry);
-        return next;
-    } else if constexpr (F::is_list && type == WireType::delimited) {
-        constexpr bool is_often_long = (F::row.traits & often_long) != 0;
-        return read_run(input, list_type<Value, is_often_long>, &F::member(message), tag, met.at, met.end);
-    } else if constexpr (F::is_list) {
-        static_assert(!is_closed_enum<F>, "no schema here has a list of a closed enum");
-        return read_numbers<type>(input, F::member(message), met.tag, met.start, met.at, met.end);
-    } else if constexpr (is_closed_enum<F>) {
-        Value value{};
-        const char* next = read_value<type>(input, value, met.at, met.end);
+    if constexpr (Kind::is_message) {
+        return input.read_nested(message_reader<typename Kind::Value>, &input.pool.add_to<Kind>(member), met);
+    } else if constexpr (type == WireType::delimited) {
+        return input.read(Kind::add_to(member), met);
+    } else if constexpr (is_closed_enum<Kind>) {
+        typename Kind::Value value{};
+        const char* next = input.read_number<type>(value, met);
         if (next != nullptr && enum_name(value).empty()) {
             return met.start;
         }
-        F::add(message) = value;
+        Kind::add_to(member) = value;
         return next;
     } else {
-        return read_value<type>(input, input.pool.add<F>(message), met.at, met.end);
+        return input.read_number<type>(Kind::add_to(member), met);
     }
 }
 
-/// Compilers turn this chain of comparisons into a jump table.
-template <class T, std::size_t... Indices>
-const char* read_known_field(Input& input, T& message, const Met& met,
-                             std::index_sequence<Indices...> /*all*/) {
-    const std::uint32_t number = number_in(met.tag);
-    const char* next = met.start;
-    static_cast<void>(((number == FieldOf<T, Indices>::number &&
-                        (next = read_field<FieldOf<T, Indices>>(input, message, met), true)) ||
-                       ...));
+template <class Kind>
+const char* read_entry(Input& input, typename Kind::Member& map, const Met& met) {
+    if (wire_type_in(met.tag) != WireType::delimited) {
+        return met.start;
+    }
+    MapEntry<Kind> entry;
+    MessageReader reader = message_reader<MapEntry<Kind>>;
+    reader.size = sizeof(typename Kind::Value);
+    const char* next = input.read_nested(reader, &entry, met);
+    map[FieldOf<MapEntry<Kind>, 0>::get(entry)] = std::move(FieldOf<MapEntry<Kind>, 1>::add(entry));
     return next;
 }
 
-/// Each field's number, as a varint, and its name with a terminator: all that an error's path needs.
+/// Returns the cursor after the field, which is `met.start` where that turns out to be unknown.
+template <class Kind>
+const char* read_member(Input& input, typename Kind::Member& member, const Met& met) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    if constexpr (Kind::is_map) {
+        return read_entry<Kind>(input, member, met);
+    } else if constexpr (!Kind::is_list) {
+        return read_singular<Kind>(input, member, met);
+    } else if constexpr (type == WireType::delimited) {
+        return read_run(input, &member, met, list_reader<typename Kind::Value, Kind::is_often_long>);
+    } else {
+        static_assert(!is_closed_enum<Kind>, "no schema here has a list of a closed enum");
+        return read_numbers(input, &member, met, numbers_reader<typename Kind::Value, type>);
+    }
+}
+
 /// Having no pointers, it costs a program nothing but its characters.
-template <class T, std::size_t... Indices>
-constexpr auto list_fields(std::index_sequence<Indices...> /*all*/) {
-    std::array<char,
-               ((FieldOf<T, Indices>::name.size() + varint_size(FieldOf<T, Indices>::number) + 1) + ... + 1)>
-        text{};
-    char* at = text.data();
-    for (const EnumValue field : {EnumValue{FieldOf<T, Indices>::number, FieldOf<T, Indices>::name}...}) {
+template <std::size_t Size>
+struct FieldNames {
+    char text[Size]{};
+};
+
+constexpr void list_names(char* at, std::initializer_list<EnumValue> fields) noexcept {
+    for (const EnumValue& field : fields) {
         at = write_varint(at, static_cast<std::uint64_t>(field.number));
         for (const char letter : field.name) {
             *at++ = letter;
         }
         ++at;
     }
-    return text;
 }
 
-template <class T>
-inline constexpr auto field_names = list_fields<T>(FieldIndices<T>());
+template <class T, std::size_t... Indices>
+struct Fields<T, std::index_sequence<Indices...>> {
+    /// Writers keep the order of the table, so one straight pass nearly always reads the whole message.
+    /// Unlike a jump table, its branches are easy to predict.
+    static void read(Input& input, void* erased, Met& met) {
+        T& message = *static_cast<T*>(erased);
+        if constexpr (requires { message.unknown_fields; }) {
+            met.unknown = &message.unknown_fields;
+        }
+        std::uint32_t number = number_in(met.tag);
+        ((number = number != row_of<T, Indices>.number ? number : met.move_to(read_member<KindOf<T, Indices>>(input, message.*row_of<T, Indices>.member, met))), ...);
+    }
 
-/// Merges the fields in the range into a `T`. A struct without `unknown_fields` drops those.
-template <Message T>
-[[gnu::noinline]] const char* read_message(Input& input, void* erased, const char* at, const char* end) {
-    T& message = *static_cast<T*>(erased);
-    constexpr bool keeps_unknown = requires { message.unknown_fields; };
-    const std::size_t mark = input.unknown.size();
-    if (input.depth++ > input.limits.max_depth) [[unlikely]] {
-        return input.fail_depth(at);
-    }
-    while (at < end) {
-        const Varint prefix = read_prefix(at, end);
-        const auto tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
-        const char* next = read_known_field(input, message, {tag, at, prefix.next, end}, FieldIndices<T>());
-        if (next == nullptr) [[unlikely]] {
-            return input.fail_in(field_names<T>.data(), number_in(tag));
-        }
-        if (next == at) [[unlikely]] {
-            next = keeps_unknown ? input.gather_unknown(at, end) : input.skip_field(at, end);
-            if (next == nullptr) {
-                return nullptr;
-            }
-        }
-        at = next;
-    }
-    --input.depth;
-    if constexpr (keeps_unknown) {
-        if (input.unknown.size() != mark) [[unlikely]] {
-            return input.keep_unknown(message.unknown_fields, mark, end);
-        }
-    }
-    return end;
-}
+    static constexpr auto names = [] {
+        FieldNames<((row_of<T, Indices>.name.size() + varint_size(row_of<T, Indices>.number) + 1) + ... + 1)> made;
+        list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
+        return made;
+    }();
+};
 
 /// `shared` holds the same bytes where `Bytes` fields may point into them, and is otherwise null.
 template <Message T>
@@ -171,7 +134,7 @@ Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOpti
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
-        if (bytes.empty() || read_message<T>(input, &message, bytes.data(), bytes.data() + bytes.size())) {
+        if (bytes.empty() || input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
             if (options.met_watched != nullptr) {
                 *options.met_watched = input.met_watched;
             }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "onnxio/codec/protobuf/input.hpp"
+#include "onnxio/codec/protobuf/lists.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
 #include "onnxio/core/system/memory.hpp"
 #include "onnxio/core/system/threads.hpp"
@@ -14,17 +15,9 @@
 // Reading the strings or messages of a list that stand in a row, on one thread or several.
 namespace onnxio::detail::wire {
 
-/// The elements that were appended to a list.
-struct Added {
-    void* data;
-    std::size_t index;
-};
-
-/// A list's element type, erased, so that every list shares this code.
-struct ListType {
-    std::size_t element_size;
-    Added (*extend)(void* list, std::size_t count);
-    ReadBody read;
+struct ListReader {
+    Extend extend;
+    MessageReader element;  ///< Only a size where the elements are strings.
 };
 
 /// Sound, delimited fields of one tag. `begin` is just past the first tag.
@@ -38,35 +31,51 @@ struct Run {
 /// A run is cut into parts of about this many bytes, which threads take in turn.
 inline constexpr std::size_t run_part_size = std::size_t{256} << 10U;
 
-/// Counting first means that a list is allocated once, and that no length is trusted.
-inline Run measure_run(std::uint32_t tag, const char* at, const char* end) noexcept {
-    constexpr std::size_t lookahead = 1024;  // each length depends on the last, so the CPU cannot run ahead
-    Run run{.begin = at, .end = at, .next = at};
-    do {
-        const Span value = read_delimited(run.next, end);
-        if (value.end == nullptr) {
-            run.next = nullptr;
-            break;
-        }
-        prefetch(value.end + (std::min)(distance(value.end, end), lookahead));
-        run = {at, value.end, run.count + 1, skip_tag(tag, value.end, end)};
-    } while (run.next != nullptr && distance(at, run.end) < run_part_size);
-    return run;
+/// Each length depends on the last, so the CPU cannot run ahead by itself.
+inline void fetch_ahead(const char* at, const char* end) noexcept {
+    constexpr std::size_t lookahead = 2048;
+    constexpr std::size_t line = 64;
+    constexpr std::size_t lines = 4;
+    for (std::size_t i = 0; i < lines && distance(at, end) > lookahead + lines * line; ++i) {
+        prefetch(at + lookahead + i * line);
+    }
 }
 
-inline const char* read_elements(Input& input, const ListType& type, Added added, const Run& run) {
+/// Counting first means that a list is allocated once, and that no length is trusted.
+template <bool IsLong>
+inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) noexcept {
+    const char* last = begin;
+    const char* next = begin;
+    std::size_t count = 0;
+    do {
+        const Span value = read_delimited(next, end);
+        if (value.end == nullptr) {
+            next = nullptr;
+            break;
+        }
+        if constexpr (IsLong) {
+            fetch_ahead(value.end, end);
+        }
+        ++count;
+        last = value.end;
+        next = last != end ? skip_tag(tag, last, end) : nullptr;
+    } while (next != nullptr && distance(begin, last) < run_part_size);
+    return {begin, last, count, next};
+}
+
+inline const char* read_elements(Input& input, const ListReader& type, Added added, const char* at, const char* end) {
     auto* element = static_cast<std::byte*>(added.data);
-    const char* at = run.begin;
-    for (std::size_t index = added.index;; ++index, element += type.element_size) {
-        const Span body = read_delimited(at, run.end);
-        at = type.read(input, element, body.begin, body.end);
-        if (at == run.end) {
+    for (std::size_t index = added.index;; ++index, element += type.element.size) {
+        const Span body = read_delimited(at, end);
+        at = type.element.read_fields != nullptr ? input.read_message(type.element, element, body.begin, body.end)
+ : input.read_string(*static_cast<String*>(static_cast<void*>(element)), body.begin, body.end);
+        if (at == end) {
             return at;
         }
         if (at == nullptr) [[unlikely]] {
             return input.fail_at_index(index);
         }
-        at = read_prefix(at, run.end).next;
+        at = read_prefix(at, end).next;
     }
 }
 
@@ -76,7 +85,7 @@ struct RunPart {
 };
 
 /// Fails without saying why, since the first fault that a thread meets need not be the file's first.
-inline bool read_parts_on_threads(Input& input, const ListType& type, void* elements,
+[[gnu::cold]] inline bool read_parts_on_threads(Input& input, const ListReader& type, void* elements,
                                   const std::vector<RunPart>& parts) {
     const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input.threads, parts.size()));
     const std::uint64_t share = input.budget.left() / threads;
@@ -87,8 +96,8 @@ inline bool read_parts_on_threads(Input& input, const ListType& type, void* elem
     run_on_threads(threads, [&] {
         Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
-            void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element_size;
-            if (read_elements(own, type, {first, 0}, parts[index].run) == nullptr) {
+            void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element.size;
+            if (read_elements(own, type, {first, 0}, parts[index].run.begin, parts[index].run.end) == nullptr) {
                 failed = true;
             }
         }
@@ -102,41 +111,43 @@ inline bool read_parts_on_threads(Input& input, const ListType& type, void* elem
     return !input.failed_on_threads;
 }
 
-[[gnu::noinline]] inline const char* read_long_run(Input& input, const ListType& type, void* list,
-                                                   std::uint32_t tag, const Run& first, const char* end) {
+[[gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type, void* list,
+                                                   std::uint32_t tag, const char* begin, const char* end) {
     std::vector<RunPart> parts;
-    Run whole{.begin = first.begin};
-    for (Run part = first; part.count != 0;
-         part = part.next != nullptr ? measure_run(tag, part.next, end) : Run()) {
+    Run whole{.begin = begin};
+    for (Run part = measure_run<true>(tag, begin, end); part.count != 0;
+         part = part.next != nullptr ? measure_run<true>(tag, part.next, end) : Run()) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
     }
-    if (!input.budget.take(std::uint64_t{whole.count} * type.element_size)) {
+    if (!input.budget.take(std::uint64_t{whole.count} * type.element.size)) {
         return input.fail_budget(whole.begin);
     }
-    const Added added = type.extend(list, whole.count);
+    const Added added = type.extend(list, whole.count, 0);
     if (input.threads <= 1 || distance(whole.begin, whole.end) < 4 * run_part_size) {
-        return read_elements(input, type, added, whole);
+        return read_elements(input, type, added, whole.begin, whole.end);
     }
     return read_parts_on_threads(input, type, added.data, parts) ? whole.end : nullptr;
 }
 
-/// Reads all the values that follow each other under `tag`.
-[[gnu::noinline]] inline const char* read_run(Input& input, const ListType& type, void* list,
-                                              std::uint32_t tag, const char* at, const char* end) {
-    const Run run = measure_run(tag, at, end);
+/// Reads all the values that follow each other under the tag that was met.
+[[gnu::noinline]] inline const char* read_run(Input& input, void* list, const Met& met, const ListReader& type) {
+    if (wire_type_in(met.tag) != WireType::delimited) [[unlikely]] {
+        return met.start;
+    }
+    const Run run = measure_run<false>(met.tag, met.at, met.end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, type, list, tag, run, end);
+        return read_long_run(input, type, list, met.tag, met.at, met.end);
     }
     if (run.count == 0) [[unlikely]] {
-        input.fail_value(WireType::delimited, at, end);
-        return input.fail_at_index(type.extend(list, 1).index);
+        input.fail_value(WireType::delimited, met.at, met.end);
+        return input.fail_at_index(type.extend(list, 1, 0).index);
     }
-    if (!input.budget.take(std::uint64_t{run.count} * type.element_size)) [[unlikely]] {
-        return input.fail_budget(at);
+    if (!input.budget.take(std::uint64_t{run.count} * type.element.size)) [[unlikely]] {
+        return input.fail_budget(met.at);
     }
-    return read_elements(input, type, type.extend(list, run.count), run);
+    return read_elements(input, type, type.extend(list, run.count, 0), run.begin, run.end);
 }
 
 }  // namespace onnxio::detail::wire

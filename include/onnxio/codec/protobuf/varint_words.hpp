@@ -63,15 +63,13 @@ inline char* write_varint_padded(char* at, std::uint64_t value) noexcept {
     return at + last + 1;
 }
 
-inline constexpr std::uint32_t no_tag = 0;
-
 /// Reads varints into `[out, full)` while 64 bytes and a word of slack remain, and moves both cursors.
 /// With a one-byte `tag`, each value must follow that tag. It stops early at whatever is unusual, and
 /// leaves that to `read_varint`.
-template <bool Tagged, class T>
-void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, T*& filled, const T* full) {
+template <bool Tagged>
+void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, std::uint64_t*& filled, const std::uint64_t* full) {
     const char* at = cursor;
-    T* out = filled;
+    std::uint64_t* out = filled;
     bool usual = true;
     while (usual && distance(at, end) >= 64 + sizeof(std::uint32_t) && full - out >= 64) {
         const char* block = at;
@@ -85,8 +83,7 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
                 break;
             }
             const bool is_short = distance(value, next) <= sizeof(std::uint32_t);
-            *out++ = from_varint<T>(is_short ? pack_varint(load_little<std::uint32_t>(value))
-                                             : read_long_varint(value, end).value);
+            *out++ = is_short ? pack_varint(load_little<std::uint32_t>(value)) : read_long_varint(value, end).value;
             at = next;
             stops &= stops - 1;
         }

@@ -17,6 +17,7 @@ enum class WireType : std::uint32_t { varint, fixed64, delimited, group_start, g
 
 inline constexpr std::size_t longest_varint = 10;
 inline constexpr std::size_t longest_tag = 5;
+inline constexpr std::uint32_t no_tag = 0;
 
 constexpr WireType wire_type_of(FieldType type) noexcept {
     switch (type) {

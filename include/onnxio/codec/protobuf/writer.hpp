@@ -3,17 +3,15 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include "onnxio/codec/options.hpp"
+#include "onnxio/codec/protobuf/pass.hpp"
 #include "onnxio/codec/protobuf/plan.hpp"
 #include "onnxio/codec/protobuf/varint_words.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
-#include "onnxio/core/fields.hpp"
 #include "onnxio/core/sink.hpp"
 #include "onnxio/core/system/memory.hpp"
 
@@ -21,187 +19,133 @@
 namespace onnxio::detail {
 namespace wire {
 
-struct Output {
-    Sink& sink;
-    Plan& plan;
-    std::string* target = nullptr;  ///< What the sink appends to, if threads may write there directly.
+/// The second pass, which follows a `Plan`.
+class Output : public PassSettings {
+public:
+    /// `target` is what the sink appends to, if threads may write there directly.
+    Output(Sink& sink, const Plan& plan, std::string* target) noexcept
+        : PassSettings(plan),
+          sink_(sink),
+          next_length_(plan.lengths().data()),
+          next_part_(plan.parts().data()),
+          target_(target) {}
 
-    /// A tag and the varint after it: a value or a length.
-    [[gnu::noinline]] void write_head(std::uint32_t tag, std::uint64_t value) const {
-        sink.commit(write_varint(write_varint(sink.reserve(longest_tag + longest_varint), tag), value));
+    [[gnu::noinline]] void varint(std::uint32_t tag, std::uint64_t value) {
+        sink_.commit(write_varint(write_varint(sink_.reserve(longest_tag + longest_varint), tag), value));
     }
 
-    [[gnu::noinline]] void write_length(std::uint32_t tag) const { write_head(tag, plan.next_length()); }
-
-    [[gnu::noinline]] void write_delimited(std::uint32_t tag, std::string_view bytes) const {
-        if (bytes.size() >= 0x80 || tag >= 0x80) {
-            write_head(tag, bytes.size());
-            sink.write(bytes);
+    [[gnu::noinline]] void bytes(std::uint32_t tag, std::string_view value) {
+        if (value.size() >= 0x80 || tag >= 0x80 || tag == no_tag) {
+            if (tag != no_tag) {
+                varint(tag, value.size());
+            }
+            sink_.write(value);
             return;
         }
-        char* at = sink.reserve(2 + bytes.size());
+        char* at = sink_.reserve(2 + value.size());
         at[0] = static_cast<char>(tag);
-        at[1] = static_cast<char>(bytes.size());
-        sink.commit(at + 2 + bytes.size());
-        bytes.copy(at + 2, bytes.size());
+        at[1] = static_cast<char>(value.size());
+        sink_.commit(at + 2 + value.size());
+        value.copy(at + 2, value.size());
     }
 
-    /// Each number follows `tag`, unless that is `no_tag`.
-    template <WireType Type, class Value>
-    [[gnu::noinline]] void write_numbers(std::uint32_t tag, std::span<const Value> values) const {
+    template <WireType Type, class Number>
+    void numbers(std::uint32_t tag, const Number* value, std::size_t count) {
         if (Type != WireType::varint && is_little_endian && tag == no_tag) {
-            sink.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
-            return;
+            return bytes(no_tag, {reinterpret_cast<const char*>(value), count * sizeof(Number)});
         }
-        while (!values.empty()) {
-            const std::span<const Value> batch = values.first((std::min<std::size_t>)(values.size(), 256));
-            char* at = sink.reserve(batch.size() * (longest_tag + longest_varint));
-            for (const Value& value : batch) {
+        while (count != 0) {
+            const std::size_t batch = (std::min<std::size_t>)(count, 256);
+            char* at = sink_.reserve(batch * (longest_tag + longest_varint));
+            for (const Number* end = value + batch; value != end; ++value) {
                 at = tag == no_tag ? at : write_varint(at, tag);
                 if constexpr (Type == WireType::varint) {
-                    at = write_varint_padded(at, to_varint(value));
+                    at = write_varint_padded(at, to_varint(*value));
                 } else {
-                    store_little(at, value);
-                    at += sizeof value;
+                    store_little(at, *value);
+                    at += sizeof(Number);
                 }
             }
-            sink.commit(at);
-            values = values.subspan(batch.size());
+            sink_.commit(at);
+            count -= batch;
         }
     }
-};
 
-template <Message T>
-void write_fields(const Output& output, const T& message);
-
-template <FieldType Type, class Value>
-void write_value(const Output& output, std::uint32_t tag, const Value& value) {
-    constexpr WireType type = wire_type_of(Type);
-    if constexpr (Type == FieldType::message) {
-        output.write_length(tag);
-        write_fields(output, value);
-    } else if constexpr (type == WireType::delimited) {
-        output.write_delimited(tag, value.view());
-    } else if constexpr (type == WireType::varint) {
-        output.write_head(tag, to_varint(value));
-    } else {
-        output.write_numbers<type, Value>(tag, {&value, 1});
-    }
-}
-
-template <FieldType Type, class Value>
-void write_values(const Output& output, std::uint32_t tag, const Values& values) {
-    if constexpr (wire_type_of(Type) == WireType::delimited) {
-        for (const Value& value : values.as<Value>()) {
-            write_value<Type>(output, tag, value);
+    [[gnu::noinline]] std::size_t enter(std::uint32_t tag) {
+        const std::uint64_t length = *next_length_++;
+        if (tag != no_tag) {
+            varint(tag, length);
         }
-    } else {
-        output.write_numbers<wire_type_of(Type)>(tag, values.as<Value>());
+        return 0;
     }
-}
 
-using WriteValues = void (*)(const Output&, std::uint32_t, const Values&);
+    void leave(std::uint32_t /*tag*/, std::size_t /*mark*/) noexcept {}
 
-[[gnu::noinline]] inline void write_parts(const Output& output, WriteValues write, std::uint32_t tag,
-                                          const Values& values) {
-    std::vector<Plan::Part>& parts = output.plan.next_parts();
-    if (output.target == nullptr) {
-        for (std::size_t index = 0; index < parts.size(); ++index) {
-            write({output.sink, parts[index].plan}, tag, values.part(index));
+    [[gnu::cold, gnu::noinline]] void divide(Show<Output> show, std::uint32_t tag, const LongList& list) {
+        const std::size_t count = list.part_count();
+        const PlannedPart* const parts = std::exchange(next_part_, next_part_ + count);
+        const auto write_part = [&](Sink& sink, std::size_t index) {
+            Output own(sink, parts[index], stand_ins);
+            list.show_part(own, show, tag, index);
+        };
+        if (target_ == nullptr) {
+            for (std::size_t index = 0; index < count; ++index) {
+                write_part(sink_, index);
+            }
+            return;
         }
-        return;
-    }
-    output.sink.flush();
-    const std::size_t start = output.target->size();
-    output.target->resize(start + static_cast<std::size_t>(parts.back().offset + parts.back().size));
-    char* const list = output.target->data() + start;
-    output.plan.share_out(parts.size(), [&](std::size_t index) {
-        Sink sink([at = list + parts[index].offset](std::string_view piece) mutable {
-            at += piece.copy(at, piece.size());
-            return Result<void>();
+        sink_.flush();
+        const std::size_t start = target_->size();
+        target_->append(static_cast<std::size_t>(parts[count - 1].offset + parts[count - 1].size), '\0');
+        char* const room = target_->data() + start;
+        list.share_out(threads, [&](std::size_t index) {
+            Sink sink([at = room + parts[index].offset](std::string_view piece) mutable {
+                at += piece.copy(at, piece.size());
+                return Result<void>();
+            });
+            write_part(sink, index);
+            sink.flush();
         });
-        write({sink, parts[index].plan}, tag, values.part(index));
-        sink.flush();
-    });
-}
-
-[[gnu::noinline]] inline void write_list(const Output& output, WriteValues write, std::uint32_t tag,
-                                         const Values& values) {
-    if (output.plan.divides(values)) {
-        write_parts(output, write, tag, values);
-    } else {
-        write(output, tag, values);
     }
-}
 
-template <class F>
-void write_field(const Output& output, const typename F::Owner& message) {
-    constexpr std::uint32_t tag = make_tag(F::number, wire_type_of(F::type));
-    constexpr std::uint32_t delimited_tag = make_tag(F::number, WireType::delimited);
-    if (!F::present(message)) {
-        return;
-    }
-    if constexpr (F::is_map) {
-        for (const auto& [key, value] : F::member(message)) {
-            output.write_length(delimited_tag);
-            write_value<F::row.key_type>(output, make_tag(1, wire_type_of(F::row.key_type)), key);
-            write_value<F::type>(output, make_tag(2, wire_type_of(F::type)), value);
-        }
-    } else if constexpr (F::is_list) {
-        if (F::is_packed) {
-            output.write_length(delimited_tag);
-        }
-        constexpr WriteValues write = write_values<F::type, typename F::Value>;
-        write_list(output, write, F::is_packed ? no_tag : tag, Values::of(F::member(message)));
-    } else {
-        write_value<F::type>(output, tag, F::get(message));
-    }
-}
+private:
+    Output(Sink& sink, const PlannedPart& part, const StandIns* replacements) noexcept
+        : PassSettings{.stand_ins = replacements}, sink_(sink), next_length_(part.lengths.data()) {}
 
-template <class T, std::size_t... Indices>
-void write_known_fields(const Output& output, const T& message, std::index_sequence<Indices...> /*all*/) {
-    (write_field<FieldOf<T, Indices>>(output, message), ...);
-}
-
-[[gnu::noinline]] inline void write_unknown_fields(const Output& output, const String& fields) {
-    output.sink.write(fields.view());
-}
-
-template <Message T>
-[[gnu::noinline]] void write_fields(const Output& output, const T& original) {
-    const T& message = output.plan.stand_in(original);
-    write_known_fields(output, message, FieldIndices<T>());
-    if (message.unknown_fields.has_value()) {
-        write_unknown_fields(output, message.unknown_fields);
-    }
-}
+    Sink& sink_;
+    const std::uint64_t* next_length_;
+    const PlannedPart* next_part_ = nullptr;
+    std::string* target_ = nullptr;
+};
 
 }  // namespace wire
 
 template <Message T>
 void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads, options.stand_ins);
-    wire::measure_fields(plan, message);
-    wire::write_fields({sink, plan}, message);
+    wire::Plan plan({options.threads, options.stand_ins});
+    wire::show_root(plan, message);
+    wire::Output output(sink, plan, nullptr);
+    wire::show_root(output, message);
 }
 
 /// The same bytes in a string that is allocated once. If the options ask about `watched` fields and there is
 /// one, it stops short of writing.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads, options.stand_ins);
-    const std::uint64_t size = wire::measure_fields(plan, message);
+    wire::Plan plan({options.threads, options.stand_ins});
+    wire::show_root(plan, message);
     std::string bytes;
     if (options.met_watched != nullptr && (*options.met_watched = plan.met_watched)) {
         return bytes;
     }
-    bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(size, max_of<std::size_t>)));
+    bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(plan.size(), max_of<std::size_t>)));
     expect_writes(bytes.data(), bytes.capacity());
     Sink sink([&bytes](std::string_view piece) {
         bytes += piece;
         return Result<void>();
     });
-    wire::write_fields({sink, plan, &bytes}, message);
+    wire::Output output(sink, plan, &bytes);
+    wire::show_root(output, message);
     sink.flush();
     return bytes;
 }

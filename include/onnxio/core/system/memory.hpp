@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -20,6 +21,15 @@ inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::s
         ::madvise(static_cast<char*>(buffer) + before, (size - before) / huge_page * huge_page,
                   MADV_HUGEPAGE);
     }
+#endif
+}
+
+/// Says that many small allocations have just been freed. glibc merges those only at its next large one,
+/// which after a whole model means fetching each from memory again; now they are still in the cache.
+inline void merge_freed() noexcept {
+#ifdef __GLIBC__
+    void* volatile large = std::malloc(2048);
+    std::free(large);
 #endif
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <exception>
-#include <functional>
 
 // `std::thread` can only throw when no thread starts, and its header is slow to compile.
 #if __has_include(<pthread.h>)
@@ -14,11 +13,14 @@ namespace onnxio::detail {
 /// One thread's share of `run_on_threads`. Each starts the next.
 class Worker {
 public:
-    Worker(unsigned threads, const std::function<void()>& work) noexcept : threads_(threads), work_(work) {}
+    using Call = void (*)(const void* work);
 
-    void run() noexcept {
+    Worker(unsigned threads, Call call, const void* work) noexcept
+        : threads_(threads), call_(call), work_(work) {}
+
+    [[gnu::cold]] void run() noexcept {
 #if __has_include(<pthread.h>)
-        Worker next(threads_ - 1, work_);
+        Worker next(threads_ - 1, call_, work_);
         pthread_t thread{};
         if (threads_ > 1 && next.start(thread)) {
             work();
@@ -57,24 +59,26 @@ private:
     void work() noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         try {
-            work_();
+            call_(work_);
         } catch (...) {
             thrown_ = std::current_exception();
         }
 #else
-        work_();
+        call_(work_);
 #endif
     }
 
     unsigned threads_;
-    const std::function<void()>& work_;
+    Call call_;
+    const void* work_;
     std::exception_ptr thrown_;
 };
 
 /// Calls `work` on this thread and on as many others as will start, `threads` at most in all, and waits
 /// for them. The calls must share out the work among themselves, however many there are.
-inline void run_on_threads(unsigned threads, const std::function<void()>& work) {
-    Worker first(threads, work);
+template <class Work>
+void run_on_threads(unsigned threads, const Work& work) {
+    Worker first(threads, [](const void* erased) { (*static_cast<const Work*>(erased))(); }, &work);
     first.run();
     first.rethrow();
 }

@@ -1,24 +1,19 @@
 #pragma once
 
+#include <concepts>
+#include <cstddef>
+#include <utility>
 #include <vector>
 
-#include "onnxio/core/walk.hpp"
-#include "onnxio/schema/tensor.hpp"
+#include "onnxio/core/fields.hpp"
+#include "onnxio/schema/data.hpp"
+#include "onnxio/schema/model.hpp"
 
 // The tensors of any message as a plain list, which keeps the work on external data out of templates.
 namespace onnxio::detail {
 
 /// Where a tensor stands, from the place where most readers accept external data to those where fewest do.
 enum class Place { initializer, attribute, elsewhere };
-
-inline Place place_of(const FieldPath& path) noexcept {
-    for (const FieldPath* step = &path; step != nullptr; step = step->parent) {
-        if (step->name == "functions" || step->name == "training_info" || step->name.starts_with("sparse_")) {
-            return Place::elsewhere;
-        }
-    }
-    return path.name == "t" || path.name == "tensors" ? Place::attribute : Place::initializer;
-}
 
 struct TensorSlot {
     const TensorProto* tensor;
@@ -29,20 +24,60 @@ struct TensorSlot {
 
 using TensorSlots = std::vector<TensorSlot>;
 
-/// A named type, so that all kinds of message share one walk.
-struct SlotCollector {
-    TensorSlots& slots;
-
-    [[gnu::noinline]] void operator()(const TensorProto& tensor, const FieldPath& path) const {
-        slots.push_back({&tensor, place_of(path)});
+/// The place of the tensors in a `T` that stands at `outer`.
+template <class T>
+constexpr Place place_inside(Place outer) noexcept {
+    if (outer == Place::elsewhere || std::same_as<T, FunctionProto> || std::same_as<T, TrainingInfoProto> ||
+        std::same_as<T, SparseTensorProto>) {
+        return Place::elsewhere;
     }
-};
+    return std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
+}
 
+template <class T, class... Ts>
+concept OneOf = (std::same_as<T, Ts> || ...);
+
+/// The messages that are worth a look. Asking the tables, as `walk` does, is slow to compile, so a test
+/// does that instead.
+template <class T>
+concept HoldsTensors = OneOf<T, TensorProto, SparseTensorProto, AttributeProto, NodeProto, GraphProto, FunctionProto, TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
+
+template <class T, std::size_t... Indices>
+void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> all);
+
+template <HoldsTensors T>
+[[gnu::noinline]] void collect(TensorSlots& slots, const T* messages, std::size_t count, Place outer) {
+    for (std::size_t i = 0; i < count; ++i) {
+        if constexpr (std::same_as<T, TensorProto>) {
+            slots.push_back({messages + i, outer});
+        } else {
+            collect_fields(slots, messages[i], place_inside<T>(outer), FieldIndices<T>());
+        }
+    }
+}
+
+template <class Kind>
+void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member, [[maybe_unused]] Place place) {
+    if constexpr (HoldsTensors<typename Kind::Value> && Kind::is_list) {
+        collect(slots, member.data(), member.size(), place);
+    } else if constexpr (HoldsTensors<typename Kind::Value>) {
+        if (Kind::is_set(member)) {
+            collect(slots, &Kind::set_value_in(member), 1, place);
+        }
+    }
+}
+
+template <class T, std::size_t... Indices>
+void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> /*all*/) {
+    (collect_member<KindOf<T, Indices>>(slots, message.*row_of<T, Indices>.member, place), ...);
+}
+
+/// In field order.
 template <Message T>
 TensorSlots tensor_slots([[maybe_unused]] const T& message) {
     TensorSlots slots;
-    if constexpr (Reaches<T, TensorProto>) {
-        walk<TensorProto>(message, SlotCollector{slots});
+    if constexpr (HoldsTensors<T>) {
+        collect(slots, &message, 1, Place::initializer);
     }
     return slots;
 }
@@ -53,7 +88,7 @@ TensorSlots tensor_slots([[maybe_unused]] const T& message) {
     TensorProto& copy = bare.edit();
     for_each_field<TensorProto>([&]<class F>(F) {
         if constexpr (!F::name.ends_with("_data") && F::name != "data_location") {
-            F::member(copy) = F::member(tensor);
+            copy.*F::row.member = tensor.*F::row.member;
         }
     });
     copy.unknown_fields = tensor.unknown_fields;
