@@ -1,5 +1,6 @@
 // NumPy's own files are compared in tests/runtime/test_run_command.py.
 #include <random>
+#include <sstream>
 
 #include "onnxio/npy.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
@@ -45,6 +46,18 @@ TEST_CASE("tensors survive an .npy file") {
         CHECK(load_npy(folder / "t.npy") == tensor);
         CHECK(support::read_file(folder / "t.npy") == serialize_npy(tensor));
     }
+}
+
+TEST_CASE("an .npy file is read from a stream, or without a mapping") {
+    const TensorProto ones = make_tensor({}, {1 << 17}, std::vector<float>(1 << 17, 1));
+    const std::string contents = serialize_npy(ones);
+    CHECK(load_npy(std::istringstream(contents)) == ones);
+
+    const support::TempFolder folder;
+    support::write_file(folder / "t.npy", contents);
+    const TensorProto loaded = load_npy(folder / "t.npy", {.map_files = false});
+    support::write_file(folder / "t.npy", std::string(contents.size(), 'x'));
+    CHECK(loaded == ones);
 }
 
 TEST_CASE("plain .npy data is aligned and shared") {

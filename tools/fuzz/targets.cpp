@@ -73,7 +73,8 @@ void fuzz_model(std::string_view input) {
 }
 
 void fuzz_npy(std::string_view input) {
-    const Result<TensorProto> tensor = try_load_npy(Bytes::borrow(input), {.base_bytes = 1U << 16U});
+    const Result<TensorProto> tensor =
+        try_load_npy(Bytes::borrow(input), {.limits = {.base_bytes = 1U << 16U}});
     if (!tensor) {
         return require_one_line(tensor.error());
     }

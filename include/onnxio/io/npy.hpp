@@ -7,32 +7,24 @@
 
 #include "onnxio/codec/npy/reader.hpp"
 #include "onnxio/codec/npy/writer.hpp"
-#include "onnxio/io/detail/reading.hpp"
+#include "onnxio/io/detail/load.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 
 namespace onnxio {
 
-/// An unnamed tensor from the contents of an .npy file, which it shares where the layout allows.
-inline Result<TensorProto> try_load_npy(const Bytes& contents, const Limits& limits = {}) {
-    return detail::read_npy(contents, limits);
-}
-
-/// A large file is mapped, as a model is.
-inline Result<TensorProto> try_load_npy(const std::filesystem::path& path, const Limits& limits = {}) {
-    const Result<Bytes> contents = detail::read_file(path.c_str(), true, nullptr);
-    Result<TensorProto> tensor = contents ? try_load_npy(*contents, limits) : contents.error();
+/// An unnamed tensor from a path, a `std::istream` or `Bytes`, whose bytes it shares where the layout allows.
+/// Of the options, `map_files`, `limits` and `progress` apply.
+inline Result<TensorProto> try_load_npy(const detail::Source& source, const LoadOptions& options = {}) {
+    const Result<Bytes> contents = detail::read_source(source, options);
+    Result<TensorProto> tensor = contents ? detail::read_npy(*contents, options.limits) : contents.error();
     if (!tensor) {
-        return tensor.error().in_file(detail::native::to_utf8(path));
+        return source.named(tensor.error());
     }
     return tensor;
 }
 
-inline TensorProto load_npy(const Bytes& contents, const Limits& limits = {}) {
-    return try_load_npy(contents, limits).value();
-}
-
-inline TensorProto load_npy(const std::filesystem::path& path, const Limits& limits = {}) {
-    return try_load_npy(path, limits).value();
+inline TensorProto load_npy(const detail::Source& source, const LoadOptions& options = {}) {
+    return try_load_npy(source, options).value();
 }
 
 /// The contents of an .npy file. A type that NumPy lacks, such as bfloat16, is an error.
