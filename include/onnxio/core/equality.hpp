@@ -80,4 +80,10 @@ bool operator==(const Box<T>& a, const Box<T>& b) {
     return a.has_value() == b.has_value() && detail::equal_messages(*a, *b);
 }
 
+/// An absent message equals none, not even an empty one.
+template <Message T>
+bool operator==(const Box<T>& a, const T& b) {
+    return a.has_value() && detail::equal_messages(*a, b);
+}
+
 }  // namespace onnxio

@@ -67,19 +67,20 @@ private:
         Location location;
     };
 
-    static std::string describe(std::string_view cause, const Location& at) {
-        std::string text = at.file;
-        if (at.line != 0) {
-            text = detail::concat(text, text.empty() ? "" : ":", at.line, ':', at.column);
-        }
-        text += text.empty() ? "" : ": ";
-        if (at.line == 0 && at.offset) {
-            text = detail::concat(text, "byte ", *at.offset, at.path.empty() ? ": " : ", in ");
-        }
-        text = detail::concat(text, at.path, at.path.empty() ? "" : ": ", cause);
-        if (!at.excerpt.empty()) {
-            text = detail::concat(text, " (at ", detail::quote(at.excerpt), ')');
-        }
+    [[gnu::cold]] static std::string describe(std::string_view cause, const Location& at) {
+        std::string text;
+        const auto add = [&text](bool applies, const auto&... parts) {
+            if (applies) {
+                (detail::append_part(text, parts), ...);
+            }
+        };
+        add(true, at.file);
+        add(at.line != 0, text.empty() ? "" : ":", at.line, ':', at.column);
+        add(!text.empty(), ": ");
+        add(at.line == 0 && at.offset, "byte ", at.offset.value_or(0), at.path.empty() ? ": " : ", in ");
+        add(!at.path.empty(), at.path, ": ");
+        add(true, cause);
+        add(!at.excerpt.empty(), " (at ", detail::quote(at.excerpt), ')');
         return detail::printable(text);
     }
 
@@ -107,7 +108,7 @@ public:
 namespace detail {
 
 /// Throws `error` as the class of its kind. Without exceptions it does what an uncaught one would.
-[[noreturn]] inline void raise(const Error& error) {
+[[noreturn, gnu::cold]] inline void raise(const Error& error) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     switch (error.kind()) {
         case ErrorKind::decode:

@@ -33,7 +33,7 @@ enum FieldTrait : unsigned {
     packed = 1U << 0U,             ///< The list is written as one run.
     implicit_presence = 1U << 1U,  ///< proto3: zero or empty is the same as absent.
     watched = 1U << 2U,            ///< The binary codec reports whether it met the field.
-    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages.
+    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages and threads.
 };
 
 inline constexpr std::size_t no_alternative = 0;
@@ -126,5 +126,14 @@ constexpr std::string_view enum_name(Enum value) noexcept {
 /// A struct that has a field table, and so can be compared, loaded and saved.
 template <class T>
 concept Message = requires { detail::Table<T>::rows; };
+
+namespace detail {
+
+/// A message that no file has very many of. The binary codec is compiled for size there, and for speed
+/// where a table sets `is_numerous`.
+template <class T>
+concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
+
+}  // namespace detail
 
 }  // namespace onnxio

@@ -20,32 +20,46 @@ public:
     template <class T>
     explicit Part(const T& value) noexcept {
         if constexpr (std::same_as<T, char>) {
-            text_ = {&value, 1};
+            text_ = &value;
+            size_ = 1;
         } else if constexpr (std::convertible_to<const T&, std::string_view>) {
-            text_ = value;
+            const std::string_view text = value;
+            text_ = text.data();
+            size_ = text.size();
         } else {
             static_assert(std::integral<decltype(+value)>, "floats are printed by core/numbers.hpp");
             number_ = static_cast<std::uint64_t>(+value);
-            kind_ = std::is_signed_v<decltype(+value)> ? Kind::signed_number : Kind::unsigned_number;
+            size_ = std::is_signed_v<decltype(+value)> ? is_signed : is_unsigned;
         }
     }
 
     [[gnu::noinline]] void append_to(std::string& text) const {
-        if (kind_ == Kind::text) {
-            text += text_;
+        if (size_ < is_signed) {
+            text.append(text_, size_);
             return;
         }
-        const bool is_negative = kind_ == Kind::signed_number && static_cast<std::int64_t>(number_) < 0;
-        text += is_negative ? "-" : "";
-        text += std::to_string(is_negative ? 0 - number_ : number_);
+        const bool is_negative = size_ == is_signed && static_cast<std::int64_t>(number_) < 0;
+        char digits[21];
+        char* first = std::end(digits);
+        for (std::uint64_t rest = is_negative ? 0 - number_ : number_; rest != 0 || first == std::end(digits); rest /= 10) {
+            *--first = static_cast<char>('0' + rest % 10);
+        }
+        if (is_negative) {
+            *--first = '-';
+        }
+        Part(std::string_view(first, static_cast<std::size_t>(std::end(digits) - first))).append_to(text);
     }
 
 private:
-    enum class Kind { text, signed_number, unsigned_number };
+    // The sizes that stand for a number.
+    static constexpr std::size_t is_unsigned = std::string_view::npos;
+    static constexpr std::size_t is_signed = is_unsigned - 1;
 
-    std::string_view text_;
-    std::uint64_t number_ = 0;
-    Kind kind_ = Kind::text;
+    union {
+        const char* text_;
+        std::uint64_t number_;
+    };
+    std::size_t size_;
 };
 
 template <class T>
@@ -72,7 +86,7 @@ std::string join(const Range& parts, std::string_view separator) {
     std::string text;
     std::string_view before;
     for (const auto& part : parts) {
-        text += before;
+        append_part(text, before);
         append_part(text, part);
         before = separator;
     }
@@ -167,11 +181,12 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
         const CodePoint next = first_code_point(text);
         const std::string_view bytes = text.substr(0, next.length == 0 ? 1 : next.length);
         if (next.length != 0 && !is_control(next.value)) {
-            shown += bytes;
+            append_part(shown, bytes);
         } else {
             for (const char byte : bytes) {
                 const std::uint32_t value = static_cast<unsigned char>(byte);
-                shown += {'\\', 'x', hex_digit(value >> 4U), hex_digit(value)};
+                const char escape[] = {'\\', 'x', hex_digit(value >> 4U), hex_digit(value)};
+                append_part(shown, std::string_view(escape, sizeof escape));
             }
         }
         text.remove_prefix(bytes.size());

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "onnxio/core/bytes.hpp"
+#include "onnxio/core/string.hpp"
 
 // The parameter types that let one function take a path, a stream or a buffer. Callers never name them:
 // they refer to the argument, and last only for the call.
@@ -35,6 +36,10 @@ public:
         }
     }
 
+    /// Strings in a model are UTF-8.
+    template <std::same_as<String> Name>
+    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) { name_ = path_->c_str(); }
+
     Endpoint(const Endpoint&) = delete;
     Endpoint& operator=(const Endpoint&) = delete;
 
@@ -43,7 +48,7 @@ public:
 
     /// Likewise. Splitting a name into a `path` costs a tenth of loading a small file, so it waits until
     /// here.
-    [[gnu::noinline]] const std::filesystem::path* path() const {
+    [[gnu::cold, gnu::noinline]] const std::filesystem::path* path() const {
         if (path_ == nullptr && name_ != nullptr) {
             path_ = &converted_.emplace(name_);
         }

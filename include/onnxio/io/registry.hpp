@@ -38,15 +38,15 @@ inline constexpr BuiltInFormat built_in_formats[] = {
     {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
 };
 
-/// In lower case, with its dot; empty if the name has none.
-[[gnu::noinline]] inline std::string extension_of(std::basic_string_view<native::Char> path) {
+/// With its dot; empty if the name has none.
+inline std::basic_string_view<native::Char> extension_of(std::basic_string_view<native::Char> path) noexcept {
     const auto is_separator = [](native::Char letter) {
         // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
         return letter == '/' || letter == std::filesystem::path::preferred_separator;
     };
     for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
         if (path[at] == '.' && !is_separator(path[at - 1])) {
-            return to_lower(native::to_utf8(path.substr(at)));
+            return path.substr(at);
         }
     }
     return {};
@@ -121,7 +121,7 @@ public:
     Format get(std::string_view name) const { return try_get(name).value(); }
 
     /// The format with the longest extension that the file's name ends in, or else protobuf.
-    const Format& for_path(const std::filesystem::path& path) const {
+    [[gnu::cold]] const Format& for_path(const std::filesystem::path& path) const {
         const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
         const Format* found = find("protobuf");
         std::size_t longest = 0;

@@ -68,6 +68,7 @@ template <>
 struct detail::Table<StringStringEntryProto> {
     using M = StringStringEntryProto;
     static constexpr std::string_view name = "onnx.StringStringEntryProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(         //
         row(1, "key", &M::key, FieldType::string),  //
         row(2, "value", &M::value, FieldType::string));

@@ -84,6 +84,7 @@ template <>
 struct detail::Table<AttributeProto> {
     using M = AttributeProto;
     static constexpr std::string_view name = "onnx.AttributeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                               //
         row(1, "name", &M::name, FieldType::string),                      //
         row(2, "f", &M::f, FieldType::float32),                           //
@@ -123,6 +124,7 @@ template <>
 struct detail::Table<NodeProto> {
     using M = NodeProto;
     static constexpr std::string_view name = "onnx.NodeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                                //
         row(1, "input", &M::input, FieldType::string),                     //
         row(2, "output", &M::output, FieldType::string),                   //

@@ -31,6 +31,7 @@ template <>
 struct detail::Table<TensorShapeProto::Dimension> {
     using M = TensorShapeProto::Dimension;
     static constexpr std::string_view name = "onnx.TensorShapeProto.Dimension";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                          //
         oneof_row(1, "dim_value", &M::value, 1, FieldType::int64),   //
         oneof_row(2, "dim_param", &M::value, 2, FieldType::string),  //
@@ -41,6 +42,7 @@ template <>
 struct detail::Table<TensorShapeProto> {
     using M = TensorShapeProto;
     static constexpr std::string_view name = "onnx.TensorShapeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(  //
         row(1, "dim", &M::dim, FieldType::message));
 };
@@ -113,6 +115,7 @@ template <>
 struct detail::Table<TypeProto::Tensor> {
     using M = TypeProto::Tensor;
     static constexpr std::string_view name = "onnx.TypeProto.Tensor";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                    //
         row(1, "elem_type", &M::elem_type, FieldType::int32),  //
         row(2, "shape", &M::shape, FieldType::message));
@@ -165,6 +168,7 @@ template <>
 struct detail::Table<TypeProto> {
     using M = TypeProto;
     static constexpr std::string_view name = "onnx.TypeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                                    //
         oneof_row(1, "tensor_type", &M::value, 1, FieldType::message),         //
         oneof_row(4, "sequence_type", &M::value, 2, FieldType::message),       //
@@ -187,6 +191,7 @@ template <>
 struct detail::Table<ValueInfoProto> {
     using M = ValueInfoProto;
     static constexpr std::string_view name = "onnx.ValueInfoProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                       //
         row(1, "name", &M::name, FieldType::string),              //
         row(2, "type", &M::type, FieldType::message),             //

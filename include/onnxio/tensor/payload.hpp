@@ -19,15 +19,15 @@ namespace detail {
 /// More elements than any machine holds, yet few enough that their size in bits cannot overflow.
 inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
 
-inline std::string dims_text(std::span<const std::int64_t> dims) {
+[[gnu::cold]] inline std::string dims_text(std::span<const std::int64_t> dims) {
     constexpr std::size_t most = 32;
     return concat('[', join(dims.first((std::min)(dims.size(), most)), ","),
                   dims.size() > most ? ",...]" : "]");
 }
 
-inline Error tensor_error(std::string_view name, std::string_view cause,
+[[gnu::cold]] inline Error tensor_error(std::string_view name, std::string_view cause,
                           ErrorKind kind = ErrorKind::invalid_model) {
-    return {kind, concat(name.empty() ? "unnamed tensor" : "tensor " + quote(name), ": ", cause)};
+    return {kind, name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
 }
 
 /// The size of `count` elements in `raw_data`.

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "onnxio/core/system/memory.hpp"
+#include "onnxio/core/table.hpp"
 
 // Growing a vector whose element type is erased, so that every list shares the code that fills it.
 namespace onnxio::detail::wire {
@@ -36,9 +37,14 @@ Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t 
     return {list.data() + index, index};
 }
 
+template <RareMessage T>
+[[gnu::cold, gnu::flatten]] Added extend_rare_list(void* list, std::size_t count, std::size_t spare) {
+    return extend_list<T, false>(list, count, spare);
+}
+
 /// Gives back the room that was set aside in vain, if that is most of it.
 template <class T>
-void trim_list(void* erased) {
+[[gnu::cold]] void trim_list(void* erased) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     if (list.capacity() / 4 > list.size()) {
         std::vector<T>(list).swap(list);

@@ -19,7 +19,7 @@ struct NumbersReader {
     WireType type;
     std::size_t width;  ///< Of an element in memory.
     Extend extend;
-    void (*trim)(void* list);
+    void (*trim)(void* list);  ///< For varints.
 };
 
 template <class Bits>

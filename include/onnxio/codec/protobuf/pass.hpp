@@ -47,7 +47,10 @@ using Show = void (*)(Pass& pass, std::uint32_t tag, const void* first, std::siz
 /// A list with its type erased, and the parts that threads cut it into.
 struct LongList {
     static constexpr std::size_t part_size = std::size_t{512} << 10U;
-    static constexpr std::size_t smallest_size = 4 * part_size;
+
+    static bool is_divided(std::size_t values, std::size_t size, unsigned threads) noexcept {
+        return values >= 4 * part_size / size && threads > 1;
+    }
 
     const void* first;
     std::size_t count;
@@ -77,25 +80,35 @@ struct LongList {
 template <class Pass, class T, std::size_t... Indices>
 void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> all);
 
+template <class Pass, class T>
+[[gnu::always_inline]] inline void show_messages(Pass& pass, std::uint32_t tag, const T* message, std::size_t count) {
+    for (; count != 0; --count, ++message) {
+        const std::size_t mark = pass.enter(tag);
+        show_fields(pass, pass.stand_in(*message), FieldIndices<T>());
+        pass.leave(tag, mark);
+    }
+}
+
 template <class Pass, WireType Type, class T>
+    requires(!RareMessage<T>)
 [[gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
-    if (count >= LongList::smallest_size / sizeof(T) && pass.threads > 1) [[unlikely]] {
-        return pass.divide(show_values<Pass, Type, T>, tag, {first, count, sizeof(T)});
-    }
-    const T* value = static_cast<const T*>(first);
-    if constexpr (Type != WireType::delimited) {
-        pass.template numbers<Type>(tag, value, count);
-    } else {
-        for (const T* end = value + count; value != end; ++value) {
-            if constexpr (Message<T>) {
-                const std::size_t mark = pass.enter(tag);
-                show_fields(pass, pass.stand_in(*value), FieldIndices<T>());
-                pass.leave(tag, mark);
-            } else {
-                pass.bytes(tag, value->view());
-            }
+    const T* values = static_cast<const T*>(first);
+    if constexpr (Message<T>) {
+        show_messages(pass, tag, values, count);
+    } else if (LongList::is_divided(count, sizeof(T), pass.threads)) [[unlikely]] {
+        pass.divide(show_values<Pass, Type, T>, tag, {first, count, sizeof(T)});
+    } else if constexpr (Type == WireType::delimited) {
+        for (std::size_t i = 0; i < count; ++i) {
+            pass.bytes(tag, values[i].view());
         }
+    } else {
+        pass.template numbers<Type>(tag, values, count);
     }
+}
+
+template <class Pass, WireType Type, RareMessage T>
+[[gnu::cold, gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
+    show_messages(pass, tag, static_cast<const T*>(first), count);
 }
 
 template <WireType Type, class Pass, class T>
@@ -123,7 +136,9 @@ inline void show_member(Pass& pass, std::uint32_t number, const typename Kind::M
     } else if constexpr (Kind::is_list) {
         constexpr Show<Pass> show = show_values<Pass, type, typename Kind::Value>;
         const std::size_t count = member.size();
-        if (count != 0 && Kind::is_packed) {
+        if (Kind::is_often_long && LongList::is_divided(count, sizeof(typename Kind::Value), pass.threads)) {
+            pass.divide(show, delimited, {member.data(), count, sizeof(typename Kind::Value)});
+        } else if (count != 0 && Kind::is_packed) {
             const std::size_t mark = pass.enter(delimited);
             show(pass, no_tag, member.data(), count);
             pass.leave(delimited, mark);

@@ -29,12 +29,16 @@ inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields
 
 template <class T, bool OftenLong>
 inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
+template <RareMessage T>
+inline constexpr ListReader list_reader<T, false>{extend_rare_list<T>, message_reader<T>};
 template <bool OftenLong>
 inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
                                                            {sizeof(String), nullptr, nullptr}};
 
 template <class T, WireType Type>
-inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, trim_list<T>};
+inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, nullptr};
+template <class T>
+inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::varint, sizeof(T), extend_list<T, true>, trim_list<T>};
 
 template <class Kind>
 [[gnu::noinline]] const char* read_singular(Input& input, typename Kind::Member& member, const Met& met) {
@@ -129,7 +133,7 @@ struct Fields<T, std::index_sequence<Indices...>> {
 
 /// `shared` holds the same bytes where `Bytes` fields may point into them, and is otherwise null.
 template <Message T>
-Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
+[[gnu::noinline]] Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
     // After a failure on threads, one thread reads again to find the first fault in the file.
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
@@ -141,7 +145,7 @@ Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOpti
             return message;
         }
         if (!input.failed_on_threads) {
-            return DecodeError(input.cause, input.location);
+            return Error(ErrorKind::decode, input.cause, input.location);
         }
     }
 }

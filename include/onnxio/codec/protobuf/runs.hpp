@@ -79,6 +79,11 @@ inline const char* read_elements(Input& input, const ListReader& type, Added add
     }
 }
 
+/// Out of line, so that it is compiled for speed although its caller is not.
+[[gnu::noinline]] inline Run measure_part(std::uint32_t tag, const char* begin, const char* end) noexcept {
+    return begin != nullptr ? measure_run<true>(tag, begin, end) : Run();
+}
+
 struct RunPart {
     Run run;
     std::size_t first;  ///< The index of its first element in the whole run.
@@ -111,12 +116,11 @@ struct RunPart {
     return !input.failed_on_threads;
 }
 
-[[gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type, void* list,
+[[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type, void* list,
                                                    std::uint32_t tag, const char* begin, const char* end) {
     std::vector<RunPart> parts;
     Run whole{.begin = begin};
-    for (Run part = measure_run<true>(tag, begin, end); part.count != 0;
-         part = part.next != nullptr ? measure_run<true>(tag, part.next, end) : Run()) {
+    for (Run part = measure_part(tag, begin, end); part.count != 0; part = measure_part(tag, part.next, end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;

@@ -132,6 +132,8 @@ private:
                 "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
     }
 
+    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) { return files_.insert({key, Bytes()}).first->second; }
+
     [[gnu::cold]] Result<Bytes> open(const std::string& location) {
         const std::lock_guard<std::mutex> lock(mutex_);
         if (const auto known = files_.find(location); known != files_.end()) {
@@ -149,7 +151,7 @@ private:
             return input_error("the data provider does not have it");
         }
         if (file) {
-            files_[location] = *file;
+            remembered(location) = *file;
         }
         return file;
     }
@@ -166,7 +168,7 @@ private:
         if (!std::filesystem::is_regular_file(folder_ / relative, error)) {
             return input_error("it is not a regular file");
         }
-        Bytes& bytes = files_['\0' + native::to_utf8(path)];
+        Bytes& bytes = remembered(concat('\0', native::to_utf8(path)));
         if (!bytes.has_value()) {
             const Result<Bytes> file = read_file(path.c_str(), map_files_, nullptr);
             if (!file) {

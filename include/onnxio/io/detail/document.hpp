@@ -29,11 +29,11 @@ public:
     virtual TensorSlots tensors() const = 0;
 
     /// From now on, stands for the caller's message with these replacements, which must stay alive.
-    [[gnu::noinline]] void replace(const TensorSlots& slots) {
+    [[gnu::cold]] void replace(const TensorSlots& slots) {
         stand_ins_.clear();
         for (const TensorSlot& slot : slots) {
             if (slot.replacement.has_value()) {
-                stand_ins_[slot.tensor] = &*slot.replacement;
+                stand_ins_.insert({slot.tensor, &*slot.replacement});
             }
         }
         options_.stand_ins = stand_ins_.empty() ? nullptr : &stand_ins_;

@@ -17,14 +17,26 @@ struct ChosenFormat {
     return {ErrorKind::unsupported, concat("the format ", name, ' ', cause)};
 }
 
+/// Whether an extension, in any letter case, is one of a built-in format's.
+inline bool is_listed(std::basic_string_view<native::Char> extension, std::string_view listed) noexcept {
+    for (; !listed.empty(); listed.remove_prefix(listed.find(' ') + 1)) {
+        bool is_same = listed.find(' ') == extension.size();
+        for (std::size_t i = 0; is_same && i < extension.size(); ++i) {
+            const auto letter = static_cast<char>(extension[i]);
+            is_same = static_cast<native::Char>(letter) == extension[i] && to_lower(letter) == listed[i];
+        }
+        if (is_same) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The default registry's choice, made without building it.
 inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const native::Char* path) {
-    const std::string extension = name.empty() && path != nullptr ? extension_of(path) : std::string();
+    const bool by_extension = name.empty() && path != nullptr;
     for (const BuiltInFormat& format : built_in_formats) {
-        const std::size_t at = extension.empty() ? std::string_view::npos : format.extensions.find(extension);
-        const bool is_listed =
-            at != std::string_view::npos && format.extensions.substr(at + extension.size()).starts_with(' ');
-        if (is_listed || format.name == name) {
+        if (by_extension ? is_listed(extension_of(path), format.extensions) : format.name == name) {
             return ChosenFormat{format.encoding, format.name};
         }
     }

@@ -92,7 +92,7 @@ private:
         if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
             return fits.error();
         }
-        const void*& earlier = stored_[is_external(tensor) ? bytes->data() : nullptr];
+        const void*& earlier = stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
         const auto* twin = static_cast<const TensorProto*>(earlier);
         if (is_external(tensor) && twin != nullptr &&
             twin->external_data.back().value == concat(bytes->size())) {
@@ -275,7 +275,7 @@ private:
         if (!step) {
             return Error(
                 ErrorKind::io,
-                step.error().cause() + "; the new model is whole, but may refer to files ending in .tmp",
+                concat(step.error().cause(), "; the new model is whole, but may refer to files ending in .tmp"),
                 step.error().location());
         }
         for (const auto& file : data_.files()) {
@@ -300,20 +300,21 @@ private:
             (data_.files().empty() && !std::filesystem::exists(first, error))) {
             return;
         }
-        const std::string subfolder = data_.stem().substr(0, data_.stem().rfind('/') + 1);
+        const std::string_view stem = data_.stem();
+        const std::string_view subfolder = stem.substr(0, stem.rfind('/') + 1);
         std::uint64_t count = 0;
         std::string example;
         for (std::filesystem::directory_iterator entry(folder_of(first), error), end; !error && entry != end;
              entry.increment(error)) {
-            const std::string location = subfolder + native::to_utf8(entry->path().filename());
-            if ((location + '.').starts_with(data_.stem() + '.') && data_.find(location) == nullptr &&
+            const std::string location = concat(subfolder, native::to_utf8(entry->path().filename()));
+            if (concat(location, '.').starts_with(concat(stem, '.')) && data_.find(location) == nullptr &&
                 location != native::to_utf8(path_.filename())) {
                 example = ++count == 1 || location < example ? location : example;
             }
         }
         if (count != 0) {
             options_.log.warning(concat("the model no longer uses ", quote(example),
-                                        count > 1 ? " and " + counted(count - 1, "more file") : "",
+                                        count > 1 ? concat(" and ", counted(count - 1, "more file")) : "",
                                         ", left from an earlier save"));
         }
     }

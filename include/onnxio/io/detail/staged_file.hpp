@@ -16,7 +16,7 @@
 namespace onnxio::detail {
 
 /// `path` is the name to give in an error.
-inline Result<void> write_all(const File& file, std::string_view bytes, const std::filesystem::path& path,
+[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes, const std::filesystem::path& path,
                               Meter& meter) {
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
@@ -77,17 +77,17 @@ public:
         return is_ours_;
     }
 
-    /// If the file is going to be synced, the disk starts on each piece while the next is written.
+    /// If the file is going to be synced, the disk starts on each step while the next is written.
     [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
-        constexpr std::uint64_t sync_step = std::uint64_t{8} << 20U;
+        constexpr std::size_t sync_step = std::size_t{8} << 20U;
         Result<void> written;
-        for (std::size_t at = 0; written && at < bytes.size(); at += transfer_size) {
-            const std::string_view piece = bytes.substr(at, transfer_size);
+        while (written && !bytes.empty()) {
+            const std::string_view piece = bytes.substr(0, sync_step - unstarted_);
             written = write_all(file_, piece, target_, meter);
-            unstarted_ += piece.size();
-            if (sync && unstarted_ >= sync_step) {
+            bytes.remove_prefix(piece.size());
+            unstarted_ = (unstarted_ + piece.size()) % sync_step;
+            if (sync && unstarted_ == 0) {
                 native::start_sync(file_.handle());
-                unstarted_ = 0;
             }
         }
         return written;
@@ -128,18 +128,19 @@ private:
         const auto now =
             static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
         seed_ = (seed_ + now + reinterpret_cast<std::uintptr_t>(this)) * 0x9E3779B97F4A7C15;
-        std::string name = native::to_utf8(target_.filename());
-        name = name.size() > longest_stem ? "onnxio." : name + '.';
-        for (unsigned shift = 60; shift >= 24; shift -= 4) {
-            name += hex_digit(static_cast<std::uint32_t>(seed_ >> shift));
+        char digits[10];
+        for (std::size_t i = 0; i < sizeof digits; ++i) {
+            digits[i] = hex_digit(static_cast<std::uint32_t>(seed_ >> (60 - 4 * i)));
         }
-        temporary_ = target_.parent_path() / native::from_utf8(name + ".tmp");
+        const std::string name = native::to_utf8(target_.filename());
+        const std::string_view stem = name.size() > longest_stem ? std::string_view("onnxio") : name;
+        temporary_ = target_.parent_path() / native::from_utf8(concat(stem, '.', std::string_view(digits, sizeof digits), ".tmp"));
     }
 
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     File file_;
-    std::uint64_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
+    std::size_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
     std::uint64_t seed_ = 0;
     bool is_ours_ = false;
 };
