@@ -2,6 +2,12 @@
 
 // The structs, tensors, and loading and saving in protobuf with external data. No text codec is compiled.
 
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #include "onnxio/io/binary_functions.hpp"
 #include "onnxio/io/external_reference.hpp"
 #include "onnxio/io/model_info.hpp"
@@ -27,4 +33,8 @@ ONNXIO_INSTANCE Result<ModelInfo> load_with<BinaryCodec, ModelInfo>(const Source
 }  // namespace onnxio::detail
 
 ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
+#endif
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
 #endif

@@ -2,5 +2,15 @@
 
 // Running models. Needs ONNX Runtime's C header and library.
 
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #include "onnxio/onnxio.hpp"
 #include "onnxio/runtime/session.hpp"
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif

@@ -2,6 +2,9 @@
 #include <sstream>
 
 #include "io/models.hpp"
+#include "onnxio/core/walk.hpp"
+#include "onnxio/io/detail/tensor_slots.hpp"
+#include "support/random_message.hpp"
 
 using namespace io_test;
 
@@ -255,4 +258,22 @@ TEST_CASE("verbatim writes a tensor that has both a reference and values") {
 TEST_CASE("a null name is a path that does not exist") {
     const char* const unset = nullptr;
     check_error(try_load<ModelProto>(unset), ErrorKind::io, {"cannot open"});
+}
+
+TEST_CASE_TEMPLATE("saving finds every tensor that the tables lead to", T, ModelProto, SequenceProto) {
+    std::size_t total = 0;
+    for (std::uint64_t seed = 0; seed < 100; ++seed) {
+        const T message = support::RandomMessages(seed).make<T>();
+        std::vector<const TensorProto*> expected;
+        std::vector<const TensorProto*> found;
+        detail::walk<TensorProto>(message, [&](const TensorProto& tensor, const detail::FieldPath& /*path*/) {
+            expected.push_back(&tensor);
+        });
+        for (const detail::TensorSlot& slot : detail::tensor_slots(message)) {
+            found.push_back(slot.tensor);
+        }
+        CHECK_MESSAGE((found == expected), "seed ", seed);
+        total += found.size();
+    }
+    CHECK(total > 100);
 }

@@ -72,6 +72,14 @@ TEST_CASE("a path that cannot be used is named") {
     check_error(Bytes::try_map(folder / "gone"), ErrorKind::io, {"gone"});
 }
 
+TEST_CASE("a string from a model is a path too") {
+    const TempFolder folder;
+    const ModelProto model{.ir_version = 3};
+    const String name = detail::native::to_utf8(folder / "m.onnx");
+    save_model(model, name);
+    CHECK(load_model(name) == model);
+}
+
 TEST_CASE("names may be long, and need not be ASCII") {
     const TempFolder folder;
     const fs::path names[] = {u8"mod\u00E8le \u6A21\u578B.onnx",

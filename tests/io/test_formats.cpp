@@ -226,6 +226,8 @@ TEST_CASE("what people bring by mistake is named") {
         {"", "the file is empty"},
         {tensorflow_graph, "TensorFlow graph"},
         {"\x08\x01\x12\x16\x0A\0\x12\x12"s + tensorflow_graph, "SavedModel"},
+        {"\x0A\x0E\x0A\x01n\x12\x01O\x22\x06/cpu:0", "TensorFlow graph"},
+        {serialize(GraphProto{.node = {{.input = {"x"}, .output = {"y"}, .op_type = "Relu"}}}), "ONNX graph"},
         {serialize(ramp("x", 3)), "a tensor"},
         {serialize(ramp("", 3)), "a tensor"},
     };

@@ -16,6 +16,8 @@ TEST_CASE("equality sees presence, unknown fields and the bits of floats") {
     CHECK(AttributeProto{.f = 0.0F} != AttributeProto{.f = -0.0F});
     CHECK(NodeProto{.unknown_fields = "\x78\x01"} != NodeProto{});
     CHECK(TensorProto{.raw_data = Bytes::copy(std::string())} != TensorProto{});
+    CHECK(AttributeProto{.t = TensorProto{}}.t == TensorProto{});
+    CHECK(AttributeProto{}.t != TensorProto{});
     const TensorProto nan{.float_data = {std::numeric_limits<float>::quiet_NaN()}};
     CHECK(nan == TensorProto(nan));
 }

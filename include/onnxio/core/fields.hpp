@@ -153,8 +153,8 @@ inline constexpr auto row_of = row_at<Index>(Table<T>::rows);
 
 template <class T, std::size_t Index>
 using KindOf = FieldKind<std::remove_reference_t<decltype(std::declval<T&>().*row_of<T, Index>.member)>,
-                row_of<T, Index>.type, row_of<T, Index>.traits, row_of<T, Index>.alternative,
-                row_of<T, Index>.key_type>;
+                         row_of<T, Index>.type, row_of<T, Index>.traits, row_of<T, Index>.alternative,
+                         row_of<T, Index>.key_type>;
 
 /// The field in row `Index` of `T`'s table, with the functions of its kind applied to a whole message.
 template <class T, std::size_t Index>

@@ -41,7 +41,8 @@ public:
         const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
         const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
         const char*& recent = recent_[slot];
-        if (std::exchange(marks_[slot], mark) == mark && std::string_view(recent, header_of(recent).length) == text) {
+        if (std::exchange(marks_[slot], mark) == mark &&
+            std::string_view(recent, header_of(recent).length) == text) {
             count(block_of(recent));
         } else {
             auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));

@@ -127,13 +127,4 @@ constexpr std::string_view enum_name(Enum value) noexcept {
 template <class T>
 concept Message = requires { detail::Table<T>::rows; };
 
-namespace detail {
-
-/// A message that no file has very many of. The binary codec is compiled for size there, and for speed
-/// where a table sets `is_numerous`.
-template <class T>
-concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
-
-}  // namespace detail
-
 }  // namespace onnxio

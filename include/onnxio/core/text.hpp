@@ -41,7 +41,8 @@ public:
         const bool is_negative = size_ == is_signed && static_cast<std::int64_t>(number_) < 0;
         char digits[21];
         char* first = std::end(digits);
-        for (std::uint64_t rest = is_negative ? 0 - number_ : number_; rest != 0 || first == std::end(digits); rest /= 10) {
+        for (std::uint64_t rest = is_negative ? 0 - number_ : number_; rest != 0 || first == std::end(digits);
+             rest /= 10) {
             *--first = static_cast<char>('0' + rest % 10);
         }
         if (is_negative) {

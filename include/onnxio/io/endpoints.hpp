@@ -38,7 +38,9 @@ public:
 
     /// Strings in a model are UTF-8.
     template <std::same_as<String> Name>
-    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) { name_ = path_->c_str(); }
+    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) {
+        name_ = path_->c_str();
+    }
 
     Endpoint(const Endpoint&) = delete;
     Endpoint& operator=(const Endpoint&) = delete;

@@ -26,8 +26,9 @@ inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
 }
 
 [[gnu::cold]] inline Error tensor_error(std::string_view name, std::string_view cause,
-                          ErrorKind kind = ErrorKind::invalid_model) {
-    return {kind, name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
+                                        ErrorKind kind = ErrorKind::invalid_model) {
+    return {kind,
+            name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
 }
 
 /// The size of `count` elements in `raw_data`.

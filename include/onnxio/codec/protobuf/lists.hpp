@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "onnxio/core/system/memory.hpp"
-#include "onnxio/core/table.hpp"
 
 // Growing a vector whose element type is erased, so that every list shares the code that fills it.
 namespace onnxio::detail::wire {
@@ -35,11 +34,6 @@ Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t 
         list.resize(index + count);
     }
     return {list.data() + index, index};
-}
-
-template <RareMessage T>
-[[gnu::cold, gnu::flatten]] Added extend_rare_list(void* list, std::size_t count, std::size_t spare) {
-    return extend_list<T, false>(list, count, spare);
 }
 
 /// Gives back the room that was set aside in vain, if that is most of it.

@@ -77,11 +77,16 @@ struct LongList {
     }
 };
 
+/// A message that no file has very many of. It is compiled for size, and the others for speed.
+template <class T>
+concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
+
 template <class Pass, class T, std::size_t... Indices>
 void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> all);
 
 template <class Pass, class T>
-[[gnu::always_inline]] inline void show_messages(Pass& pass, std::uint32_t tag, const T* message, std::size_t count) {
+[[gnu::always_inline]] inline void show_messages(Pass& pass, std::uint32_t tag, const T* message,
+                                                 std::size_t count) {
     for (; count != 0; --count, ++message) {
         const std::size_t mark = pass.enter(tag);
         show_fields(pass, pass.stand_in(*message), FieldIndices<T>());
@@ -107,7 +112,8 @@ template <class Pass, WireType Type, class T>
 }
 
 template <class Pass, WireType Type, RareMessage T>
-[[gnu::cold, gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
+[[gnu::cold, gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first,
+                                              std::size_t count) {
     show_messages(pass, tag, static_cast<const T*>(first), count);
 }
 
@@ -154,8 +160,10 @@ inline void show_member(Pass& pass, std::uint32_t number, const typename Kind::M
 }
 
 template <class Pass, class T, std::size_t... Indices>
-[[gnu::always_inline]] inline void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> /*all*/) {
-    (show_member<KindOf<T, Indices>>(pass, row_of<T, Indices>.number, message.*row_of<T, Indices>.member), ...);
+[[gnu::always_inline]] inline void show_fields(Pass& pass, const T& message,
+                                               std::index_sequence<Indices...> /*all*/) {
+    (show_member<KindOf<T, Indices>>(pass, row_of<T, Indices>.number, message.*row_of<T, Indices>.member),
+     ...);
     if (message.unknown_fields.has_value()) {
         pass.bytes(no_tag, message.unknown_fields.view());
     }

@@ -29,8 +29,6 @@ inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields
 
 template <class T, bool OftenLong>
 inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
-template <RareMessage T>
-inline constexpr ListReader list_reader<T, false>{extend_rare_list<T>, message_reader<T>};
 template <bool OftenLong>
 inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
                                                            {sizeof(String), nullptr, nullptr}};
@@ -38,7 +36,8 @@ inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, t
 template <class T, WireType Type>
 inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, nullptr};
 template <class T>
-inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::varint, sizeof(T), extend_list<T, true>, trim_list<T>};
+inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::varint, sizeof(T),
+                                                                   extend_list<T, true>, trim_list<T>};
 
 template <class Kind>
 [[gnu::noinline]] const char* read_singular(Input& input, typename Kind::Member& member, const Met& met) {
@@ -121,11 +120,16 @@ struct Fields<T, std::index_sequence<Indices...>> {
             met.unknown = &message.unknown_fields;
         }
         std::uint32_t number = number_in(met.tag);
-        ((number = number != row_of<T, Indices>.number ? number : met.move_to(read_member<KindOf<T, Indices>>(input, message.*row_of<T, Indices>.member, met))), ...);
+        ((number = number != row_of<T, Indices>.number
+                       ? number
+                       : met.move_to(read_member<KindOf<T, Indices>>(
+                             input, message.*row_of<T, Indices>.member, met))),
+         ...);
     }
 
     static constexpr auto names = [] {
-        FieldNames<((row_of<T, Indices>.name.size() + varint_size(row_of<T, Indices>.number) + 1) + ... + 1)> made;
+        FieldNames<((row_of<T, Indices>.name.size() + varint_size(row_of<T, Indices>.number) + 1) + ... + 1)>
+            made;
         list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
         return made;
     }();
@@ -133,12 +137,14 @@ struct Fields<T, std::index_sequence<Indices...>> {
 
 /// `shared` holds the same bytes where `Bytes` fields may point into them, and is otherwise null.
 template <Message T>
-[[gnu::noinline]] Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
+[[gnu::noinline]] Result<T> read_root(std::string_view bytes, const Bytes* shared,
+                                      const CodecOptions& options) {
     // After a failure on threads, one thread reads again to find the first fault in the file.
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
-        if (bytes.empty() || input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
+        if (bytes.empty() ||
+            input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
             if (options.met_watched != nullptr) {
                 *options.met_watched = input.met_watched;
             }

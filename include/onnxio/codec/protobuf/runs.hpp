@@ -63,12 +63,15 @@ inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) no
     return {begin, last, count, next};
 }
 
-inline const char* read_elements(Input& input, const ListReader& type, Added added, const char* at, const char* end) {
+inline const char* read_elements(Input& input, const ListReader& type, Added added, const char* at,
+                                 const char* end) {
     auto* element = static_cast<std::byte*>(added.data);
     for (std::size_t index = added.index;; ++index, element += type.element.size) {
         const Span body = read_delimited(at, end);
-        at = type.element.read_fields != nullptr ? input.read_message(type.element, element, body.begin, body.end)
- : input.read_string(*static_cast<String*>(static_cast<void*>(element)), body.begin, body.end);
+        at =
+            type.element.read_fields != nullptr
+                ? input.read_message(type.element, element, body.begin, body.end)
+                : input.read_string(*static_cast<String*>(static_cast<void*>(element)), body.begin, body.end);
         if (at == end) {
             return at;
         }
@@ -91,7 +94,7 @@ struct RunPart {
 
 /// Fails without saying why, since the first fault that a thread meets need not be the file's first.
 [[gnu::cold]] inline bool read_parts_on_threads(Input& input, const ListReader& type, void* elements,
-                                  const std::vector<RunPart>& parts) {
+                                                const std::vector<RunPart>& parts) {
     const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input.threads, parts.size()));
     const std::uint64_t share = input.budget.left() / threads;
     std::atomic<std::size_t> next = 0;
@@ -102,7 +105,8 @@ struct RunPart {
         Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
             void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element.size;
-            if (read_elements(own, type, {first, 0}, parts[index].run.begin, parts[index].run.end) == nullptr) {
+            if (read_elements(own, type, {first, 0}, parts[index].run.begin, parts[index].run.end) ==
+                nullptr) {
                 failed = true;
             }
         }
@@ -116,11 +120,13 @@ struct RunPart {
     return !input.failed_on_threads;
 }
 
-[[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type, void* list,
-                                                   std::uint32_t tag, const char* begin, const char* end) {
+[[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type,
+                                                              void* list, std::uint32_t tag,
+                                                              const char* begin, const char* end) {
     std::vector<RunPart> parts;
     Run whole{.begin = begin};
-    for (Run part = measure_part(tag, begin, end); part.count != 0; part = measure_part(tag, part.next, end)) {
+    for (Run part = measure_part(tag, begin, end); part.count != 0;
+         part = measure_part(tag, part.next, end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
@@ -136,7 +142,8 @@ struct RunPart {
 }
 
 /// Reads all the values that follow each other under the tag that was met.
-[[gnu::noinline]] inline const char* read_run(Input& input, void* list, const Met& met, const ListReader& type) {
+[[gnu::noinline]] inline const char* read_run(Input& input, void* list, const Met& met,
+                                              const ListReader& type) {
     if (wire_type_in(met.tag) != WireType::delimited) [[unlikely]] {
         return met.start;
     }

@@ -67,7 +67,8 @@ inline char* write_varint_padded(char* at, std::uint64_t value) noexcept {
 /// With a one-byte `tag`, each value must follow that tag. It stops early at whatever is unusual, and
 /// leaves that to `read_varint`.
 template <bool Tagged>
-void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, std::uint64_t*& filled, const std::uint64_t* full) {
+void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, std::uint64_t*& filled,
+                        const std::uint64_t* full) {
     const char* at = cursor;
     std::uint64_t* out = filled;
     bool usual = true;
@@ -83,7 +84,8 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
                 break;
             }
             const bool is_short = distance(value, next) <= sizeof(std::uint32_t);
-            *out++ = is_short ? pack_varint(load_little<std::uint32_t>(value)) : read_long_varint(value, end).value;
+            *out++ = is_short ? pack_varint(load_little<std::uint32_t>(value))
+                              : read_long_varint(value, end).value;
             at = next;
             stops &= stops - 1;
         }

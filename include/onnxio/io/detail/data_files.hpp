@@ -37,7 +37,8 @@ struct DataFile {
 
     /// The location of the staged file.
     [[gnu::cold]] std::string temporary_location() const {
-        return concat(std::string_view(location).substr(0, location.rfind('/') + 1), native::to_utf8(staged.temporary().filename()));
+        return concat(std::string_view(location).substr(0, location.rfind('/') + 1),
+                      native::to_utf8(staged.temporary().filename()));
     }
 
     std::string location;
@@ -51,7 +52,8 @@ public:
     [[gnu::cold]] DataFiles(const std::filesystem::path& model, const SaveOptions& options)
         : model_(model),
           options_(options),
-          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data") : options.data_file),
+          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data")
+                                          : options.data_file),
           meter_{&options.progress},
           sink_([this](std::string_view bytes) {
               return files_.back()->staged.write(bytes, meter_, options_.sync);

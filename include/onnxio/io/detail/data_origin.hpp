@@ -132,7 +132,9 @@ private:
                 "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
     }
 
-    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) { return files_.insert({key, Bytes()}).first->second; }
+    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) {
+        return files_.insert({key, Bytes()}).first->second;
+    }
 
     [[gnu::cold]] Result<Bytes> open(const std::string& location) {
         const std::lock_guard<std::mutex> lock(mutex_);

@@ -92,7 +92,8 @@ private:
         if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
             return fits.error();
         }
-        const void*& earlier = stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
+        const void*& earlier =
+            stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
         const auto* twin = static_cast<const TensorProto*>(earlier);
         if (is_external(tensor) && twin != nullptr &&
             twin->external_data.back().value == concat(bytes->size())) {
@@ -273,10 +274,10 @@ private:
         step = sync_names();
         step = step ? install_in_order(data, model) : step;
         if (!step) {
-            return Error(
-                ErrorKind::io,
-                concat(step.error().cause(), "; the new model is whole, but may refer to files ending in .tmp"),
-                step.error().location());
+            return Error(ErrorKind::io,
+                         concat(step.error().cause(),
+                                "; the new model is whole, but may refer to files ending in .tmp"),
+                         step.error().location());
         }
         for (const auto& file : data_.files()) {
             file->staged.remove();

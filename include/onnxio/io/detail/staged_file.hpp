@@ -16,8 +16,8 @@
 namespace onnxio::detail {
 
 /// `path` is the name to give in an error.
-[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes, const std::filesystem::path& path,
-                              Meter& meter) {
+[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
+                                            const std::filesystem::path& path, Meter& meter) {
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
         if (count == transfer_size) {
@@ -134,7 +134,8 @@ private:
         }
         const std::string name = native::to_utf8(target_.filename());
         const std::string_view stem = name.size() > longest_stem ? std::string_view("onnxio") : name;
-        temporary_ = target_.parent_path() / native::from_utf8(concat(stem, '.', std::string_view(digits, sizeof digits), ".tmp"));
+        temporary_ = target_.parent_path() /
+                     native::from_utf8(concat(stem, '.', std::string_view(digits, sizeof digits), ".tmp"));
     }
 
     std::filesystem::path target_;

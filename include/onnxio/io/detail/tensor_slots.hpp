@@ -24,23 +24,15 @@ struct TensorSlot {
 
 using TensorSlots = std::vector<TensorSlot>;
 
-/// The place of the tensors in a `T` that stands at `outer`.
-template <class T>
-constexpr Place place_inside(Place outer) noexcept {
-    if (outer == Place::elsewhere || std::same_as<T, FunctionProto> || std::same_as<T, TrainingInfoProto> ||
-        std::same_as<T, SparseTensorProto>) {
-        return Place::elsewhere;
-    }
-    return std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
-}
-
 template <class T, class... Ts>
 concept OneOf = (std::same_as<T, Ts> || ...);
 
 /// The messages that are worth a look. Asking the tables, as `walk` does, is slow to compile, so a test
 /// does that instead.
 template <class T>
-concept HoldsTensors = OneOf<T, TensorProto, SparseTensorProto, AttributeProto, NodeProto, GraphProto, FunctionProto, TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
+concept HoldsTensors =
+    OneOf<T, TensorProto, SparseTensorProto, AttributeProto, NodeProto, GraphProto, FunctionProto,
+          TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
 
 template <class T, std::size_t... Indices>
 void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> all);
@@ -51,16 +43,22 @@ template <HoldsTensors T>
         if constexpr (std::same_as<T, TensorProto>) {
             slots.push_back({messages + i, outer});
         } else {
-            collect_fields(slots, messages[i], place_inside<T>(outer), FieldIndices<T>());
+            constexpr Place own = std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
+            collect_fields(slots, messages[i], outer == Place::elsewhere ? outer : own, FieldIndices<T>());
         }
     }
 }
 
 template <class Kind>
-void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member, [[maybe_unused]] Place place) {
-    if constexpr (HoldsTensors<typename Kind::Value> && Kind::is_list) {
+void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member,
+                    [[maybe_unused]] Place place) {
+    using Value = typename Kind::Value;
+    if constexpr (OneOf<Value, FunctionProto, TrainingInfoProto, SparseTensorProto>) {
+        place = Place::elsewhere;
+    }
+    if constexpr (HoldsTensors<Value> && Kind::is_list) {
         collect(slots, member.data(), member.size(), place);
-    } else if constexpr (HoldsTensors<typename Kind::Value>) {
+    } else if constexpr (HoldsTensors<Value>) {
         if (Kind::is_set(member)) {
             collect(slots, &Kind::set_value_in(member), 1, place);
         }
@@ -68,7 +66,8 @@ void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const 
 }
 
 template <class T, std::size_t... Indices>
-void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> /*all*/) {
+void collect_fields(TensorSlots& slots, const T& message, Place place,
+                    std::index_sequence<Indices...> /*all*/) {
     (collect_member<KindOf<T, Indices>>(slots, message.*row_of<T, Indices>.member, place), ...);
 }
 

@@ -82,7 +82,9 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
     if (text.starts_with("{\"") || text == "{}") {
         return read_as == Encoding::json ? nullptr : "this looks like JSON; pass format json";
     }
-    if (after_word != 0 && (rest.starts_with(':') || rest.starts_with('{'))) {
+    // Without a colon, `float {1}` is a scalar of onnxtxt.
+    const bool opens_message = rest.starts_with('{') && (read_as != Encoding::onnxtxt || contains(rest, ":"));
+    if (after_word != 0 && (rest.starts_with(':') || opens_message)) {
         return read_as == Encoding::textproto ? nullptr : "this looks like textproto; pass format textproto";
     }
     if ((text.starts_with('<') && contains(text, ":")) || (rest.starts_with('(') && contains(rest, ")=>("))) {
@@ -118,8 +120,6 @@ public:
     explicit FieldProbe(std::string_view bytes) noexcept
         : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
-    bool at_end() const noexcept { return at_ == end_; }
-
     /// Passes a varint field, or enters a length-delimited one.
     [[gnu::cold, gnu::noinline]] bool enter(std::uint32_t number, wire::WireType type) noexcept {
         const char* value = wire::skip_tag(wire::make_tag(number, type), at_, end_);
@@ -135,12 +135,26 @@ public:
         at_ += fits ? static_cast<std::size_t>(last_) : 0;
         return fits;
     }
+    /// The string that was just passed.
+    std::string_view text() const noexcept { return {at_ - last_, static_cast<std::size_t>(last_)}; }
 
 private:
     const char* at_;
     const char* end_;
     std::uint64_t last_ = 0;
 };
+
+/// A first node with outputs and an operator, where TensorFlow would have a device such as "/cpu:0".
+inline bool is_onnx_graph(std::string_view bytes) noexcept {
+    FieldProbe probe(bytes);
+    if (!probe.message(1)) {
+        return false;
+    }
+    while (probe.string(1) || probe.string(2) || probe.string(3)) {
+    }
+    return probe.string(4) && !probe.text().empty() &&
+           probe.text().find_first_of("/:") == std::string_view::npos;
+}
 
 /// A first node that has a name and an operator.
 inline bool is_tensorflow_graph(std::string_view bytes) noexcept {
@@ -186,6 +200,9 @@ struct WrongMessage<ModelProto> {
     static bool suspects(const auto& model) noexcept { return !model.graph.has_value(); }
 
     [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+        if (is_onnx_graph(bytes)) {
+            return "this is an ONNX graph without a model around it; load it as a GraphProto";
+        }
         if (is_tensorflow_graph(bytes)) {
             return "this is a TensorFlow graph, not an ONNX model; see 'onnxio tf'";
         }
