@@ -23,18 +23,20 @@ struct Met {
     const char* at = nullptr;     ///< Just past it.
     const char* end = nullptr;    ///< Of the message.
     std::uint32_t tag = no_tag;
+    std::uint32_t number = 0;   ///< The tag's; zero at the end, and after a failure.
     String* unknown = nullptr;  ///< Where the message keeps unknown fields, if it does; set by `ReadFields`.
 
-    /// Returns the number of the field at `next`, or zero. A failure keeps the tag, to name its field.
-    [[gnu::noinline]] std::uint32_t move_to(const char* next) noexcept {
+    /// A failure keeps the tag, to name its field.
+    [[gnu::noinline]] void move_to(const char* next) noexcept {
         start = next;
+        number = 0;
         if (next == nullptr || next == end) {
-            return 0;
+            return;
         }
         const Varint prefix = read_prefix(next, end);
         at = prefix.next;
         tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
-        return number_in(tag);
+        number = number_in(tag);
     }
 };
 

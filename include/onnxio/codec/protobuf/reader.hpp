@@ -16,7 +16,8 @@
 #include "onnxio/core/result.hpp"
 
 // Protobuf bytes to any message. Each field costs one comparison and one call here, to keep programs
-// small; the work is done in `input.hpp`, `numbers.hpp` and `runs.hpp`.
+// small; the work is done in `input.hpp`, `numbers.hpp` and `runs.hpp`. A function that reads a field
+// returns the cursor after it, or `met.start` where the field turns out to be unknown.
 namespace onnxio::detail {
 namespace wire {
 
@@ -78,19 +79,23 @@ const char* read_entry(Input& input, typename Kind::Member& map, const Met& met)
     return next;
 }
 
-/// Returns the cursor after the field, which is `met.start` where that turns out to be unknown.
+/// Reads the field that was met, if it has this number.
 template <class Kind>
-const char* read_member(Input& input, typename Kind::Member& member, const Met& met) {
+[[gnu::always_inline]] inline void read_member(Input& input, Met& met, std::uint32_t number,
+                                               typename Kind::Member& member) {
     constexpr WireType type = wire_type_of(Kind::type);
+    if (met.number != number) {
+        return;
+    }
     if constexpr (Kind::is_map) {
-        return read_entry<Kind>(input, member, met);
+        met.move_to(read_entry<Kind>(input, member, met));
     } else if constexpr (!Kind::is_list) {
-        return read_singular<Kind>(input, member, met);
+        met.move_to(read_singular<Kind>(input, member, met));
     } else if constexpr (type == WireType::delimited) {
-        return read_run(input, &member, met, list_reader<typename Kind::Value, Kind::is_often_long>);
+        met.move_to(read_run(input, &member, met, list_reader<typename Kind::Value, Kind::is_often_long>));
     } else {
         static_assert(!is_closed_enum<Kind>, "no schema here has a list of a closed enum");
-        return read_numbers(input, &member, met, numbers_reader<typename Kind::Value, type>);
+        met.move_to(read_numbers(input, &member, met, numbers_reader<typename Kind::Value, type>));
     }
 }
 
@@ -119,17 +124,15 @@ struct Fields<T, std::index_sequence<Indices...>> {
         if constexpr (requires { message.unknown_fields; }) {
             met.unknown = &message.unknown_fields;
         }
-        std::uint32_t number = number_in(met.tag);
-        ((number = number != row_of<T, Indices>.number
-                       ? number
-                       : met.move_to(read_member<KindOf<T, Indices>>(
-                             input, message.*row_of<T, Indices>.member, met))),
+        (read_member<KindOf<T, Indices>>(input, met, row_of<T, Indices>.number,
+                                         message.*row_of<T, Indices>.member),
          ...);
     }
 
     static constexpr auto names = [] {
-        FieldNames<((row_of<T, Indices>.name.size() + varint_size(row_of<T, Indices>.number) + 1) + ... + 1)>
-            made;
+        constexpr std::size_t letters = (row_of<T, Indices>.name.size() + ... + 0);
+        constexpr std::size_t numbers = (varint_size(row_of<T, Indices>.number) + ... + 0);
+        FieldNames<letters + numbers + sizeof...(Indices)> made;
         list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
         return made;
     }();

@@ -68,10 +68,11 @@ inline const char* read_elements(Input& input, const ListReader& type, Added add
     auto* element = static_cast<std::byte*>(added.data);
     for (std::size_t index = added.index;; ++index, element += type.element.size) {
         const Span body = read_delimited(at, end);
-        at =
-            type.element.read_fields != nullptr
-                ? input.read_message(type.element, element, body.begin, body.end)
-                : input.read_string(*static_cast<String*>(static_cast<void*>(element)), body.begin, body.end);
+        if (type.element.read_fields != nullptr) {
+            at = input.read_message(type.element, element, body.begin, body.end);
+        } else {
+            at = input.read_string(*reinterpret_cast<String*>(element), body.begin, body.end);
+        }
         if (at == end) {
             return at;
         }
@@ -104,9 +105,9 @@ struct RunPart {
     run_on_threads(threads, [&] {
         Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
-            void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element.size;
-            if (read_elements(own, type, {first, 0}, parts[index].run.begin, parts[index].run.end) ==
-                nullptr) {
+            const RunPart& part = parts[index];
+            void* first = static_cast<std::byte*>(elements) + part.first * type.element.size;
+            if (read_elements(own, type, {first, 0}, part.run.begin, part.run.end) == nullptr) {
                 failed = true;
             }
         }
