@@ -8,6 +8,7 @@
 #include "onnxio/graph/dot.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/shapes/infer.hpp"
+#include "onnxio/graph/text.hpp"
 #include "onnxio/tensor/type_text.hpp"
 #include "options.hpp"
 #include "summary.hpp"
@@ -27,10 +28,6 @@ std::string first_line(std::string_view text) {
     return concat(text.substr(0, end), more ? " ..." : "");
 }
 
-std::string_view domain_name(std::string_view domain) {
-    return domain.empty() ? "ai.onnx" : domain;
-}
-
 void print_overview(const ModelProto& model, const Summary& summary) {
     TextTable table;
     const auto add = [&](const char* label, const std::string& text) {
@@ -40,7 +37,7 @@ void print_overview(const ModelProto& model, const Summary& summary) {
     };
     std::vector<std::string> opsets;
     for (const OperatorSetIdProto& opset : model.opset_import) {
-        opsets.push_back(concat(domain_name(opset.domain), ' ', opset.version.value()));
+        opsets.push_back(concat(detail::domain_text(opset.domain), ' ', opset.version.value()));
     }
     add("Graph", model.graph->name);
     add("Description", first_line(model.doc_string));

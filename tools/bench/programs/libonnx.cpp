@@ -96,6 +96,10 @@ int main(int argc, char** argv) {
             }
             return sum;
         });
+    } else if (args.operation == "parse-folder") {
+        bench::measure_each(bench::contents_under(args.file), [](const std::string& bytes) {
+            bench::require(onnx::ModelProto().ParseFromString(bytes), "a valid model");
+        });
     } else if (args.operation == "save") {
         const Model model = decode(args.file);
         bench::measure([&] { return save(model.proto(), args.text("to"), args.number("sync") != 0); });

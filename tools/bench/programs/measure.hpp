@@ -142,6 +142,35 @@ private:
     std::size_t size_ = 0;
 };
 
+inline std::vector<std::string> models_under(const std::string& folder) {
+    std::vector<std::string> paths;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() == ".onnx") {
+            paths.push_back(entry.path());
+        }
+    }
+    require(!paths.empty(), "a folder of models");
+    return paths;
+}
+
+inline std::vector<std::string> contents_under(const std::string& folder) {
+    std::vector<std::string> contents;
+    for (const std::string& path : models_under(folder)) {
+        contents.emplace_back(Input(path).bytes());
+    }
+    return contents;
+}
+
+template <class Work>
+void measure_each(const std::vector<std::string>& inputs, Work work) {
+    measure([&] {
+        for (const std::string& input : inputs) {
+            work(input);
+        }
+        return inputs.size();
+    });
+}
+
 /// The operations on the binary format, the same for every library. `decode` takes a path and returns
 /// a model, and `encode` takes that model and returns something with a size().
 template <class Decode, class Encode>
@@ -149,19 +178,10 @@ void measure_codec(const Arguments& args, Decode decode, Encode encode) {
     if (args.operation == "decode") {
         measure([&] { return decode(args.file); });
     } else if (args.operation == "decode-folder") {
-        std::vector<std::string> paths;
-        for (const auto& entry : std::filesystem::recursive_directory_iterator(args.file)) {
-            if (entry.path().extension() == ".onnx") {
-                paths.push_back(entry.path());
-            }
-        }
-        require(!paths.empty(), "a folder of models");
-        measure([&] {
-            for (const std::string& path : paths) {
-                decode(path);
-            }
-            return paths.size();
-        });
+        measure_each(models_under(args.file), decode);
+    } else if (args.operation == "read-folder") {
+        measure_each(models_under(args.file),
+                     [](const std::string& path) { return Input(path).bytes().size(); });
     } else {
         require(args.operation == "encode", "a known operation");
         const auto model = decode(args.file);

@@ -19,6 +19,10 @@ int main(int argc, char** argv) {
             onnxio::save_model(model, args.text("to"), save_options);
             return true;
         });
+    } else if (args.operation == "parse-folder") {
+        bench::measure_each(bench::contents_under(args.file), [&](const std::string& bytes) {
+            return onnxio::load_model_from_string(bytes, load_options);
+        });
     } else {
         bench::measure_codec(args, decode, encode);
     }

@@ -85,6 +85,17 @@ CODEC = [
         Target(speedup=1.5),
         threads=2,
     ),
+    Row(
+        "The same, from memory",
+        ours("parse-folder", STANDARD_MODELS, threads=2),
+        [heap("parse-folder", STANDARD_MODELS)],
+        threads=2,
+    ),
+    Row(
+        "The same files, read and not decoded",
+        ours("read-folder", STANDARD_MODELS),
+        [heap("decode-folder", STANDARD_MODELS)],
+    ),
     Row("Noise: decode `graph.onnx`", DECODE_GRAPH, [replace(DECODE_GRAPH, who="itself")]),
 ]
 CHART = {

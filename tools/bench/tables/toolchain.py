@@ -27,7 +27,7 @@ class Compilation(Command):
 
 def compilation(who: str, source: str, *flags: str, whole_program: bool = False) -> Compilation:
     command = (*CXX, *FLAGS, *flags, "-c", str(HERE / "compile" / source), "-o", str(OBJECT))
-    return Compilation(who, command, most_runs=1, whole_program=whole_program)
+    return Compilation(who, command, most_runs=3, whole_program=whole_program)
 
 
 def row(label: str, source: str, target: Target, *flags: str) -> Row:
