@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "onnxio/codec/json/builder.hpp"
 #include "onnxio/codec/json/feed.hpp"
@@ -27,10 +28,9 @@ public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
 
-    /// A template, so that only a file that reads JSON compiles the parser.
-    template <class Json>
-    Result<void> read() {
-        if (!Json::sax_parse(JsonFeed::Iterator{&feed_}, JsonFeed::Iterator(), this)) {
+    /// `parse` is `parse_json`, which only a file that reads JSON compiles.
+    Result<void> read(bool (*parse)(JsonFeed&, JsonReader&)) {
+        if (!parse(feed_, *this)) {
             return detail::parse_error(text_, fault_.value_or(feed_.token()), assembler_.cause());
         }
         // The parser takes a NUL for the end of the text.
@@ -55,7 +55,8 @@ public:
     bool end_array() { return builder_.end(); }
 
     /// Keeps the parser's reason, without its position and excerpt, which count only what it was fed.
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
+    [[gnu::cold]] bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                                   const std::exception& error) {
         const std::string_view what = error.what();
         const std::size_t dash = what.substr(0, what.find('\'')).find(" - ");
         if (dash == std::string_view::npos) {
@@ -82,6 +83,15 @@ private:
 
 inline namespace ONNXIO_JSON_NAMESPACE {
 
+#if ONNXIO_HAS_JSON
+/// What `Json::sax_parse` does for text. That function would also compile a reader of five binary formats.
+template <class Json>
+bool parse_json(JsonFeed& feed, JsonReader& reader) {
+    auto input = nlohmann::detail::input_adapter(JsonFeed::Iterator{&feed}, JsonFeed::Iterator());
+    return nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&reader);
+}
+#endif
+
 template <Message T>
 Result<T> read_json([[maybe_unused]] std::string_view text,
                     [[maybe_unused]] const CodecOptions& options = {}) {
@@ -89,7 +99,7 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
     T message;
     JsonReader reader(text, options.limits, describe<T>(), &message);
     // The parser's type is named through `T`, to leave it alone until this template is used.
-    if (const auto status = reader.read<std::enable_if_t<Message<T>, nlohmann::json>>(); !status) {
+    if (const auto status = reader.read(parse_json<std::enable_if_t<Message<T>, nlohmann::json>>); !status) {
         return status.error();
     }
     return message;
