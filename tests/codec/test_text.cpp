@@ -11,6 +11,12 @@ using namespace onnxio::detail;
 
 namespace {
 
+std::string to_base64(std::string_view bytes) {
+    std::string text(base64_size(bytes.size()), '\0');
+    encode_base64(text.data(), bytes);
+    return text;
+}
+
 std::string utf16(std::u16string_view text, bool big_endian) {
     std::string bytes;
     for (const char16_t unit : text) {

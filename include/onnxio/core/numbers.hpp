@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -113,6 +112,15 @@ T nearest_float(const ScaledDigits& number) {
     }
 }
 
+/// `inf`, `infinity` or `nan`, in any letter case.
+inline bool is_number_word(std::string_view word) {
+    if (word.size() != 3 && word.size() != 8) {
+        return false;
+    }
+    const std::string lower = to_lower(word);
+    return lower == "inf" || lower == "infinity" || lower == "nan";
+}
+
 /// `parse_float` without `std::from_chars`.
 template <Real T>
 Parsed parse_float_portably(std::string_view text, T& value) {
@@ -122,11 +130,10 @@ Parsed parse_float_portably(std::string_view text, T& value) {
         set_bits(value, sign | bits_of(nearest_float<T>(number)));
         return is_finite(value) ? Parsed::ok : Parsed::out_of_range;
     }
-    const std::string word = to_lower(text);
-    if (word != "inf" && word != "infinity" && word != "nan") {
+    if (!is_number_word(text)) {
         return Parsed::malformed;
     }
-    set_bits(value, sign | (word == "nan" ? FloatBits<T>::nan : FloatBits<T>::infinity));
+    set_bits(value, sign | (to_lower(text[0]) == 'n' ? FloatBits<T>::nan : FloatBits<T>::infinity));
     return Parsed::ok;
 }
 
@@ -177,7 +184,7 @@ inline Decimal decimal_from_scientific(const char* text, const char* end) noexce
 /// A finite value's magnitude, rounded to at most 17 significant digits.
 inline Decimal rounded_decimal(double value, int precision) noexcept {
     std::array<char, 48> text{};
-    const int length = std::snprintf(text.data(), text.size(), "%.*e", precision - 1, std::fabs(value));
+    const int length = std::snprintf(text.data(), text.size(), "%.*e", precision - 1, value);
     return decimal_from_scientific(text.data(), text.data() + length);
 }
 

@@ -132,7 +132,7 @@ private:
         const MessageInfo* type = nullptr;
         void* message = nullptr;
         std::size_t depth = 0;
-        std::uint64_t seen = 0;
+        FieldSet seen = 0;
         const FieldInfo* field = nullptr;  ///< That of the last key.
         bool is_open = false;              ///< The array or map of `field` has begun.
         void* mapped = nullptr;            ///< The slot of a map's last key.
@@ -176,8 +176,7 @@ private:
             void* const slot = build_.add(key_field, entry);
             has_key = slot != nullptr && set(key_field, slot, name);
         });
-        return has_key && (field.values(frame.message).count > before ||
-                           build_.fail(concat(quote(field.name), " has the key ", quote(name), " twice")));
+        return has_key && (field.values(frame.message).count > before || fail_key(field, name));
     }
 
     bool set(const FieldInfo& field, void* slot, std::string_view text) {
@@ -187,8 +186,7 @@ private:
             case FieldType::bytes:
                 return decode_base64(text, bytes_)
                            ? build_.set_text(field, slot, bytes_)
-                           : build_.fail(
-                                 concat(quote(field.name), " holds bytes, which JSON spells in base64"));
+                           : build_.fail("", field, " holds bytes, which JSON spells in base64");
             case FieldType::boolean:
                 return text == "true" || text == "false"
                            ? build_.set_integer(field, slot, false, text == "true" ? 1 : 0)
@@ -217,11 +215,15 @@ private:
         }
     }
 
-    bool fail_root() {
+    [[gnu::cold, gnu::noinline]] bool fail_key(const FieldInfo& field, std::string_view key) {
+        return build_.fail(concat(quote(field.name), " has the key ", quote(key), " twice"));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_root() {
         return build_.fail(concat("expected an object with the fields of ", root_.type->name));
     }
 
-    [[gnu::noinline]] bool fail_shape(const Frame& frame) {
+    [[gnu::cold, gnu::noinline]] bool fail_shape(const Frame& frame) {
         const FieldInfo& field = *frame.field;
         if (!field.is_repeated) {
             return build_.fail_value(field);
@@ -230,8 +232,7 @@ private:
             return build_.fail(
                 concat("each item of ", quote(field.name), " is ", value_noun(value_field(frame))));
         }
-        return build_.fail(
-            concat(quote(field.name), field.map != nullptr ? " takes an object" : " takes an array"));
+        return build_.fail("", field, field.map != nullptr ? " takes an object" : " takes an array");
     }
 
     Frame root_;

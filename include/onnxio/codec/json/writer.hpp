@@ -15,7 +15,7 @@ constexpr bool is_plain_in_json(char byte) noexcept {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
-inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
+[[gnu::noinline]] inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
     constexpr std::string_view bytes = "\"\\\b\f\n\r\t";
     constexpr std::string_view letters = "\"\\bfnrt";
     if (code_point > 0xFFFF) {
@@ -71,11 +71,8 @@ private:
             return;
         }
         open('{');
-        for (const FieldInfo& field : type.fields) {
+        for (const FieldInfo& field : type.fields_set_in(message)) {
             const ValueRun run = field.values(message);
-            if (run.count == 0) {
-                continue;
-            }
             start_item();
             quoted(field.name);
             sink_.write(": ");
@@ -146,11 +143,14 @@ private:
 
     void string(std::string_view text, const FieldPath& path) {
         if (!write_json_string(sink_, text) && !sink_.failed()) {
-            emit_.fail(
-                ErrorKind::unsupported,
-                concat("JSON cannot carry ", quote(text), ", which is not UTF-8; the other formats can"),
-                path);
+            fail_string(text, path);
         }
+    }
+
+    [[gnu::cold, gnu::noinline]] void fail_string(std::string_view text, const FieldPath& path) {
+        emit_.fail(ErrorKind::unsupported,
+                   concat("JSON cannot carry ", quote(text), ", which is not UTF-8; the other formats can"),
+                   path);
     }
 
     template <Real T>
@@ -170,7 +170,7 @@ private:
         }
     }
 
-    void quoted(std::string_view word) {
+    [[gnu::noinline]] void quoted(std::string_view word) {
         sink_.put('"');
         sink_.write(word);
         sink_.put('"');
@@ -205,7 +205,7 @@ private:
         sink_.put(bracket);
     }
 
-    void new_line() {
+    [[gnu::noinline]] void new_line() {
         sink_.put('\n');
         emit_.indent(indent_);
     }

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "onnxio/codec/onnxtxt/note.hpp"
@@ -24,7 +25,7 @@ public:
     Input(std::string_view text, const Limits& limits)
         : Scanner(text), limits_(limits), budget_(limits, text.size()), pool_(text.size()) {}
 
-    String keep(std::string_view text) {
+    [[gnu::noinline]] String keep(std::string_view text) {
         if (text.size() > String::max_size()) {
             fail("a string cannot hold 4 GiB");
             return {};
@@ -34,20 +35,20 @@ public:
 
     void charge(std::uint64_t bytes) {
         if (!budget_.take(bytes)) {
-            fail(budget_.exceeded());
+            fail_budget();
         }
     }
 
     void require_depth(std::size_t depth) {
         if (depth > limits_.max_depth) {
-            fail(too_deep(limits_));
+            fail_depth();
         }
     }
 
     template <class T>
     T& add(std::vector<T>& list) {
         charge(sizeof(T));
-        return list.emplace_back();
+        return append(list);
     }
 
     template <class T>
@@ -55,6 +56,9 @@ public:
         charge(sizeof(T));
         return box.edit();
     }
+
+    /// The place for the value of a singular field.
+    void* add(const FieldInfo& field, void* message) { return field.add(message, pool_); }
 
     /// Reads `item, item, ...` and the closing mark.
     template <class ReadItem>
@@ -71,12 +75,11 @@ public:
     template <class Number>
     void numbers_until(char mark, std::vector<Number>& list) {
         if (peek() != mark) {
-            const std::string_view run = rest().substr(0, rest().find(mark));
-            const auto count = static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
+            const std::size_t count = items_before(mark);
             charge(std::uint64_t{count} * sizeof(Number));
             list.reserve(failed() ? 0 : count);
         }
-        items_until(mark, [&] { number(list.emplace_back()); });
+        items_until(mark, [&] { number(append(list)); });
     }
 
     void strings_until(char mark, std::vector<String>& list) {
@@ -121,25 +124,41 @@ public:
     }
 
 private:
+    [[gnu::noinline]] std::size_t items_before(char mark) const noexcept {
+        const std::string_view run = rest().substr(0, rest().find(mark));
+        return static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
+    }
+
+    // Out of line, to keep the rest off the stack of a recursion.
     template <class T>
     [[gnu::noinline]] void apply_body(std::string_view body, T& element, std::size_t depth) {
+        T rest;
+        lay_over(note_type<T>, &element, &rest, body, depth);
+    }
+
+    [[gnu::noinline]] void lay_over(const NoteType& type, void* element, void* rest, std::string_view body,
+                                    std::size_t depth) {
         Limits limits = limits_;
         limits.max_depth -= depth;
         limits.base_bytes = budget_.left();
         limits.max_expansion = 0;
-        Result<T> rest = read_note<T>(body, limits);
-        if (!rest) {
-            const auto offset = static_cast<std::size_t>(rest.error().location().offset.value_or(0));
-            return fail_at(body.data() + offset, concat("in this note, ", rest.error().cause()));
+        if (const Result<void> status = read_note(type, rest, body, limits); !status) {
+            const auto offset = static_cast<std::size_t>(status.error().location().offset.value_or(0));
+            return fail_at(body.data() + offset, concat("in this note, ", status.error().cause()));
         }
-        charge(survey(*rest).bytes);
+        Survey found;
+        survey(type.message, rest, found);
+        charge(found.bytes);
         std::string_view stray;
-        overlay(element, *rest, stray);
+        overlay(type.message, element, rest, pool_, stray);
         if (!stray.empty()) {
-            fail_at(body.data(), concat("this note describes a ", quote(stray), " that its ", label_of<T>,
+            fail_at(body.data(), concat("this note describes a ", quote(stray), " that its ", type.label,
                                         " does not have; edit the note to match"));
         }
     }
+
+    [[gnu::cold, gnu::noinline]] void fail_budget() { fail(budget_.exceeded()); }
+    [[gnu::cold, gnu::noinline]] void fail_depth() { fail(too_deep(limits_)); }
 
     Limits limits_;
     Budget budget_;

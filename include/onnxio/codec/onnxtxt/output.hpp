@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "onnxio/codec/onnxtxt/note.hpp"
 #include "onnxio/codec/onnxtxt/rest.hpp"
@@ -14,12 +15,13 @@ namespace onnxio::detail::onnxtxt {
 
 /// Writes the tokens, lines and notes of onnxtxt. Where the grammar has no room for a string, it writes
 /// a stand-in that any parser accepts; `rest_of` has put the true one in the element's note.
+/// The functions that have many callers are kept out of line.
 class Output {
 public:
     Output(Sink& sink, const Limits& limits) : sink_(sink), limits_(limits) {}
 
     void put(char mark) { sink_.put(mark); }
-    void write(std::string_view text) { sink_.write(text); }
+    [[gnu::noinline]] void write(std::string_view text) { sink_.write(text); }
 
     template <class Number>
     void number(const Number& value) {
@@ -32,7 +34,17 @@ public:
         sink_.commit(end != nullptr ? end : write_number(room, value));
     }
 
-    void string(std::string_view text) {
+    template <class Number>
+    [[gnu::noinline]] void numbers(const std::vector<Number>& list, std::string_view separator) {
+        std::string_view before;
+        for (const Number& value : list) {
+            sink_.write(before);
+            number(value);
+            before = separator;
+        }
+    }
+
+    [[gnu::noinline]] void string(std::string_view text) {
         if (is_sayable(text)) {
             quoted(text);
         } else {
@@ -40,7 +52,7 @@ public:
         }
     }
 
-    void name(std::string_view text) {
+    [[gnu::noinline]] void name(std::string_view text) {
         if (is_identifier(text)) {
             write(text);
         } else {
@@ -58,7 +70,7 @@ public:
     }
 
     /// A string where only an identifier will do.
-    void word(std::string_view text, bool is_said) {
+    [[gnu::noinline]] void word(std::string_view text, bool is_said) {
         if (is_said) {
             return write(text);
         }
@@ -95,7 +107,7 @@ public:
     void indent() noexcept { ++level_; }
     void outdent() noexcept { --level_; }
 
-    void new_line() {
+    [[gnu::noinline]] void new_line() {
         put('\n');
         for (std::size_t level = 0; level < level_; ++level) {
             write("   ");
@@ -103,7 +115,7 @@ public:
     }
 
     /// Starts a note, on a line that is still empty.
-    void start_note(std::string_view label) {
+    [[gnu::noinline]] void start_note(std::string_view label) {
         if (!has_notes_) {
             has_notes_ = true;
             write(concat("#@ version ", notes_version));
@@ -117,10 +129,7 @@ public:
     template <class T>
     void begin_line(const T& rest) {
         if (!is_blank(rest)) {
-            start_note(label_of<T>);
-            put(' ');
-            write_note(rest, sink_, limits_);
-            new_line();
+            note(note_type<T>, &rest);
         }
     }
 
@@ -132,11 +141,18 @@ public:
         }
         indent();
         new_line();
-        begin_line(rest);
+        note(note_type<T>, &rest);
         outdent();
     }
 
 private:
+    [[gnu::noinline]] void note(const NoteType& type, const void* rest) {
+        start_note(type.label);
+        put(' ');
+        write_note(type, rest, sink_, limits_);
+        new_line();
+    }
+
     void quoted(std::string_view text) {
         put('"');
         std::size_t start = 0;

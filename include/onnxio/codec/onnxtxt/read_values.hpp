@@ -12,7 +12,7 @@
 // The parts of the grammar that hold no graph: types, tensors and values.
 namespace onnxio::detail::onnxtxt {
 
-[[gnu::noinline]] inline void fail_on_type(Input& in) {
+[[gnu::cold, gnu::noinline]] inline void fail_on_type(Input& in) {
     const std::string_view word = in.peek_identifier();
     if (word.empty() || is_type_word(word)) {
         return in.fail_expecting(word.empty() ? "a type" : "an element type");
@@ -48,7 +48,7 @@ void read_tensor_type(Input& in, Form& form) {
         in.items_until(']', [&] {
             TensorShapeProto::Dimension& dim = in.add(dims);
             if (in.at_name()) {
-                dim.value = in.keep(in.name());
+                dim.value.emplace<String>() = in.keep(in.name());
             } else if (!in.accept('?')) {
                 in.number(dim.value.emplace<std::int64_t>());
             }

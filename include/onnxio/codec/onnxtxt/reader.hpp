@@ -20,7 +20,7 @@ inline Kind read_kind(Input& in) {
     const std::string_view word = in.peek_identifier();
     if (!is_in(kind_names, word)) {
         in.fail(concat(quote(word), " is not a kind of attribute",
-                       suggestion(word, {std::begin(kind_names) + 1, std::end(kind_names)})));
+                       suggestion_in(Words(kind_names).subspan(1), word)));
     }
     in.identifier("a kind of attribute");
     return in.failed() ? AttributeProto::UNDEFINED : static_cast<Kind>(index_in(kind_names, word));
@@ -207,19 +207,7 @@ inline void read_graph(Input& in, GraphProto& graph, std::size_t depth) {
     in.apply(note, graph, depth);
 }
 
-inline void read_setting(Input& in, String& text, std::size_t /*depth*/) {
-    text = in.keep(in.string());
-}
-
-inline void read_setting(Input& in, Field<std::int64_t>& number, std::size_t /*depth*/) {
-    in.number(Access::make_present(number));
-}
-
-inline void read_setting(Input& in, std::vector<StringStringEntryProto>& entries, std::size_t depth) {
-    in.entries(entries, depth);
-}
-
-inline void read_setting(Input& in, std::vector<OperatorSetIdProto>& opsets, std::size_t depth) {
+inline void read_opsets(Input& in, std::vector<OperatorSetIdProto>& opsets, std::size_t depth) {
     in.expect('[');
     in.items_until(']', [&] {
         in.require_depth(depth);
@@ -228,6 +216,14 @@ inline void read_setting(Input& in, std::vector<OperatorSetIdProto>& opsets, std
         in.expect(':');
         in.number(Access::make_present(opset.version));
     });
+}
+
+inline void read_setting(Input& in, const FieldInfo& field, void* message) {
+    if (is_text(field.type)) {
+        *static_cast<String*>(in.add(field, message)) = in.keep(in.string());
+    } else {
+        in.number(*static_cast<std::int64_t*>(in.add(field, message)));
+    }
 }
 
 /// Reads `<key: setting, ...>`, if it is there.
@@ -241,11 +237,17 @@ void read_header(Input& in, T& message, std::size_t depth) {
         const std::string_view key = in.identifier("a key, such as opset_import");
         const auto& keys = Header<T>::keys;
         if (!is_in(keys, key)) {
-            in.fail_at(start, concat("a ", label_of<T>, "'s header has no key ", quote(key),
-                                     suggestion(key, {std::begin(keys), std::end(keys)})));
+            return in.fail_at(start, concat("a ", label_of<T>, "'s header has no key ", quote(key),
+                                            suggestion_in(keys, key)));
         }
         in.expect(':');
-        visit_setting(message, key, [&](auto& member) { read_setting(in, member, depth + 1); });
+        if (key == "opset_import") {
+            read_opsets(in, message.opset_import, depth + 1);
+        } else if (key == "metadata_props") {
+            in.entries(message.metadata_props, depth + 1);
+        } else {
+            read_setting(in, *find_field(describe<T>(), key), &message);
+        }
     });
 }
 

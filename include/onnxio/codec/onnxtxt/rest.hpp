@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <utility>
 #include <vector>
 
+#include "onnxio/codec/onnxtxt/overlay.hpp"
 #include "onnxio/codec/onnxtxt/words.hpp"
 #include "onnxio/tensor/payload.hpp"
 
@@ -15,48 +15,17 @@
 // A field is part of the rest unless it is named here, so one that the schema gains is never lost.
 namespace onnxio::detail::onnxtxt {
 
-/// One bit for each row of a table.
-using FieldSet = std::uint32_t;
-
-template <Message T>
-constexpr FieldSet field_set(std::initializer_list<std::string_view> names) {
-    static_assert(field_count<T> <= 32);
+constexpr FieldSet field_set(const MessageInfo& type, Words names) noexcept {
     FieldSet set = 0;
-    for_each_field<T>([&]<class F>(F) {
-        if (std::find(names.begin(), names.end(), F::name) != names.end()) {
-            set |= FieldSet{1} << F::index;
-        }
-    });
+    for (const FieldInfo& field : type.fields) {
+        set |= is_in(names, field.name) ? field.bit : 0;
+    }
     return set;
 }
 
-/// Whether a field holds more than a zero or an empty string, whose presence onnxtxt does not keep.
-template <class F>
-bool matters(const typename F::Owner& message) noexcept {
-    if constexpr (F::holder == Holder::field) {
-        return bits_of(F::get(message)) != 0;
-    } else if constexpr (std::same_as<typename F::Member, String>) {
-        return !F::get(message).empty();
-    } else {
-        return F::present(message);
-    }
-}
-
 template <Message T>
-T all_except(const T& message, FieldSet said) {
-    T rest;
-    for_each_field<T>([&]<class F>(F) {
-        if ((said >> F::index & 1U) == 0 && matters<F>(message)) {
-            F::member(rest) = F::member(message);
-        }
-    });
-    rest.unknown_fields = message.unknown_fields;
-    return rest;
-}
-
-template <Message T>
-bool is_blank(const T& rest) noexcept {
-    return rest.unknown_fields.empty() && !any_field<T>([&]<class F>(F) { return F::present(rest); });
+constexpr FieldSet field_set(std::initializer_list<std::string_view> names) noexcept {
+    return field_set(Description<T>::info, {names.begin(), names.size()});
 }
 
 /// Whether a string can stand between quotes, which have no escapes for bytes: it is UTF-8, and has
@@ -77,12 +46,17 @@ inline bool is_sayable(std::string_view text) noexcept {
     return true;
 }
 
-inline bool is_sayable(const float& number) noexcept {
-    return !has_nan_payload<float>(bits_of(number));
-}
-
-inline bool is_sayable(const Field<float>& number) noexcept {
-    return is_sayable(Access::stored(number));
+/// Whether every string and number of a field has a spelling.
+inline bool is_sayable(const FieldInfo& field, ValueRun run) noexcept {
+    if (!is_text(field.type) || field.is_buffer) {
+        return !has_nan_payloads(field, run);
+    }
+    for (std::size_t index = 0; index < run.count; ++index) {
+        if (!is_sayable(text_of(field, field.at(run, index)))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /// Whether the grammar has this type's outline, denotations aside. If not, the text leaves the type out.
@@ -104,67 +78,82 @@ inline bool is_sayable(const TypeProto& type) noexcept {
     return is_listed(type.tensor_type().elem_type) || is_listed(type.sparse_tensor_type().elem_type);
 }
 
-template <class Value>
-bool is_sayable(const std::vector<Value>& list) noexcept {
-    return std::all_of(list.begin(), list.end(), [](const Value& value) { return is_sayable(value); });
+inline bool is_sayable(const std::vector<TypeProto>& types) noexcept {
+    return std::all_of(types.begin(), types.end(), [](const TypeProto& type) { return is_sayable(type); });
 }
 
-template <class Member>
-void keep_unsayable(Member& rest, const Member& member) {
-    if (!is_sayable(member)) {
-        rest = member;
+/// Whether a field holds more than a zero or an empty string, whose presence onnxtxt does not keep.
+inline bool matters(const FieldInfo& field, ValueRun run) noexcept {
+    return field.is_repeated || field.is_buffer || field.rivals != 0 || !is_zero(field, run.first);
+}
+
+/// Copies what the text does not say: the fields that are not `said`, and those that have no spelling.
+[[gnu::noinline]] inline void copy_unsaid(const MessageInfo& type, void* rest, const void* message,
+                                          FieldSet said) {
+    FieldSet unsaid = 0;
+    for (const FieldInfo& field : type.fields_set_in(message)) {
+        const ValueRun run = field.values(message);
+        const bool is_kept = (field.bit & said) != 0 ? !is_sayable(field, run) : matters(field, run);
+        unsaid |= is_kept ? field.bit : 0;
+    }
+    if (unsaid != 0 || !type.unknown_fields(message).empty()) {
+        copy_fields(type, rest, message, unsaid);
     }
 }
 
+template <Message T>
+T all_except(const T& message, FieldSet said) {
+    T rest;
+    copy_unsaid(describe<T>(), &rest, &message, said);
+    return rest;
+}
+
+template <Message T>
+bool is_blank(const T& rest) noexcept {
+    return rest.unknown_fields.empty() && describe<T>().present(&rest) == 0;
+}
+
 /// For a string that must be a bare word. An empty one is kept as present, to replace its stand-in.
-inline void keep_unless(bool is_said, String& rest, const String& text) {
+[[gnu::noinline]] inline void keep_unless(bool is_said, String& rest, const String& text) {
     if (!is_said) {
         rest = text.view();
     }
 }
 
 template <Message T>
-void keep_unless_blank(Box<T>& rest, T message) {
+void keep_unless_blank(Box<T>& rest, const T& message) {
     if (!is_blank(message)) {
-        rest = std::move(message);
+        copy_message(rest.edit(), message);
     }
 }
 
 inline StringStringEntryProto rest_of(const StringStringEntryProto& entry) {
     constexpr FieldSet said = field_set<StringStringEntryProto>({"key", "value"});
-    StringStringEntryProto rest = all_except(entry, said);
-    keep_unsayable(rest.key, entry.key);
-    keep_unsayable(rest.value, entry.value);
-    return rest;
+    return all_except(entry, said);
 }
 
 inline OperatorSetIdProto rest_of(const OperatorSetIdProto& opset) {
     constexpr FieldSet said = field_set<OperatorSetIdProto>({"domain", "version"});
-    OperatorSetIdProto rest = all_except(opset, said);
-    keep_unsayable(rest.domain, opset.domain);
-    return rest;
+    return all_except(opset, said);
 }
 
 inline TensorShapeProto::Dimension rest_of(const TensorShapeProto::Dimension& dim) {
     constexpr FieldSet said = field_set<TensorShapeProto::Dimension>({"dim_value", "dim_param"});
-    return all_except(dim, is_sayable(dim.dim_param()) ? said : 0);
+    return all_except(dim, said);
 }
 
 /// Of a type that `is_sayable`.
 inline TypeProto rest_of(const TypeProto& type);
 
-/// The rest of each entry, up to the last that has one.
+/// Keeps the rest of each entry, up to the last that has one.
 template <Message T>
-std::vector<T> rest_of(const std::vector<T>& list) {
-    std::vector<T> rests;
+void keep_rests(std::vector<T>& rests, const std::vector<T>& list) {
     for (std::size_t i = 0; i < list.size(); ++i) {
-        T rest = rest_of(list[i]);
-        if (!is_blank(rest)) {
-            rests.resize(i);
-            rests.push_back(std::move(rest));
+        if (const T rest = rest_of(list[i]); !is_blank(rest)) {
+            rests.resize(i + 1);
+            copy_message(rests[i], rest);
         }
     }
-    return rests;
 }
 
 /// Of one member of a type's oneof.
@@ -176,8 +165,8 @@ Form rest_of_form(const Form& form) {
     if constexpr (requires { form.shape; }) {
         constexpr FieldSet dims = field_set<TensorShapeProto>({"dim"});
         TensorShapeProto shape = all_except(*form.shape, dims);
-        shape.dim = rest_of(form.shape->dim);
-        keep_unless_blank(rest.shape, std::move(shape));
+        keep_rests(shape.dim, form.shape->dim);
+        keep_unless_blank(rest.shape, shape);
     } else if constexpr (requires { form.elem_type; }) {
         keep_unless_blank(rest.elem_type, rest_of(*form.elem_type));
     } else if constexpr (requires { form.value_type; }) {
@@ -193,9 +182,9 @@ inline TypeProto rest_of(const TypeProto& type) {
     for_each_field<TypeProto>([&]<class F>(F) {
         if constexpr (F::is_oneof) {
             if (F::present(type)) {
-                typename F::Value form = rest_of_form(F::get(type));
+                const typename F::Value form = rest_of_form(F::get(type));
                 if (!is_blank(form)) {
-                    F::add(rest) = std::move(form);
+                    copy_message(F::add(rest), form);
                 }
             }
         }
@@ -206,11 +195,10 @@ inline TypeProto rest_of(const TypeProto& type) {
 inline ValueInfoProto rest_of(const ValueInfoProto& value) {
     constexpr FieldSet said = field_set<ValueInfoProto>({"name", "type"});
     ValueInfoProto rest = all_except(value, said);
-    keep_unsayable(rest.name, value.name);
     if (is_sayable(*value.type)) {
         keep_unless_blank(rest.type, rest_of(*value.type));
-    } else {
-        rest.type = value.type;
+    } else if (value.type.has_value()) {
+        copy_message(rest.type.edit(), *value.type);
     }
     return rest;
 }
@@ -260,18 +248,15 @@ inline TensorProto rest_of(const TensorProto& tensor, const Payload& shown, bool
     const bool is_external = shows_external_data(tensor);
     TensorProto rest =
         all_except(tensor, said | (is_external ? external : field_set<TensorProto>({shown.field})));
-    const String& name = tensor.name;
-    keep_unless(is_initializer ? is_sayable(name) : name.empty() || is_identifier(name), rest.name, name);
+    keep_unless(is_initializer || tensor.name.empty() || is_identifier(tensor.name), rest.name, tensor.name);
     if (!is_listed(tensor.data_type)) {
         rest.data_type = tensor.data_type.value();
     }
     if (is_external) {
-        rest.external_data = rest_of(tensor.external_data);
-    } else if (shown.type == TensorProto::STRING) {
-        keep_unsayable(rest.string_data, tensor.string_data);
-    } else if (shown.type == TensorProto::FLOAT || shown.type == TensorProto::COMPLEX64) {
+        keep_rests(rest.external_data, tensor.external_data);
+    } else if (shown.is_raw && (shown.type == TensorProto::FLOAT || shown.type == TensorProto::COMPLEX64)) {
         keep_odd_nans(rest.float_data, shown);
-    } else if (shown.type == TensorProto::DOUBLE || shown.type == TensorProto::COMPLEX128) {
+    } else if (shown.is_raw && (shown.type == TensorProto::DOUBLE || shown.type == TensorProto::COMPLEX128)) {
         keep_odd_nans(rest.double_data, shown);
     }
     return rest;
@@ -324,17 +309,12 @@ inline AttributeProto rest_of(const AttributeProto& attribute, FieldSet shown) {
     if (shown_kind(attribute, shown) != attribute.type) {
         rest.type = attribute.type.value();
     }
-    keep_unsayable(rest.f, attribute.f);
-    keep_unsayable(rest.s, attribute.s);
-    keep_unsayable(rest.floats, attribute.floats);
-    keep_unsayable(rest.strings, attribute.strings);
-    keep_unsayable(rest.ref_attr_name, attribute.ref_attr_name);
     constexpr FieldSet one_type = field_set<AttributeProto>({"tp"});
     constexpr FieldSet types = field_set<AttributeProto>({"type_protos"});
     if (shown == one_type) {
         keep_unless_blank(rest.tp, rest_of(*attribute.tp));
     } else if (shown == types) {
-        rest.type_protos = rest_of(attribute.type_protos);
+        keep_rests(rest.type_protos, attribute.type_protos);
     }
     return rest;
 }
@@ -343,9 +323,6 @@ inline NodeProto rest_of(const NodeProto& node) {
     constexpr FieldSet said =
         field_set<NodeProto>({"input", "output", "name", "op_type", "attribute", "domain", "overload"});
     NodeProto rest = all_except(node, said);
-    keep_unsayable(rest.input, node.input);
-    keep_unsayable(rest.output, node.output);
-    keep_unsayable(rest.name, node.name);
     keep_unless(is_identifier(node.op_type), rest.op_type, node.op_type);
     keep_unless(node.domain.empty() || is_dotted(node.domain), rest.domain, node.domain);
     keep_unless(node.overload.empty() || is_identifier(node.overload), rest.overload, node.overload);
@@ -362,7 +339,7 @@ inline GraphProto rest_of(const GraphProto& graph, bool is_subgraph) {
     constexpr FieldSet said =
         field_set<GraphProto>({"node", "name", "initializer", "input", "output", "value_info"});
     GraphProto rest = all_except(graph, said);
-    keep_unless(is_subgraph ? is_subgraph_name(graph.name) : is_sayable(graph.name), rest.name, graph.name);
+    keep_unless(!is_subgraph || is_subgraph_name(graph.name), rest.name, graph.name);
     return rest;
 }
 
@@ -371,14 +348,7 @@ inline FunctionProto rest_of(const FunctionProto& function) {
         field_set<FunctionProto>({"name", "input", "output", "attribute", "node", "doc_string",
                                   "opset_import", "domain", "attribute_proto", "value_info", "overload"});
     FunctionProto rest = all_except(function, said);
-    keep_unsayable(rest.name, function.name);
-    keep_unsayable(rest.input, function.input);
-    keep_unsayable(rest.output, function.output);
-    keep_unsayable(rest.attribute, function.attribute);
-    keep_unsayable(rest.doc_string, function.doc_string);
-    keep_unsayable(rest.domain, function.domain);
-    keep_unsayable(rest.overload, function.overload);
-    rest.opset_import = rest_of(function.opset_import);
+    keep_rests(rest.opset_import, function.opset_import);
     return rest;
 }
 
@@ -387,12 +357,8 @@ inline ModelProto rest_of(const ModelProto& model) {
         field_set<ModelProto>({"ir_version", "producer_name", "producer_version", "domain", "model_version",
                                "doc_string", "graph", "opset_import", "metadata_props", "functions"});
     ModelProto rest = all_except(model, said);
-    keep_unsayable(rest.producer_name, model.producer_name);
-    keep_unsayable(rest.producer_version, model.producer_version);
-    keep_unsayable(rest.domain, model.domain);
-    keep_unsayable(rest.doc_string, model.doc_string);
-    rest.opset_import = rest_of(model.opset_import);
-    rest.metadata_props = rest_of(model.metadata_props);
+    keep_rests(rest.opset_import, model.opset_import);
+    keep_rests(rest.metadata_props, model.metadata_props);
     return rest;
 }
 

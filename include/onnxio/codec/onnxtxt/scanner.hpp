@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include "onnxio/codec/onnxtxt/words.hpp"
 #include "onnxio/codec/text/plain_floats.hpp"
@@ -21,10 +20,7 @@ namespace onnxio::detail::onnxtxt {
 class Scanner {
 public:
     explicit Scanner(std::string_view text)
-        : text_(text),
-          at_(text.data()),
-          end_(text.data() + text.size()),
-          line_end_(text.find('\n') == std::string_view::npos ? '\r' : '\n') {
+        : text_(text), at_(text.data()), end_(text.data() + text.size()), comment_end_(comment_end_in(text)) {
         pass(0);
     }
 
@@ -52,14 +48,14 @@ public:
         return true;
     }
 
-    void expect(char mark) {
+    [[gnu::noinline]] void expect(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat('\'', mark, '\''));
         }
     }
 
     /// Ends a list that commas separate.
-    void close(char mark) {
+    [[gnu::noinline]] void close(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat("',' or '", mark, '\''));
         }
@@ -72,7 +68,7 @@ public:
         pass(2);
     }
 
-    std::string_view identifier(std::string_view what) {
+    [[gnu::noinline]] std::string_view identifier(std::string_view what) {
         const std::string_view word = peek_identifier();
         if (word.empty()) {
             fail_expecting(what);
@@ -108,7 +104,7 @@ public:
         return has_escapes ? unescape(text.substr(0, length)) : text.substr(0, length);
     }
 
-    std::string_view name(std::string_view what = "a name") {
+    [[gnu::noinline]] std::string_view name(std::string_view what = "a name") {
         return peek() == '"' ? string() : identifier(what);
     }
 
@@ -129,12 +125,12 @@ public:
     }
 
     template <std::integral T>
-    void number(T& value) {
+    [[gnu::noinline]] void number(T& value) {
         const std::string_view token = peek_number();
         if (parse_integer(token, value) == Parsed::ok) {
             pass(token.size());
         } else if (at_integer()) {
-            fail(concat("this number does not fit in ", type_name(element_type_of<T>)));
+            fail_range(element_type_of<T>);
         } else {
             fail_expecting("an integer");
         }
@@ -154,7 +150,7 @@ public:
         if (parsed == Parsed::ok) {
             pass(token.size());
         } else if (parsed == Parsed::out_of_range) {
-            fail(concat("this number does not fit in ", type_name(element_type_of<T>)));
+            fail_range(element_type_of<T>);
         } else {
             fail_expecting("a number");
         }
@@ -163,7 +159,7 @@ public:
     bool at_note(std::string_view label) const noexcept { return peek() == '#' && note_label() == label; }
 
     /// What follows the label, if a note with that label is next.
-    std::optional<std::string_view> note(std::string_view label) {
+    [[gnu::noinline]] std::optional<std::string_view> note(std::string_view label) {
         if (!at_note(label)) {
             return std::nullopt;
         }
@@ -175,16 +171,16 @@ public:
     bool failed() const noexcept { return error_.has_value(); }
     const Error& error() const noexcept { return *error_; }
 
-    [[gnu::noinline]] void fail_at(Position position, std::string cause) {
+    [[gnu::cold, gnu::noinline]] void fail_at(Position position, std::string_view cause) {
         if (!failed()) {
-            error_ = parse_error(text_, static_cast<std::size_t>(position - text_.data()), std::move(cause));
+            error_ = parse_error(text_, static_cast<std::size_t>(position - text_.data()), cause);
         }
         at_ = end_;
     }
 
-    void fail(std::string cause) { fail_at(at_, std::move(cause)); }
+    [[gnu::cold, gnu::noinline]] void fail(std::string_view cause) { fail_at(at_, cause); }
 
-    [[gnu::noinline]] void fail_expecting(std::string_view what) {
+    [[gnu::cold, gnu::noinline]] void fail_expecting(std::string_view what) {
         if (rest().starts_with("\xC2\xA0") || rest().starts_with("#@\xC2\xA0")) {
             fail("there is a no-break space here; replace it with a plain one");
         } else if (!is_ascii(peek())) {
@@ -195,22 +191,22 @@ public:
             fail(concat("this note is out of place: it must stand right before its ", note_label()));
         } else {
             fail(concat("'#@' starts a note, but ", quote(note_label()), " is no kind of note",
-                        suggestion(note_label(), {std::begin(note_labels), std::end(note_labels)})));
+                        suggestion_in(note_labels, note_label())));
         }
     }
 
 private:
-    static constexpr bool is_ascii(char letter) noexcept { return static_cast<unsigned char>(letter) < 0x80; }
-
-    static constexpr bool is_space(char letter) noexcept {
-        return letter == ' ' || (letter >= '\t' && letter <= '\r');
+    [[gnu::cold, gnu::noinline]] void fail_range(TensorProto::DataType type) {
+        fail(concat("this number does not fit in ", type_name(type)));
     }
 
+    static constexpr bool is_ascii(char letter) noexcept { return static_cast<unsigned char>(letter) < 0x80; }
+
     static constexpr std::string_view trim(std::string_view text) noexcept {
-        while (!text.empty() && is_space(text.front())) {
+        while (!text.empty() && is_white_space(text.front())) {
             text.remove_prefix(1);
         }
-        while (!text.empty() && is_space(text.back())) {
+        while (!text.empty() && is_white_space(text.back())) {
             text.remove_suffix(1);
         }
         return text;
@@ -229,10 +225,12 @@ private:
         return unescaped_;
     }
 
-    std::string_view line() const noexcept { return rest().substr(0, rest().find(line_end_)); }
+    std::string_view line() const noexcept { return rest().substr(0, rest().find(comment_end_)); }
 
     // These two expect the cursor on `#@`.
-    std::string_view note_label() const noexcept { return leading_identifier(trim(line().substr(2))); }
+    [[gnu::noinline]] std::string_view note_label() const noexcept {
+        return leading_identifier(trim(line().substr(2)));
+    }
     std::string_view note_body() const noexcept {
         return trim(trim(line().substr(2)).substr(note_label().size()));
     }
@@ -252,9 +250,9 @@ private:
     }
 
     /// Moves over `length` bytes, and on to the next token.
-    void pass(std::size_t length) {
+    [[gnu::noinline]] void pass(std::size_t length) {
         const char* next = at_ + length;
-        while (next != end_ && is_space(*next)) {
+        while (next != end_ && is_white_space(*next)) {
             ++next;
         }
         at_ = next;
@@ -278,14 +276,14 @@ private:
                                        ", but this release of onnxio reads only version ", notes_version));
                 }
             }
-            at_ = std::find_if_not(at_ + line().size(), end_, is_space);
+            at_ = std::find_if_not(at_ + line().size(), end_, is_white_space);
         }
     }
 
     std::string_view text_;
     const char* at_;
     const char* end_;
-    char line_end_;  ///< A CR ends a comment only in a text without any LF.
+    char comment_end_;
     std::string unescaped_;
     std::optional<Error> error_;
 };

@@ -1,15 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
+#include "onnxio/codec/text/descriptor.hpp"
 #include "onnxio/core/numbers.hpp"
 #include "onnxio/schema/model.hpp"
 #include "onnxio/tensor/element_type.hpp"
@@ -67,15 +67,24 @@ constexpr bool is_dotted(std::string_view text) noexcept {
     return is_identifier(text);
 }
 
+using Words = std::span<const std::string_view>;
+
 /// The position of `word` in `words`, or their number.
-template <std::size_t Size>
-constexpr std::size_t index_in(const std::string_view (&words)[Size], std::string_view word) noexcept {
-    return static_cast<std::size_t>(std::find(words, words + Size, word) - words);
+constexpr std::size_t index_in(Words words, std::string_view word) noexcept {
+    std::size_t index = 0;
+    while (index < words.size() && words[index] != word) {
+        ++index;
+    }
+    return index;
 }
 
-template <std::size_t Size>
-constexpr bool is_in(const std::string_view (&words)[Size], std::string_view word) noexcept {
-    return index_in(words, word) < Size;
+constexpr bool is_in(Words words, std::string_view word) noexcept {
+    return index_in(words, word) < words.size();
+}
+
+/// "; did you mean 'a'?", or nothing.
+[[gnu::cold, gnu::noinline]] inline std::string suggestion_in(Words words, std::string_view wrong) {
+    return suggestion(wrong, {words.begin(), words.end()});
 }
 
 inline constexpr std::string_view compound_types[] = {"seq", "optional", "map", "sparse_tensor", "opaque"};
@@ -88,20 +97,22 @@ constexpr bool is_listed(TensorProto::DataType type) noexcept {
     return element_type(type).kind != ElementKind::undefined;
 }
 
-/// `inf`, `infinity` or `nan`, in any letter case.
-inline bool is_number_word(std::string_view word) {
-    if (word.size() != 3 && word.size() != 8) {
-        return false;
-    }
-    const std::string lower = to_lower(word);
-    return lower == "inf" || lower == "infinity" || lower == "nan";
-}
-
 /// The only NaNs with a spelling are `nan` and `-nan`.
 template <Real T>
 constexpr bool has_nan_payload(BitsOf<T> bits) noexcept {
     const BitsOf<T> magnitude = bits & ~FloatBits<T>::sign;
     return magnitude > FloatBits<T>::infinity && magnitude != FloatBits<T>::nan;
+}
+
+inline bool has_nan_payloads(const FieldInfo& field, ValueRun run) noexcept {
+    for (std::size_t index = 0; is_real(field.type) && index < run.count; ++index) {
+        const void* const value = field.at(run, index);
+        if (field.type == FieldType::float32 ? has_nan_payload<float>(load_native<std::uint32_t>(value))
+                                             : has_nan_payload<double>(load_native<std::uint64_t>(value))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 using Kind = AttributeProto::AttributeType;
@@ -140,19 +151,6 @@ template <>
 struct Header<FunctionProto> {
     static constexpr std::string_view keys[] = {"domain", "overload", "opset_import", "doc_string"};
 };
-
-/// Calls `visit` on the member that a header's key names.
-template <class T, class Visit>
-void visit_setting(T& message, std::string_view key, Visit visit) {
-    using Plain = std::remove_const_t<T>;
-    for_each_field<Plain>([&]<class F>(F) {
-        if constexpr (is_in(Header<Plain>::keys, F::name)) {
-            if (key == F::name) {
-                visit(F::member(message));
-            }
-        }
-    });
-}
 
 /// The version of the `#@` notes that this release writes, and the newest that it reads.
 inline constexpr std::string_view notes_version = "1";

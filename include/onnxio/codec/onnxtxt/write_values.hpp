@@ -66,11 +66,6 @@ inline void write_values(Output& out, const std::vector<ValueInfoProto>& values,
     out.items(values, write_value, first_gap);
 }
 
-template <class Number>
-void write_numbers(Output& out, const std::vector<Number>& numbers, std::string_view separator) {
-    out.joined(numbers, separator, [&](const Number& number) { out.number(number); });
-}
-
 inline void write_strings(Output& out, const std::vector<String>& strings) {
     out.joined(strings, ", ", [&](const String& text) { out.string(text); });
 }
@@ -141,7 +136,7 @@ inline void write_tensor(Output& out, const TensorProto& tensor, Place place, st
     out.write(is_listed(tensor.data_type) ? type_name(tensor.data_type) : "float");
     if (!tensor.dims.empty()) {
         out.put('[');
-        write_numbers(out, tensor.dims, ",");
+        out.numbers(tensor.dims, ",");
         out.put(']');
     }
     if (is_initializer || is_identifier(tensor.name)) {

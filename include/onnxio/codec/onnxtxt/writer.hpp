@@ -18,9 +18,9 @@ inline void write_graph(Output& out, const GraphProto& graph, Place place, std::
 inline void write_items(Output& out, const AttributeProto& attribute) {
     switch (attribute.type) {
         case AttributeProto::FLOATS:
-            return write_numbers(out, attribute.floats, ", ");
+            return out.numbers(attribute.floats, ", ");
         case AttributeProto::INTS:
-            return write_numbers(out, attribute.ints, ", ");
+            return out.numbers(attribute.ints, ", ");
         case AttributeProto::STRINGS:
             return write_strings(out, attribute.strings);
         case AttributeProto::TENSORS:
@@ -177,19 +177,7 @@ inline void write_graph(Output& out, const GraphProto& graph, Place place, std::
     write_nodes(out, graph.node);
 }
 
-inline void write_setting(Output& out, const String& text) {
-    out.string(text);
-}
-
-inline void write_setting(Output& out, const Field<std::int64_t>& number) {
-    out.number(number.value());
-}
-
-inline void write_setting(Output& out, const std::vector<StringStringEntryProto>& entries) {
-    write_entries(out, entries);
-}
-
-inline void write_setting(Output& out, const std::vector<OperatorSetIdProto>& opsets) {
+inline void write_opsets(Output& out, const std::vector<OperatorSetIdProto>& opsets) {
     out.put('[');
     out.joined(opsets, ", ", [&](const OperatorSetIdProto& opset) {
         out.string(opset.domain);
@@ -204,11 +192,21 @@ template <class T>
 void write_header(Output& out, const T& message) {
     std::string_view before = "<\n   ";
     for (const std::string_view key : Header<T>::keys) {
-        const bool is_set = any_field<T>([&]<class F>(F) { return F::name == key && F::present(message); });
-        if (is_set || key == "opset_import") {
-            out.write(concat(before, key, ": "));
-            visit_setting(message, key, [&](const auto& member) { write_setting(out, member); });
-            before = ",\n   ";
+        const FieldInfo& field = *find_field(describe<T>(), key);
+        const ValueRun run = field.values(&message);
+        if (run.count == 0 && key != "opset_import") {
+            continue;
+        }
+        out.write(concat(before, key, ": "));
+        before = ",\n   ";
+        if (key == "opset_import") {
+            write_opsets(out, message.opset_import);
+        } else if (key == "metadata_props") {
+            write_entries(out, message.metadata_props);
+        } else if (is_text(field.type)) {
+            out.string(text_of(field, run.first));
+        } else {
+            out.number(load_native<std::int64_t>(run.first));
         }
     }
     out.write("\n>\n");
@@ -253,18 +251,17 @@ inline void write_model(Output& out, const ModelProto& model) {
 }
 
 /// What is too deep to be read back is not written.
-template <Message T>
-bool is_deeper_than(std::size_t levels, const T& message) {
-    return any_field<T>([&]<class F>(F) {
-        if constexpr (F::is_message) {
-            for (const typename F::Value& child : F::values(message)) {
-                if (levels == 0 || is_deeper_than(levels - 1, child)) {
-                    return true;
-                }
+[[gnu::noinline]] inline bool is_deeper_than(std::size_t levels, const MessageInfo& type,
+                                             const void* message) {
+    for (const FieldInfo& field : type.fields_set_in(message)) {
+        const ValueRun run = field.type == FieldType::message ? field.values(message) : ValueRun();
+        for (std::size_t index = 0; index < run.count; ++index) {
+            if (levels == 0 || is_deeper_than(levels - 1, field.message(), field.at(run, index))) {
+                return true;
             }
         }
-        return false;
-    });
+    }
+    return false;
 }
 
 template <Root T>
@@ -289,7 +286,7 @@ template <Message T>
 void write_onnxtxt([[maybe_unused]] const T& message, Sink& sink,
                    [[maybe_unused]] const CodecOptions& options = {}) {
     if constexpr (onnxtxt::Root<T>) {
-        if (onnxtxt::is_deeper_than(options.limits.max_depth, message)) {
+        if (onnxtxt::is_deeper_than(options.limits.max_depth, describe<T>(), &message)) {
             return sink.fail(Error(ErrorKind::invalid_model, too_deep(options.limits)));
         }
         onnxtxt::Output out(sink, options.limits);

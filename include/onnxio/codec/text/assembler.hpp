@@ -5,7 +5,6 @@
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "onnxio/codec/text/descriptor.hpp"
@@ -31,44 +30,34 @@ inline std::string_view value_noun(const FieldInfo& field) noexcept {
     return field.enum_values.empty() ? "an integer" : "a name or an integer";
 }
 
-/// The field called `name`, or null. Fields mostly come in order, so the search starts at `previous`.
-inline const FieldInfo* find_field(const MessageInfo& type, std::string_view name,
-                                   const FieldInfo* previous) noexcept {
-    const FieldInfo* const first = type.fields.data();
-    const FieldInfo* field = previous != nullptr ? previous : first;
-    for (std::size_t left = type.fields.size(); left != 0; --left) {
-        if (field->name == name) {
-            return field;
-        }
-        field = field == &type.fields.back() ? first : field + 1;
-    }
-    return nullptr;
-}
-
 /// What JSON and textproto share once a value is read: the rules of the schema, the limits and the
 /// storing. A step that fails returns false or null, and leaves a `cause` for the reader to place.
 /// A slot is the place for one value of a field.
 class Assembler {
 public:
-    Assembler(const Limits& limits, std::size_t input_size)
+    [[gnu::noinline]] Assembler(const Limits& limits, std::size_t input_size)
         : limits_(limits), budget_(limits, input_size), pool_(input_size) {}
 
     const std::string& cause() const noexcept { return cause_; }
 
-    bool fail(std::string cause) {
-        cause_ = std::move(cause);
+    [[gnu::cold, gnu::noinline]] bool fail(std::string_view cause) {
+        cause_ = cause;
         return false;
     }
 
-    [[gnu::noinline]] bool fail_value(const FieldInfo& field) {
+    /// For a cause that names the field.
+    [[gnu::cold, gnu::noinline]] bool fail(std::string_view before, const FieldInfo& field,
+                                           std::string_view after = "") {
+        return fail(concat(before, quote(field.name), after));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_value(const FieldInfo& field) {
         return fail(concat(quote(field.name), " takes ", value_noun(field)));
     }
 
-    [[gnu::noinline]] bool fail_range(const FieldInfo& field) {
-        return fail(concat("the number is outside the range of ", quote(field.name)));
-    }
+    bool fail_range(const FieldInfo& field) { return fail("the number is outside the range of ", field); }
 
-    [[gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
+    [[gnu::cold, gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
         std::vector<std::string_view> names;
         for (const FieldInfo& field : type.fields) {
             names.push_back(field.name);
@@ -77,7 +66,7 @@ public:
     }
 
     /// Adds a field to those `seen` in one message. It may not come twice, or beside a rival.
-    bool claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t& seen) {
+    bool claim(const MessageInfo& type, const FieldInfo& field, FieldSet& seen) {
         if ((seen & (field.bit | field.rivals)) != 0) {
             return fail_claim(type, field, seen);
         }
@@ -85,8 +74,8 @@ public:
         return true;
     }
 
-    bool allows_depth(std::size_t depth) { return depth <= limits_.max_depth || fail(too_deep(limits_)); }
-    bool charge(const FieldInfo& field) { return budget_.take(field.value_size) || fail(budget_.exceeded()); }
+    bool allows_depth(std::size_t depth) { return depth <= limits_.max_depth || fail_depth(); }
+    bool charge(const FieldInfo& field) { return budget_.take(field.value_size) || fail_budget(); }
 
     /// The slot for one more value of a field that is not a map.
     void* add(const FieldInfo& field, void* message) {
@@ -100,8 +89,7 @@ public:
         }
         const std::uint64_t bits = negative ? 0 - magnitude : magnitude;
         if (field.is_closed && find_enum_name(field.enum_values, static_cast<std::int32_t>(bits)).empty()) {
-            return fail(
-                concat(quote(field.name), " has no value numbered ", static_cast<std::int32_t>(bits)));
+            return fail_enum(field, static_cast<std::int32_t>(bits));
         }
         switch (field.value_size) {
             case 1:
@@ -119,11 +107,7 @@ public:
                 return store(slot, value.number);
             }
         }
-        std::vector<std::string_view> names;
-        for (const EnumValue& value : field.enum_values) {
-            names.push_back(value.name);
-        }
-        return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
+        return fail_enum(field, name);
     }
 
     /// A float is read through a double, because that is how protobuf's own writers chose its digits.
@@ -145,7 +129,7 @@ public:
         } else if (text.size() <= String::max_size()) {
             *static_cast<String*>(slot) = pool_.string(text);
         } else {
-            return fail(concat(quote(field.name), " cannot hold 4 GiB"));
+            return fail("", field, " cannot hold 4 GiB");
         }
         return true;
     }
@@ -168,13 +152,29 @@ private:
         return field.type == FieldType::boolean ? 1 : all_ones;
     }
 
-    [[gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t seen) {
+    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::int32_t number) {
+        return fail(concat(quote(field.name), " has no value numbered ", number));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::string_view name) {
+        std::vector<std::string_view> names;
+        for (const EnumValue& value : field.enum_values) {
+            names.push_back(value.name);
+        }
+        return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_depth() { return fail(too_deep(limits_)); }
+    [[gnu::cold, gnu::noinline]] bool fail_budget() { return fail(budget_.exceeded()); }
+
+    [[gnu::cold, gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field,
+                                                 FieldSet seen) {
         for (const FieldInfo& other : type.fields) {
             if ((other.bit & seen & field.rivals) != 0) {
                 return fail(concat(quote(field.name), " cannot be set together with ", quote(other.name)));
             }
         }
-        return fail(concat(quote(field.name), " is given twice"));
+        return fail("", field, " is given twice");
     }
 
     Limits limits_;

@@ -49,12 +49,6 @@ inline void write_base64(Sink& sink, std::string_view bytes) {
     }
 }
 
-inline std::string to_base64(std::string_view bytes) {
-    std::string text(base64_size(bytes.size()), '\0');
-    encode_base64(text.data(), bytes);
-    return text;
-}
-
 /// The value of each digit of the standard and the URL alphabets; -1 for other characters.
 inline constexpr auto base64_values = [] {
     std::array<std::int8_t, 256> values{};

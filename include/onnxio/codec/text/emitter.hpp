@@ -16,11 +16,6 @@
 
 namespace onnxio::detail {
 
-inline std::string_view text_of(const FieldInfo& field, const void* value) noexcept {
-    return field.is_buffer ? static_cast<const Bytes*>(value)->view()
-                           : static_cast<const String*>(value)->view();
-}
-
 /// Python's protobuf takes the first precision from 6 up that reads back through a double. That is the
 /// shortest spelling too, except for subnormals and four other magnitudes.
 inline Decimal reference_decimal(const float& value) {
@@ -50,7 +45,7 @@ public:
     Emitter(Sink& sink, const CodecOptions& options) : sink_(sink), options_(options) {}
 
     /// One warning for each kind of loss.
-    void report_losses(std::string_view format) const {
+    [[gnu::noinline]] void report_losses(std::string_view format) const {
         if (unknown_.count != 0) {
             options_.log.warning(concat(format, " cannot carry the unknown fields of ",
                                         counted(unknown_.count, "message"), unknown_.place()));
@@ -61,13 +56,13 @@ public:
         }
     }
 
-    [[gnu::noinline]] void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
+    [[gnu::cold, gnu::noinline]] void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
         sink_.fail(Error(kind, cause, {.path = path.str()}));
     }
 
     /// Whether to write a message's fields. What is too deep to be read back is not written.
     bool enter(const MessageInfo& type, const void* message, std::size_t depth, const FieldPath& path) {
-        if (type.has_unknown_fields(message)) {
+        if (!type.unknown_fields(message).empty()) {
             unknown_.add(path);
         }
         return allows_depth(depth, path);
@@ -75,7 +70,7 @@ public:
 
     bool allows_depth(std::size_t depth, const FieldPath& path) {
         if (depth > options_.limits.max_depth && !sink_.failed()) {
-            fail(ErrorKind::invalid_model, too_deep(options_.limits), path);
+            fail_depth(path);
         }
         return !sink_.failed();
     }
@@ -127,7 +122,7 @@ public:
         const auto number = load_native<std::int32_t>(value);
         const std::string_view name = find_enum_name(field.enum_values, number);
         if (name.empty() && field.is_closed) {
-            fail(ErrorKind::invalid_model, concat("its enum has no value numbered ", number), path);
+            fail_enum(number, path);
         }
         return name;
     }
@@ -137,7 +132,7 @@ private:
         std::size_t count = 0;
         std::string first{};
 
-        [[gnu::noinline]] void add(const FieldPath& path) {
+        [[gnu::cold, gnu::noinline]] void add(const FieldPath& path) {
             if (count++ == 0) {
                 first = path.str();
             }
@@ -147,8 +142,16 @@ private:
         }
     };
 
+    [[gnu::cold, gnu::noinline]] void fail_depth(const FieldPath& path) {
+        fail(ErrorKind::invalid_model, too_deep(options_.limits), path);
+    }
+
+    [[gnu::cold, gnu::noinline]] void fail_enum(std::int32_t number, const FieldPath& path) {
+        fail(ErrorKind::invalid_model, concat("its enum has no value numbered ", number), path);
+    }
+
     template <class Integer>
-    void number(Integer value) {
+    [[gnu::noinline]] void number(Integer value) {
         sink_.commit(write_number(sink_.reserve(longest_number), value));
     }
 
@@ -157,10 +160,5 @@ private:
     Loss unknown_;
     Loss nans_;
 };
-
-/// The place of a field's value number `index`.
-inline FieldPath path_to(const FieldPath& message, const FieldInfo& field, std::size_t index) noexcept {
-    return message.child(field.name, field.is_repeated ? index : FieldPath::singular);
-}
 
 }  // namespace onnxio::detail

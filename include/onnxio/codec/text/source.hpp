@@ -16,6 +16,16 @@ constexpr bool continues_character(char byte) noexcept {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80;
 }
 
+/// White space in textproto and onnxtxt.
+constexpr bool is_white_space(char letter) noexcept {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+/// What ends a comment: LF, or CR in a text that has no LF.
+constexpr char comment_end_in(std::string_view text) noexcept {
+    return text.find('\n') != std::string_view::npos ? '\n' : '\r';
+}
+
 /// The line and column of a byte, with the start of what stands there. Lines end in LF, CRLF or CR.
 inline Location locate(std::string_view text, std::size_t offset) {
     offset = (std::min)(offset, text.size());
@@ -40,7 +50,8 @@ inline Location locate(std::string_view text, std::size_t offset) {
 }
 
 /// The error for the token that starts at `offset`.
-inline Error parse_error(std::string_view text, std::size_t offset, std::string_view cause) {
+[[gnu::cold, gnu::noinline]] inline Error parse_error(std::string_view text, std::size_t offset,
+                                                      std::string_view cause) {
     return {ErrorKind::parse, cause, locate(text, offset)};
 }
 

@@ -29,15 +29,12 @@ inline constexpr auto word_bytes = [] {
 class TextprotoReader {
 public:
     TextprotoReader(std::string_view text, Assembler& assembler)
-        : text_(text),
-          rest_(text),
-          line_end_(text.find('\n') != std::string_view::npos ? '\n' : '\r'),
-          build_(assembler) {}
+        : text_(text), rest_(text), comment_end_(comment_end_in(text)), build_(assembler) {}
 
-    /// Adds the text's fields to a message that lies `depth` levels below the root.
-    Result<void> read(const MessageInfo& type, void* message, std::size_t depth = 0) {
+    /// Adds the text's fields to a message.
+    [[gnu::noinline]] Result<void> read(const MessageInfo& type, void* message) {
         advance(0);
-        if (fields(type, message, depth) && (rest_.empty() || build_.fail("expected a field name"))) {
+        if (fields(type, message, 0) && (rest_.empty() || build_.fail("expected a field name"))) {
             return {};
         }
         return parse_error(text_, text_.size() - rest_.size(), build_.cause());
@@ -46,7 +43,7 @@ public:
 private:
     /// Reads up to the first token that is not a name.
     bool fields(const MessageInfo& type, void* message, std::size_t depth) {
-        std::uint64_t seen = 0;
+        FieldSet seen = 0;
         const FieldInfo* field = nullptr;
         for (std::string_view name = word(); !name.empty(); name = word()) {
             field = find_field(type, name, field);
@@ -58,7 +55,7 @@ private:
             }
             advance(name.size());
             if (!take(':') && field->type != FieldType::message) {
-                return fail_at(*field, "expected ':' after ");
+                return build_.fail("expected ':' after ", *field);
             }
             if (!(next() == '[' ? list(*field, message, depth) : value(*field, message, depth))) {
                 return false;
@@ -72,7 +69,7 @@ private:
 
     bool list(const FieldInfo& field, void* message, std::size_t depth) {
         if (!field.is_repeated) {
-            return fail_at(field, "expected one value and not a list for ");
+            return build_.fail("expected one value and not a list for ", field);
         }
         advance(1);
         if (take(']')) {
@@ -83,7 +80,7 @@ private:
                 return false;
             }
         } while (take(','));
-        return take(']') || fail_at(field, "expected ',' or ']' in the list of ");
+        return take(']') || build_.fail("expected ',' or ']' in the list of ", field);
     }
 
     bool value(const FieldInfo& field, void* message, std::size_t depth) {
@@ -118,11 +115,12 @@ private:
         }
         if (rest_.empty()) {
             rest_ = opening;
-            return fail_at(field, "the text ends before it closes this ");
+            return build_.fail("the text ends before it closes this ", field);
         }
-        const bool braces = opening[0] == '{';
-        return take(braces ? '}' : '>') || fail_at(field, braces ? "expected a field name or '}' in "
-                                                                 : "expected a field name or '>' in ");
+        if (opening[0] == '{') {
+            return take('}') || build_.fail("expected a field name or '}' in ", field);
+        }
+        return take('>') || build_.fail("expected a field name or '>' in ", field);
     }
 
     /// Reads adjacent literals as one.
@@ -133,7 +131,7 @@ private:
         bytes_.clear();
         while (at_quote()) {
             if (const std::string_view fault = take_literal(rest_, bytes_); !fault.empty()) {
-                return build_.fail(std::string(fault));
+                return build_.fail(fault);
             }
             advance(0);
         }
@@ -200,12 +198,8 @@ private:
         return build_.set_integer(field, slot, false, is_true ? 1 : 0);
     }
 
-    [[gnu::noinline]] bool fail_at(const FieldInfo& field, std::string_view problem) {
-        return build_.fail(concat(problem, quote(field.name)));
-    }
-
     /// What `f: 0,5` and `dims: 1, 2` come to.
-    [[gnu::noinline]] bool fail_number() {
+    bool fail_number() {
         return build_.fail(
             "expected a field name, not a number; a fraction is written 0.5, and a list [1, 2]");
     }
@@ -243,10 +237,10 @@ private:
         const std::string_view rest = rest_;
         while (length < rest.size()) {
             const char letter = rest[length];
-            if (letter == ' ' || (letter >= '\t' && letter <= '\r')) {
+            if (is_white_space(letter)) {
                 ++length;
             } else if (letter == '#') {
-                length = (std::min)(rest.find(line_end_, length), rest.size());
+                length = (std::min)(rest.find(comment_end_, length), rest.size());
             } else {
                 break;
             }
@@ -256,7 +250,7 @@ private:
 
     std::string_view text_;
     std::string_view rest_;
-    char line_end_;  ///< CR only in a text that has no LF.
+    char comment_end_;
     Assembler& build_;
     std::string bytes_;
 };

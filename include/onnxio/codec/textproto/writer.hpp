@@ -19,7 +19,7 @@ public:
     TextprotoWriter(Sink& sink, const CodecOptions& options, TextprotoLayout layout)
         : sink_(sink), emit_(sink, options), single_line_(layout == TextprotoLayout::single_line) {}
 
-    void write(const MessageInfo& type, const void* message) {
+    [[gnu::noinline]] void write(const MessageInfo& type, const void* message) {
         fields(type, message, FieldPath());
         if (started_ && !single_line_) {
             sink_.put('\n');
@@ -32,14 +32,16 @@ private:
         if (!emit_.enter(type, message, depth_, path)) {
             return;
         }
-        for (const FieldInfo& field : type.fields) {
+        for (const FieldInfo& field : type.fields_set_in(message)) {
             if (field.map != nullptr) {
                 entries(field, message, path);
                 continue;
             }
             const ValueRun run = field.values(message);
             for (std::size_t index = 0; index < run.count; ++index) {
-                named_value(field, field.at(run, index), path_to(path, field, index));
+                const FieldPath place =
+                    path.child(field.name, field.is_repeated ? index : FieldPath::singular);
+                named_value(field, field.at(run, index), place);
             }
         }
     }
@@ -48,7 +50,7 @@ private:
         const MessageInfo& entry = field.message();
         std::size_t index = 0;
         field.map->each(message, [&](const void* key, const void* value) {
-            const FieldPath place = path_to(path, field, index++);
+            const FieldPath place = path.child(field.name, index++);
             open(field);
             if (emit_.allows_depth(depth_, place)) {
                 entry_part(entry.fields[0], key, place);
@@ -60,11 +62,7 @@ private:
 
     /// As in proto3, a key or value that is zero or empty goes without saying.
     void entry_part(const FieldInfo& field, const void* value, const FieldPath& path) {
-        const std::string_view bytes(static_cast<const char*>(value), field.value_size);
-        const bool is_zero = is_text(field.type) ? text_of(field, value).empty()
-                                                 : field.type != FieldType::message &&
-                                                       bytes.find_first_not_of('\0') == bytes.npos;
-        if (!is_zero) {
+        if (!is_zero(field, value)) {
             named_value(field, value, path);
         }
     }
@@ -109,7 +107,7 @@ private:
         if (is_nan(value) && magnitude_bits(value) != FloatBits<T>::nan) {
             emit_.lose_nan(path);
         }
-        sink_.write(number_text(value));
+        sink_.commit(write_number(sink_.reserve(longest_number), value));
     }
 
     void open(const FieldInfo& field) {
@@ -125,7 +123,7 @@ private:
         sink_.put('}');
     }
 
-    void start_line() {
+    [[gnu::noinline]] void start_line() {
         if (started_) {
             sink_.put(single_line_ ? ' ' : '\n');
             emit_.indent(single_line_ ? 0 : depth_);
