@@ -258,6 +258,8 @@ TEST_CASE("verbatim writes a tensor that has both a reference and values") {
 TEST_CASE("a null name is a path that does not exist") {
     const char* const unset = nullptr;
     check_error(try_load<ModelProto>(unset), ErrorKind::io, {"cannot open"});
+    const char8_t* const converted = nullptr;
+    check_error(try_load<ModelProto>(converted), ErrorKind::io, {"cannot open"});
 }
 
 TEST_CASE_TEMPLATE("saving finds every tensor that the tables lead to", T, ModelProto, SequenceProto) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "onnxio/core/bytes.hpp"
 #include "onnxio/core/string.hpp"
@@ -30,6 +31,9 @@ public:
         } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
             name_ = name;
             name_ = name_ != nullptr ? name_ : &no_name;  // or `getenv` would pass for an empty buffer
+        } else if constexpr (std::is_pointer_v<Name>) {
+            path_ = name != nullptr ? &converted_.emplace(name) : &converted_.emplace();
+            name_ = path_->c_str();
         } else {
             path_ = &converted_.emplace(name);
             name_ = path_->c_str();
