@@ -11,12 +11,21 @@ using namespace onnxio::detail;
 
 namespace {
 
+// MinGW's `strtod` can round wrongly just below a power of two. The library has `std::to_chars` there.
+#ifdef __MINGW32__
+constexpr bool is_strtod_exact = false;
+#else
+constexpr bool is_strtod_exact = true;
+#endif
+
 template <class T>
 void check_both_paths(const T& value) {
-    const Decimal fast = shortest_decimal(value);
-    const Decimal portable = shortest_decimal_portably(value);
-    CHECK(fast.digits() == portable.digits());
-    CHECK(fast.exponent == portable.exponent);
+    if (is_strtod_exact || (bits_of(value) & FloatBits<T>::fraction) != 0) {
+        const Decimal fast = shortest_decimal(value);
+        const Decimal portable = shortest_decimal_portably(value);
+        CHECK(fast.digits() == portable.digits());
+        CHECK(fast.exponent == portable.exponent);
+    }
 
     T read{};
     T read_portably{};
