@@ -84,11 +84,17 @@ private:
 inline namespace ONNXIO_JSON_NAMESPACE {
 
 #if ONNXIO_HAS_JSON
-/// What `Json::sax_parse` does for text. That function would also compile a reader of five binary formats.
+/// `Json::sax_parse` also compiles a reader of five binary formats, so the versions whose insides we know
+/// are asked for their parser alone.
 template <class Json>
 bool parse_json(JsonFeed& feed, JsonReader& reader) {
+#if NLOHMANN_JSON_VERSION_MAJOR == 3 && \
+    (NLOHMANN_JSON_VERSION_MINOR == 11 || NLOHMANN_JSON_VERSION_MINOR == 12)
     auto input = nlohmann::detail::input_adapter(JsonFeed::Iterator{&feed}, JsonFeed::Iterator());
     return nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&reader);
+#else
+    return Json::sax_parse(JsonFeed::Iterator{&feed}, JsonFeed::Iterator(), &reader);
+#endif
 }
 #endif
 
