@@ -99,6 +99,7 @@ private:
             }
             if (const String* bound = scope.names.find(function_.output[i])) {
                 copies.push_back(make_node("Identity", {*bound}, {call_.output[i]}));
+                state_.charge(bound->size());
             } else {
                 scope.set(function_.output[i], call_.output[i]);
             }
@@ -110,8 +111,8 @@ private:
     String invent(UniqueNames& names, std::string_view old_name) {
         constexpr std::size_t longest = 200;
         constexpr std::size_t overhead = 96;
-        const std::string stem = concat(function_.name, '_', old_name);
-        const String name = names.make(stem.size() <= longest ? String(stem) : String("inlined"));
+        const bool is_short = function_.name.size() + old_name.size() < longest;
+        const String name = names.make(is_short ? concat(function_.name, '_', old_name) : "inlined");
         state_.charge(name.size() + overhead);
         return name;
     }
@@ -122,6 +123,7 @@ private:
         }
         if (const String* bound = scope.names.find(name)) {
             name = *bound;
+            state_.charge(name.size());  // shared in memory, but saved in full
         } else if (scope.outer != nullptr) {
             rename(name, *scope.outer);
         } else if (!scope.is_callers) {

@@ -40,6 +40,8 @@ struct Value {
 
     bool is_used() const noexcept { return reads != 0 || is_pinned; }
     bool has_one_reader() const noexcept { return reads == 1 && !is_pinned; }
+    /// A file repeats a name for each reader, so such a value must not gain readers.
+    bool has_huge_name() const noexcept { return name.size() > 4096; }
 };
 
 struct Node {

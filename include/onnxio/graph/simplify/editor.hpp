@@ -68,7 +68,7 @@ public:
             source.name = output.name;
             source.is_pinned = true;
             source.is_shadowed = false;
-        } else if (source.is_shadowed) {
+        } else if (source.is_shadowed || source.has_huge_name()) {
             return false;
         }
         redirect(output, source);

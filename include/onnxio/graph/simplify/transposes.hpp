@@ -53,7 +53,7 @@ inline void read_through(Editor& editor, Node& node, Node& transpose, Value* axe
 
 inline bool merge_adjacent(Editor& editor, Node& second) {
     Node* first = second.input(0)->producer;
-    if (!is_transpose(first) || first->scope != second.scope) {
+    if (!is_transpose(first) || first->scope != second.scope || first->input(0)->has_huge_name()) {
         return false;
     }
     const std::optional<std::size_t> own_rank = transposed_rank(second);
