@@ -8,6 +8,11 @@ import support
 
 INCLUDE = support.SOURCE / "include"
 CXX = shlex.split(os.environ.get("CXX", "c++"))
+WARNINGS = [
+    *["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Wold-style-cast"],
+    *["-Wcast-qual", "-Wundef", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wimplicit-fallthrough"],
+    *["-Wextra-semi", "-Wformat=2", "-Wmissing-declarations", "-Werror"],
+]
 
 
 def compile_cpp(*args, cwd=None):

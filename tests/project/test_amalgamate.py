@@ -1,6 +1,7 @@
 """The amalgamator keeps the meaning of includes, on a small library made to trip it."""
 
 import itertools
+import re
 import shutil
 import sys
 import unittest
@@ -66,7 +67,8 @@ class Amalgamate(unittest.TestCase):
 
     def tokens(self, folder, headers, *flags):
         (self.root / "user.cpp").write_text("".join(f"#include <{header}>\n" for header in headers))
-        tokens = compile_cpp("-E", "-P", "-I", folder, *flags, "user.cpp", cwd=self.root).stdout.split()
+        code = compile_cpp("-E", "-P", "-I", folder, *flags, "user.cpp", cwd=self.root).stdout
+        tokens = re.sub(r"#pragma GCC diagnostic .*", "", code).split()
         for needed, user in NEEDS:
             if user in tokens:
                 self.assertIn(needed, tokens[: tokens.index(user)])

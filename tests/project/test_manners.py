@@ -2,12 +2,13 @@
 
 import os
 import re
+import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import support
-from compiler import CXX, INCLUDE, compile_cpp, reached, runtime_flags
+from compiler import CXX, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
 
 HERE = Path(__file__).parent / "manners"
 CODECS = support.SOURCE / "tools/codecs.cpp"
@@ -18,11 +19,6 @@ PRECOMPILED = {
     "graph.hpp": ["schema/graph.hpp"],
     "result.hpp": ["core/result.hpp"],
 }
-WARNINGS = [
-    *["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Wold-style-cast"],
-    *["-Wcast-qual", "-Wundef", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wimplicit-fallthrough"],
-    *["-Wextra-semi", "-Wformat=2", "-Wmissing-declarations", "-Werror"],
-]
 
 
 class Manners(unittest.TestCase):
@@ -60,6 +56,21 @@ class Manners(unittest.TestCase):
         self.build(*flags, "-DONNXIO_HAS_JSON=0", HERE / "second.cpp")
         self.build("second.o", "first.o", "-o", "program")
         support.run(self.folder / "program", self.model)
+
+    def test_the_users_own_warnings_stay_on(self):
+        """Only the pragmas that a header leaves are compiled, which saves compiling the header."""
+        support.run(sys.executable, support.SOURCE / "tools/amalgamate", "--output", self.folder)
+        shadowing = "int f(int x) { { int x = 1; return x; } }"
+        for header in [*INCLUDE.glob("onnxio/*.hpp"), *self.folder.glob("*.hpp")]:
+            with self.subTest(header):
+                flags = ["-I", INCLUDE, *runtime_flags(), "-include", header]
+                code = compile_cpp("-E", "-P", *flags, "-x", "c++", os.devnull).stdout
+                pragmas = re.findall(r"(?m)^#pragma \w+ diagnostic (\w+.*)", code)
+                self.assertEqual(pragmas.count("push"), pragmas.count("pop"))
+                lines = [f"#pragma GCC diagnostic {pragma}" for pragma in pragmas]
+                (self.folder / "user.cpp").write_text("\n".join([*lines, shadowing]))
+                with self.assertRaisesRegex(AssertionError, r"user.cpp:\d+:\d+: error: .*shadows"):
+                    self.build("-fsyntax-only", "-Wshadow", "-Werror", "user.cpp")
 
     def test_beside_libonnx_with_the_codecs_in_another_file(self):
         prefix = support.environment("reference")

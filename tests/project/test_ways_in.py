@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 
 import support
-from compiler import INCLUDE, compile_cpp
+from compiler import INCLUDE, WARNINGS, compile_cpp
 from support import run
 
 VERSION = re.findall(r'ONNXIO_VERSION "(.+)"', (INCLUDE / "onnxio/core/version.hpp").read_text())[0]
@@ -51,7 +51,7 @@ class WaysIn(unittest.TestCase):
         self.assertEqual((self.folder / "saved.onnx").read_bytes(), expected)
 
     def compile_and_check(self, *flags):
-        compile_cpp(*flags, "main.cpp", "-o", "consumer", cwd=self.project)
+        compile_cpp(*WARNINGS, *flags, "main.cpp", "-o", "consumer", cwd=self.project)
         self.check_program(self.project / "consumer")
 
     def check_build(self, build):

@@ -5,6 +5,9 @@
 #include <onnxio/binary.hpp>
 #endif
 
+// Names that the library uses for its own parameters.
+int value, path, message, text, node;
+
 int main(int, char** argv) {
     auto model = onnxio::load_binary<onnxio::ModelProto>(argv[1]);
     model.producer_name = "consumer of onnxio " ONNXIO_VERSION;
