@@ -87,7 +87,8 @@ void add_tests(Seeds& seeds, const std::vector<fs::path>& folders) {
 
 void add_random(Seeds& seeds) {
     for (std::uint64_t seed = 0; seed < 150; ++seed) {
-        support::RandomMessages random(seed, {.invalid_utf8 = seed % 3 != 0});
+        // JSON refuses invalid UTF-8, so that must not fall in step with the turns of the formats.
+        support::RandomMessages random(seed, {.invalid_utf8 = seed % 5 < 2});
         seeds.add(random.make<ModelProto>(2 + static_cast<int>(seed % 4)));
     }
 }
