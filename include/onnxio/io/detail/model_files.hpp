@@ -12,6 +12,7 @@
 
 #include "onnxio/io/detail/data_files.hpp"
 #include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/detail/installer.hpp"
 #include "onnxio/io/detail/placement.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 
@@ -28,8 +29,7 @@ inline Meter meter_for(const Document& document, const SaveOptions& options) {
     return {&options.progress, options.progress && document.is_protobuf() ? document.protobuf_size() : 0};
 }
 
-/// One save to a path. It stages the model and its data files, and then replaces the old ones in an order
-/// that leaves a whole model at every moment.
+/// One save to a path. It stages the model and its data files, and hands them to an `Installer`.
 class ModelFiles {
 public:
     /// The path and the options must outlive it.
@@ -69,9 +69,7 @@ public:
         if (Result<void> written = write(document, slots, model); !written) {
             return written;
         }
-        std::error_code error;
-        const bool needs_bridge = !data_.files().empty() && std::filesystem::exists(path_, error);
-        Result<void> installed = needs_bridge ? install_over_bridge(document, slots, model) : install(model);
+        Result<void> installed = install(document, slots, model);
         if (installed && !keeps_references_) {
             warn_of_leftovers();
         }
@@ -193,68 +191,12 @@ private:
         return written ? file.finish(options_.sync) : written;
     }
 
-    /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
-    [[gnu::cold]] Result<void> sync_names() const {
-        const std::filesystem::path home = folder_of(path_);
-        const std::filesystem::path data =
-            data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
-        if (!options_.sync || (native::sync_folder(home) && (data == home || native::sync_folder(data)))) {
-            return {};
-        }
-        return file_error("cannot sync its folder", path_);
-    }
-
-    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data,
-                                                StagedFile& model) const {
-        for (StagedFile* file : data) {
-            if (Result<void> installed = file->install(); !installed) {
-                return installed;
-            }
-        }
-        if (Result<void> synced = data.empty() ? Result<void>() : sync_names(); !synced) {
-            return synced;
-        }
-        const Result<void> installed = model.install();
-        return installed ? sync_names() : installed;
-    }
-
-    [[gnu::cold]] Result<void> install(StagedFile& model) const {
-        std::vector<StagedFile*> data;
-        for (const auto& file : data_.files()) {
-            data.push_back(&file->staged);
-        }
-        return install_in_order(data, model);
-    }
-
-    /// Gives a staged file a second name, or where the file system has no hard links, a copy.
-    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
-        if (twin.link_to(file)) {
-            return {};
-        }
-        if (Result<void> created = twin.create(file.temporary()); !created) {
-            return created;
-        }
-        const Result<Bytes> bytes = read_file(file.temporary().c_str(), true, nullptr);
-        if (!bytes) {
-            return bytes.error();
-        }
-        Meter unseen;
-        const Result<void> written = twin.write(bytes->view(), unseen, options_.sync);
-        return written ? twin.finish(options_.sync) : written;
-    }
-
-    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
-    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
-    /// cover, twins of those files take the final names, and the final model follows.
-    [[gnu::cold]] Result<void> install_over_bridge(Document& document, TensorSlots& slots,
-                                                   StagedFile& model) {
-        std::vector<std::unique_ptr<StagedFile>> twins;
-        std::vector<StagedFile*> data;
-        for (const auto& file : data_.files()) {
-            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
-            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
-                return made;
-            }
+    /// A model that is already there may use the names of the data files, and then it takes a bridge.
+    [[gnu::cold]] Result<void> install(Document& document, TensorSlots& slots, StagedFile& model) const {
+        const Installer installer(model, data_, options_.sync);
+        std::error_code error;
+        if (data_.files().empty() || !std::filesystem::exists(path_, error)) {
+            return installer.install();
         }
         for (TensorSlot& slot : slots) {
             if (slot.is_in_data_file) {
@@ -262,27 +204,8 @@ private:
             }
         }
         StagedFile bridge(path_);
-        Result<void> step = write(document, slots, bridge);
-        step = step ? sync_names() : step;
-        step = step ? bridge.install() : step;
-        if (!step) {
-            return step;
-        }
-        for (const auto& file : data_.files()) {
-            file->staged.keep();
-        }
-        step = sync_names();
-        step = step ? install_in_order(data, model) : step;
-        if (!step) {
-            return Error(ErrorKind::io,
-                         concat(step.error().cause(),
-                                "; the new model is whole, but may refer to files ending in .tmp"),
-                         step.error().location());
-        }
-        for (const auto& file : data_.files()) {
-            file->staged.remove();
-        }
-        return {};
+        const Result<void> written = write(document, slots, bridge);
+        return written ? installer.install_over(bridge) : written;
     }
 
     [[gnu::cold]] void refer_to_temporary(TensorProto& reference) const {
