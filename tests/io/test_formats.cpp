@@ -227,6 +227,7 @@ TEST_CASE("what people bring by mistake is named") {
         {tensorflow_graph, "TensorFlow graph"},
         {"\x08\x01\x12\x16\x0A\0\x12\x12"s + tensorflow_graph, "SavedModel"},
         {"\x0A\x0E\x0A\x01n\x12\x01O\x22\x06/cpu:0", "TensorFlow graph"},
+        {tensorflow_graph + "\x22\x02\x08\x1A", "TensorFlow graph"},  // its versions are no operator
         {serialize(GraphProto{.node = {{.input = {"x"}, .output = {"y"}, .op_type = "Relu"}}}), "ONNX graph"},
         {serialize(ramp("x", 3)), "a tensor"},
         {serialize(ramp("", 3)), "a tensor"},
@@ -262,5 +263,6 @@ TEST_CASE("model information comes from any format, and needs no data file") {
         CHECK(info.metadata_props == model.metadata_props);
         CHECK(info.graph->input == model.graph->input);
         CHECK(info.graph->output == model.graph->output);
+        CHECK((info == load_from_string<ModelInfo>(serialize(model)) && info != ModelInfo()));
     }
 }

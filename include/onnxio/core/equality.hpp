@@ -64,7 +64,11 @@ bool equal_fields(const typename F::Owner& a, const typename F::Owner& b) {
 template <Message T>
 bool equal_messages(const T& a, const T& b) {
     const bool differ = any_field<T>([&]<class F>(F) { return !equal_fields<F>(a, b); });
-    return !differ && a.unknown_fields == b.unknown_fields;
+    if constexpr (requires { a.unknown_fields; }) {
+        return !differ && a.unknown_fields == b.unknown_fields;
+    } else {
+        return !differ;
+    }
 }
 
 }  // namespace detail

@@ -146,10 +146,11 @@ private:
 
 /// A first node with outputs and an operator, where TensorFlow would have a device such as "/cpu:0".
 inline bool is_onnx_graph(std::string_view bytes) noexcept {
-    FieldProbe probe(bytes);
-    if (!probe.message(1)) {
+    FieldProbe graph(bytes);
+    if (!graph.string(1)) {
         return false;
     }
+    FieldProbe probe(graph.text());
     while (probe.string(1) || probe.string(2) || probe.string(3)) {
     }
     return probe.string(4) && !probe.text().empty() &&
