@@ -91,6 +91,8 @@ struct FieldKind {
     static constexpr bool is_packed = (Traits & packed) != 0;
     static constexpr bool is_watched = (Traits & watched) != 0;
     static constexpr bool is_often_long = (Traits & often_long) != 0;
+    static_assert(!is_watched || !(is_list || is_map), "the binary codec watches only singular fields");
+    static_assert(!is_often_long || (is_list && is_message), "other lists get threads by themselves");
 
     /// Whether the member has anything to write.
     static bool is_set(const Member& held) noexcept {
