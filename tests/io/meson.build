@@ -12,8 +12,8 @@ scripts = {
     'test_layouts.py': 'reference',
 }
 
-# It stands in front of the C library's functions, which takes an ELF linker.
+# They stand in front of the C library's functions, which takes an ELF linker.
 if host_machine.system() == 'linux'
-    programs = ['faulty_save.cpp']
+    programs = ['faulty_save.cpp', 'no_threads.cpp']
     scripts += {'test_faults.py': 'reference'}
 endif

@@ -1,4 +1,4 @@
-"""Whatever step of a replacing save fails, the old model or the new one is there, whole."""
+"""Saving and loading where the system refuses: a step of a replacing save, or a thread."""
 
 import shutil
 import unittest
@@ -28,6 +28,8 @@ def contents(path):
 
 
 class Faults(unittest.TestCase):
+    """Whatever step fails, the old model or the new one is there, whole."""
+
     def setUp(self):
         self.folder = support.temp_folder(self)
         self.old, self.new = model_bytes("old", 10), model_bytes("new", 20)
@@ -72,3 +74,12 @@ class Faults(unittest.TestCase):
                             self.assertIn("No space left", done.stderr)
                         if fault == "fail" and not is_new:
                             self.assertEqual(names, tidy)
+
+
+class Threads(unittest.TestCase):
+    def test_only_a_large_model_asks_for_them_and_does_without(self):
+        done = support.run(support.program("no_threads"), support.temp_folder(self) / "m.onnx")
+        self.assertEqual(
+            done.stdout.splitlines(),
+            ["30000 1 alone alone same", "30000 4 tried tried same", "1000 4 alone alone same"],
+        )

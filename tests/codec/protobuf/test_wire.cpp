@@ -1,4 +1,7 @@
+#include <atomic>
+#include <functional>
 #include <map>
+#include <new>
 
 #include "onnxio/codec/protobuf/reader.hpp"
 #include "onnxio/codec/protobuf/writer.hpp"
@@ -45,6 +48,39 @@ std::string failure(std::string_view bytes, const detail::CodecOptions& options 
 template <class T>
 bool rewrites(std::string_view from, std::string_view to) {
     return detail::protobuf_string(read<T>(hex(from))) == hex(to);
+}
+
+/// The same fields by falling number. Those of one number keep their order, and none may be a group.
+std::string in_falling_order(std::string_view bytes) {
+    std::map<std::uint32_t, std::string, std::greater<>> fields;
+    const char* const end = bytes.data() + bytes.size();
+    for (const char* at = bytes.data(); at != end;) {
+        const wire::Varint prefix = wire::read_prefix(at, end);
+        const auto tag = static_cast<std::uint32_t>(prefix.value);
+        const wire::WireType type = wire::wire_type_in(tag);
+        const char* next = nullptr;
+        if (type == wire::WireType::varint) {
+            next = wire::read_varint(prefix.next, end).next;
+        } else if (type == wire::WireType::delimited) {
+            next = wire::read_delimited(prefix.next, end).end;
+        } else {
+            next = prefix.next + (type == wire::WireType::fixed32 ? 4 : 8);
+        }
+        fields[wire::number_in(tag)].append(at, next);
+        at = next;
+    }
+    std::string falling;
+    for (const auto& field : fields) {
+        falling += field.second;
+    }
+    return falling;
+}
+
+template <class Number>
+std::string little_endian(Number value) {
+    std::string bytes(sizeof value, '\0');
+    detail::store_little(bytes.data(), value);
+    return bytes;
 }
 
 /// Long enough in each kind of list that threads share it.
@@ -203,6 +239,116 @@ TEST_CASE("the word-at-a-time varints agree with the plain ones") {
         }
     }
 }
+
+TEST_CASE("counting varints by words agrees with counting them by bytes") {
+    support::RandomMessages random(4);
+    std::string bytes(128, '\x01');  // the largest sum that a step can have
+    std::size_t stops = bytes.size();
+    while (bytes.size() < 700) {
+        CHECK(wire::count_stops(bytes.data(), bytes.data() + bytes.size()) == stops);
+        const std::size_t byte = random.below(256);
+        bytes += static_cast<char>(byte);
+        stops += byte < 0x80 ? 1U : 0U;
+    }
+}
+
+TEST_CASE("floats in a row read as they do one by one") {
+    for (const int count : {1, 2, 4096, 4097, 9000}) {
+        TensorProto tensor;
+        std::string floats;
+        std::string doubles;
+        std::string tagged_floats;
+        std::string tagged_doubles;
+        std::string one_by_one;
+        for (int i = 0; i < count; ++i) {
+            const std::string single = little_endian(tensor.float_data.emplace_back(static_cast<float>(i)));
+            const std::string twice = little_endian(tensor.double_data.emplace_back(-i));
+            floats += single;
+            doubles += twice;
+            tagged_floats += '\x25' + single;
+            tagged_doubles += '\x51' + twice;
+            one_by_one += '\x25' + single + '\x51' + twice;
+        }
+        const std::string packed = delimited(4, floats) + delimited(10, doubles);
+        CHECK((detail::protobuf_string(tensor) == packed));
+        for (const std::string& bytes : {packed, tagged_floats + tagged_doubles, one_by_one}) {
+            CHECK((read<TensorProto>(bytes) == tensor));
+        }
+    }
+}
+
+TEST_CASE("strings come back on either side of each length that has a path of its own") {
+    for (const std::size_t size : {0U, 7U, 8U, 15U, 16U, 127U, 128U, 768U, 769U, 16'384U, 65'536U}) {
+        const std::string text(size, 'x');
+        const AttributeProto attribute{.name = text, .strings = {text, text}, .ref_attr_name = text};
+        const std::string bytes =
+            delimited(1, text) + delimited(9, text) + delimited(9, text) + delimited(21, text);
+        CHECK((detail::protobuf_string(attribute) == bytes));
+        CHECK((read<AttributeProto>(bytes) == attribute));
+    }
+}
+
+TEST_CASE("strings that differ only where the pool does not hash them stay apart") {
+    const std::string tail(16, 'x');
+    const NodeProto node{.input = {"a" + tail, "b" + tail, "b" + tail, "a" + tail}};
+    const auto loaded = read<NodeProto>(detail::protobuf_string(node));
+    CHECK(loaded == node);
+    CHECK((loaded.input.at(1).data() == loaded.input.at(2).data()));
+}
+
+TEST_CASE_TEMPLATE("fields in falling order read as those in rising order", T, AttributeProto, TensorProto) {
+    for (std::uint64_t seed = 0; seed < 100; ++seed) {
+        const T message = support::RandomMessages(seed).make<T>(2);
+        CHECK_MESSAGE((read<T>(in_falling_order(detail::protobuf_string(message))) == message), "seed ",
+                      seed);
+    }
+}
+
+TEST_CASE("a list that arrives in many runs is moved only a few times") {
+    for (const std::size_t spare : {0U, 1U}) {
+        std::vector<std::int64_t> list;
+        int moves = 0;
+        for (int run = 0; run < 5000; ++run) {
+            const std::size_t before = list.capacity();
+            wire::extend_list<std::int64_t, true>(&list, 3, spare);
+            moves += list.capacity() != before ? 1 : 0;
+        }
+        CHECK((list.size() == 15'000 && moves < 30));
+    }
+}
+
+TEST_CASE("threads refuse for its memory exactly what one thread does") {
+    // All the attributes are in the first part, which takes more than one thread's share.
+    std::string attributes;
+    for (int i = 0; i < 1000; ++i) {
+        attributes += hex("2a00");
+    }
+    std::string bytes = delimited(1, attributes);
+    for (int i = 0; i < 12; ++i) {
+        bytes += delimited(1, delimited(6, std::string(100'000, 'x')));
+    }
+    constexpr std::uint64_t needed = 13 * sizeof(NodeProto) + 1000 * sizeof(AttributeProto);
+    const auto outcome = [&bytes](std::uint64_t budget, unsigned threads) {
+        return failure<GraphProto>(
+            bytes, {.limits = {.max_expansion = 0, .base_bytes = budget}, .threads = threads});
+    };
+    CHECK(outcome(needed, 3) == "no error");
+    CHECK(outcome(needed - 1, 3).ends_with("raise limits.max_expansion"));
+    CHECK(outcome(needed - 1, 3) == outcome(needed - 1, 1));
+}
+
+#ifdef __cpp_exceptions
+TEST_CASE("what any thread throws reaches the caller") {
+    std::atomic<int> calls = 0;
+    detail::run_on_threads(3, [&calls] { ++calls; });
+    const auto throw_once = [&calls] {
+        if (--calls == 0) {
+            throw std::bad_alloc();
+        }
+    };
+    CHECK_THROWS_AS(detail::run_on_threads(3, throw_once), std::bad_alloc);
+}
+#endif
 
 TEST_CASE("threads give the same bytes, the same model and the same error") {
     const ModelProto model = large_model();
