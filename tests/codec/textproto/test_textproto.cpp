@@ -60,6 +60,25 @@ TEST_CASE("any bytes come back, in a string too") {
     CHECK(read(write(sample).value()).value() == sample);
 }
 
+TEST_CASE("reading octal escapes by words agrees with reading them by digits") {
+    constexpr std::string_view digits = "/0123456789:";
+    std::size_t taken = 0;
+    for (std::size_t i = 0; i < digits.size() * digits.size() * digits.size(); ++i) {
+        const std::size_t upper = i / digits.size();
+        const char escape[] = {'\\', digits[upper / digits.size()], digits[upper % digits.size()],
+                               digits[i % digits.size()]};
+        std::string_view fast_rest(escape, sizeof escape);
+        std::string_view plain_rest = fast_rest;
+        std::string fast;
+        std::string plain;
+        take_common_bytes(fast_rest, fast);
+        const bool is_whole = take_escape(plain_rest, plain) && plain_rest.empty();
+        CHECK((fast == (is_whole ? plain : "") && fast_rest.empty() == is_whole));
+        taken += fast.size();
+    }
+    CHECK(taken == 256);
+}
+
 TEST_CASE("all of the specification's syntax is read") {
     CHECK(tidy("# only a comment").empty());
     CHECK(tidy("# one\r\ni32\v:\f- # two\n 0x1F;i64:017,u32:+1") == "i32: -31 i64: 15 u32: 1");
