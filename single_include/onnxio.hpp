@@ -23,6 +23,11 @@
 // OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
 // SOFTWARE.
 
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #ifndef ONNXIO_CODEC_OPTIONS_HPP
 #define ONNXIO_CODEC_OPTIONS_HPP
 
@@ -158,32 +163,47 @@ public:
     template <class T>
     explicit Part(const T& value) noexcept {
         if constexpr (std::same_as<T, char>) {
-            text_ = {&value, 1};
+            text_ = &value;
+            size_ = 1;
         } else if constexpr (std::convertible_to<const T&, std::string_view>) {
-            text_ = value;
+            const std::string_view text = value;
+            text_ = text.data();
+            size_ = text.size();
         } else {
             static_assert(std::integral<decltype(+value)>, "floats are printed by core/numbers.hpp");
             number_ = static_cast<std::uint64_t>(+value);
-            kind_ = std::is_signed_v<decltype(+value)> ? Kind::signed_number : Kind::unsigned_number;
+            size_ = std::is_signed_v<decltype(+value)> ? is_signed : is_unsigned;
         }
     }
 
     [[gnu::noinline]] void append_to(std::string& text) const {
-        if (kind_ == Kind::text) {
-            text += text_;
+        if (size_ < is_signed) {
+            text.append(text_, size_);
             return;
         }
-        const bool is_negative = kind_ == Kind::signed_number && static_cast<std::int64_t>(number_) < 0;
-        text += is_negative ? "-" : "";
-        text += std::to_string(is_negative ? 0 - number_ : number_);
+        const bool is_negative = size_ == is_signed && static_cast<std::int64_t>(number_) < 0;
+        char digits[21];
+        char* first = std::end(digits);
+        for (std::uint64_t rest = is_negative ? 0 - number_ : number_; rest != 0 || first == std::end(digits);
+             rest /= 10) {
+            *--first = static_cast<char>('0' + rest % 10);
+        }
+        if (is_negative) {
+            *--first = '-';
+        }
+        Part(std::string_view(first, static_cast<std::size_t>(std::end(digits) - first))).append_to(text);
     }
 
 private:
-    enum class Kind { text, signed_number, unsigned_number };
+    // The sizes that stand for a number.
+    static constexpr std::size_t is_unsigned = std::string_view::npos;
+    static constexpr std::size_t is_signed = is_unsigned - 1;
 
-    std::string_view text_;
-    std::uint64_t number_ = 0;
-    Kind kind_ = Kind::text;
+    union {
+        const char* text_;
+        std::uint64_t number_;
+    };
+    std::size_t size_;
 };
 
 template <class T>
@@ -210,7 +230,7 @@ std::string join(const Range& parts, std::string_view separator) {
     std::string text;
     std::string_view before;
     for (const auto& part : parts) {
-        text += before;
+        append_part(text, before);
         append_part(text, part);
         before = separator;
     }
@@ -305,11 +325,12 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
         const CodePoint next = first_code_point(text);
         const std::string_view bytes = text.substr(0, next.length == 0 ? 1 : next.length);
         if (next.length != 0 && !is_control(next.value)) {
-            shown += bytes;
+            append_part(shown, bytes);
         } else {
             for (const char byte : bytes) {
                 const std::uint32_t value = static_cast<unsigned char>(byte);
-                shown += {'\\', 'x', hex_digit(value >> 4U), hex_digit(value)};
+                const char escape[] = {'\\', 'x', hex_digit(value >> 4U), hex_digit(value)};
+                append_part(shown, std::string_view(escape, sizeof escape));
             }
         }
         text.remove_prefix(bytes.size());
@@ -511,6 +532,7 @@ struct CodecOptions {
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -529,6 +551,15 @@ inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::s
         ::madvise(static_cast<char*>(buffer) + before, (size - before) / huge_page * huge_page,
                   MADV_HUGEPAGE);
     }
+#endif
+}
+
+/// Says that many small allocations have just been freed. glibc merges those only at its next large one,
+/// which after a whole model means fetching each from memory again; now they are still in the cache.
+inline void merge_freed() noexcept {
+#ifdef __GLIBC__
+    void* volatile large = std::malloc(2048);
+    std::free(large);
 #endif
 }
 
@@ -606,6 +637,8 @@ inline void retain(Block& block) noexcept {
         ::operator delete(&block);
     } else if (before == (1 | Block::is_huge_page)) {
         ::operator delete(&block, std::align_val_t{huge_page});
+    } else if (before % 512 == 0) {
+        merge_freed();
     }
 }
 
@@ -622,6 +655,8 @@ inline void retain(Block& block) noexcept {
 
 namespace onnxio {
 namespace detail {
+
+struct Access;
 
 /// What reading an absent message shows.
 template <class T>
@@ -675,6 +710,7 @@ public:
     }
 
 private:
+    friend detail::Access;
     friend detail::Pool;
 
     static void* allocate() {
@@ -790,19 +826,20 @@ private:
         Location location;
     };
 
-    static std::string describe(std::string_view cause, const Location& at) {
-        std::string text = at.file;
-        if (at.line != 0) {
-            text = detail::concat(text, text.empty() ? "" : ":", at.line, ':', at.column);
-        }
-        text += text.empty() ? "" : ": ";
-        if (at.line == 0 && at.offset) {
-            text = detail::concat(text, "byte ", *at.offset, at.path.empty() ? ": " : ", in ");
-        }
-        text = detail::concat(text, at.path, at.path.empty() ? "" : ": ", cause);
-        if (!at.excerpt.empty()) {
-            text = detail::concat(text, " (at ", detail::quote(at.excerpt), ')');
-        }
+    [[gnu::cold]] static std::string describe(std::string_view cause, const Location& at) {
+        std::string text;
+        const auto add = [&text](bool applies, const auto&... parts) {
+            if (applies) {
+                (detail::append_part(text, parts), ...);
+            }
+        };
+        add(true, at.file);
+        add(at.line != 0, text.empty() ? "" : ":", at.line, ':', at.column);
+        add(!text.empty(), ": ");
+        add(at.line == 0 && at.offset, "byte ", at.offset.value_or(0), at.path.empty() ? ": " : ", in ");
+        add(!at.path.empty(), at.path, ": ");
+        add(true, cause);
+        add(!at.excerpt.empty(), " (at ", detail::quote(at.excerpt), ')');
         return detail::printable(text);
     }
 
@@ -830,7 +867,7 @@ public:
 namespace detail {
 
 /// Throws `error` as the class of its kind. Without exceptions it does what an uncaught one would.
-[[noreturn]] inline void raise(const Error& error) {
+[[noreturn, gnu::cold]] inline void raise(const Error& error) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     switch (error.kind()) {
         case ErrorKind::decode:
@@ -1850,7 +1887,7 @@ enum FieldTrait : unsigned {
     packed = 1U << 0U,             ///< The list is written as one run.
     implicit_presence = 1U << 1U,  ///< proto3: zero or empty is the same as absent.
     watched = 1U << 2U,            ///< The binary codec reports whether it met the field.
-    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages.
+    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages and threads.
 };
 
 inline constexpr std::size_t no_alternative = 0;
@@ -1961,6 +1998,10 @@ struct Access {
         field.present_ = true;
         return field.stored_.value;
     }
+    template <class T>
+    static const T& boxed(const Box<T>& box) noexcept {
+        return *box.message_;
+    }
 };
 
 enum class Holder { plain, field, box, list, oneof, map };
@@ -1998,38 +2039,35 @@ struct Holding<Map, no_alternative> {
     using Value = typename Map::mapped_type;
 };
 
-/// The field in row `Index` of `T`'s table. Unless it is a map, it is a run of `Value`s (numbers, enums,
-/// `String`, `Bytes` or messages), of which a singular field has none or one.
-template <class T, std::size_t Index>
-struct FieldOf {
-    static constexpr auto row = row_at<Index>(Table<T>::rows);
+/// What a field is, apart from its number and its message. Unless it is a map, it is a run of `Value`s
+/// (numbers, enums, `String`, `Bytes` or messages), of which a singular field has none or one.
+/// Code that is written for a kind is compiled once for all the fields that share it.
+template <class Held, FieldType Type, unsigned Traits, std::size_t Alternative, FieldType KeyType>
+struct FieldKind {
+    using Kind = FieldKind;
+    using Member = Held;
+    using Value = typename Holding<Member, Alternative>::Value;
 
-    using Owner = T;
-    using Member = std::remove_reference_t<decltype(std::declval<T&>().*row.member)>;
-    using Value = typename Holding<Member, row.alternative>::Value;
-
-    static constexpr std::size_t index = Index;
-    static constexpr std::uint32_t number = row.number;
-    static constexpr std::string_view name = row.name;
-    static constexpr FieldType type = row.type;
-    static constexpr Holder holder = Holding<Member, row.alternative>::holder;
-    static constexpr bool is_message = type == FieldType::message;
+    static constexpr FieldType type = Type;
+    static constexpr FieldType key_type = KeyType;
+    static constexpr Holder holder = Holding<Member, Alternative>::holder;
+    static constexpr bool is_message = Type == FieldType::message;
     static constexpr bool is_list = holder == Holder::list;
     static constexpr bool is_oneof = holder == Holder::oneof;
     static constexpr bool is_map = holder == Holder::map;
-    static constexpr bool is_packed = (row.traits & packed) != 0;
+    static constexpr bool is_packed = (Traits & packed) != 0;
+    static constexpr bool is_watched = (Traits & watched) != 0;
+    static constexpr bool is_often_long = (Traits & often_long) != 0;
+    static_assert(!is_watched || !(is_list || is_map), "the binary codec watches only singular fields");
+    static_assert(!is_often_long || (is_list && is_message), "other lists get threads by themselves");
 
-    /// The member itself, for a `T` or a `const T`.
-    static auto& member(auto& message) noexcept { return message.*row.member; }
-
-    /// Whether the field has anything to write.
-    static bool present(const T& message) noexcept {
-        const Member& held = message.*row.member;
+    /// Whether the member has anything to write.
+    static bool is_set(const Member& held) noexcept {
         if constexpr (is_oneof) {
-            return held.index() == row.alternative;
+            return held.index() == Alternative;
         } else if constexpr (is_list || is_map) {
             return !held.empty();
-        } else if constexpr ((row.traits & implicit_presence) == 0) {
+        } else if constexpr ((Traits & implicit_presence) == 0) {
             return held.has_value();
         } else if constexpr (holder == Holder::field) {
             return bits_of(Access::stored(held)) != 0;
@@ -2038,11 +2076,10 @@ struct FieldOf {
         }
     }
 
-    /// The value of a singular field, or an empty one.
-    static const Value& get(const T& message) noexcept {
-        const Member& held = message.*row.member;
+    /// The value of a singular member, or an empty one.
+    static const Value& value_in(const Member& held) noexcept {
         if constexpr (is_oneof) {
-            return read_alternative<row.alternative>(held);
+            return read_alternative<Alternative>(held);
         } else if constexpr (holder == Holder::field) {
             return Access::stored(held);
         } else if constexpr (holder == Holder::box) {
@@ -2052,22 +2089,24 @@ struct FieldOf {
         }
     }
 
-    static std::span<const Value> values(const T& message) noexcept {
-        if constexpr (is_list) {
-            return {member(message).data(), member(message).size()};
+    /// The value of a singular member that is set. It spares a program the empty messages.
+    static const Value& set_value_in(const Member& held) noexcept {
+        if constexpr (is_oneof) {
+            return *std::get_if<Alternative>(&held);
+        } else if constexpr (holder == Holder::box) {
+            return Access::boxed(held);
         } else {
-            return present(message) ? std::span<const Value>(&get(message), 1) : std::span<const Value>();
+            return value_in(held);
         }
     }
 
     /// The place for one more value: a list's new last element, or the singular value, made present.
     /// A singular message keeps what it has, which is how protobuf merges.
-    static Value& add(T& message) {
-        Member& held = message.*row.member;
+    static Value& add_to(Member& held) {
         if constexpr (is_list) {
             return held.emplace_back();
         } else if constexpr (is_oneof) {
-            return edit_alternative<row.alternative>(held);
+            return edit_alternative<Alternative>(held);
         } else if constexpr (holder == Holder::field) {
             return Access::make_present(held);
         } else if constexpr (holder == Holder::box) {
@@ -2076,9 +2115,45 @@ struct FieldOf {
             return held;
         }
     }
+};
+
+template <class T, std::size_t Index>
+inline constexpr auto row_of = row_at<Index>(Table<T>::rows);
+
+template <class T, std::size_t Index>
+using KindOf = FieldKind<std::remove_reference_t<decltype(std::declval<T&>().*row_of<T, Index>.member)>,
+                         row_of<T, Index>.type, row_of<T, Index>.traits, row_of<T, Index>.alternative,
+                         row_of<T, Index>.key_type>;
+
+/// The field in row `Index` of `T`'s table, with the functions of its kind applied to a whole message.
+template <class T, std::size_t Index>
+struct FieldOf : KindOf<T, Index> {
+    using Owner = T;
+    using Member = typename KindOf<T, Index>::Member;
+    using Value = typename KindOf<T, Index>::Value;
+
+    static constexpr auto row = row_of<T, Index>;
+    static constexpr std::size_t index = Index;
+    static constexpr std::uint32_t number = row.number;
+    static constexpr std::string_view name = row.name;
+
+    /// The member itself, for a `T` or a `const T`.
+    static auto& member(auto& message) noexcept { return message.*row.member; }
+
+    static bool present(const T& message) noexcept { return FieldOf::is_set(message.*row.member); }
+    static const Value& get(const T& message) noexcept { return FieldOf::value_in(message.*row.member); }
+    static Value& add(T& message) { return FieldOf::add_to(message.*row.member); }
+
+    static std::span<const Value> values(const T& message) noexcept {
+        if constexpr (FieldOf::is_list) {
+            return {member(message).data(), member(message).size()};
+        } else {
+            return present(message) ? std::span<const Value>(&get(message), 1) : std::span<const Value>();
+        }
+    }
 
     static void clear(T& message) {
-        if (!is_oneof || present(message)) {
+        if (!FieldOf::is_oneof || present(message)) {
             message.*row.member = Member();
         }
     }
@@ -2131,7 +2206,7 @@ struct Singular<Value> {
     using Member = Box<Value>;
 };
 
-/// One entry of the map field `F`, as protobuf and textproto spell it: a message of key and value.
+/// One entry of a map field of kind `F`, as protobuf and textproto spell it: a message of key and value.
 template <class F>
 struct MapEntry {
     typename Singular<typename F::Member::key_type>::Member key{};
@@ -2142,7 +2217,7 @@ struct MapEntry {
 template <class F>
 struct Table<MapEntry<F>> {
     static constexpr std::string_view name = "map entry";
-    static constexpr auto rows = make_rows(row(1, "key", &MapEntry<F>::key, F::row.key_type),
+    static constexpr auto rows = make_rows(row(1, "key", &MapEntry<F>::key, F::key_type),
                                            row(2, "value", &MapEntry<F>::value, F::type));
 };
 
@@ -2177,8 +2252,12 @@ public:
         if (text.size() > longest_piece) {
             return {text};
         }
-        const char*& recent = recent_[slot_of(text)];
-        if (recent != nullptr && std::string_view(recent, header_of(recent).length) == text) {
+        const std::uint64_t hash = hash_of(text);
+        const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
+        const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
+        const char*& recent = recent_[slot];
+        if (std::exchange(marks_[slot], mark) == mark &&
+            std::string_view(recent, header_of(recent).length) == text) {
             count(block_of(recent));
         } else {
             auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
@@ -2190,14 +2269,19 @@ public:
         return made;
     }
 
-    /// `F::add`, with a new box taken from the pool.
+    /// `Kind::add_to`, with a new box taken from the pool.
+    template <class Kind>
+    typename Kind::Value& add_to(typename Kind::Member& held) {
+        if constexpr (Kind::holder == Holder::box) {
+            return fill(held);
+        } else {
+            return Kind::add_to(held);
+        }
+    }
+
     template <class F>
     typename F::Value& add(typename F::Owner& message) {
-        if constexpr (F::holder == Holder::box) {
-            return fill(F::member(message));
-        } else {
-            return F::add(message);
-        }
+        return add_to<typename F::Kind>(message.*F::row.member);
     }
 
 private:
@@ -2212,15 +2296,15 @@ private:
     };
 
     template <class T>
-    [[gnu::noinline]] T& fill(Box<T>& box) {
+    T& fill(Box<T>& box) {
         static_assert(sizeof(T) <= longest_piece);
         if (!box.has_value()) {
-            box.message_ = ::new (carve(sizeof(T), 0)) T;
+            box.message_ = ::new (carve_box(sizeof(T))) T;
         }
         return *box.message_;
     }
 
-    static std::size_t slot_of(std::string_view text) noexcept {
+    static std::uint64_t hash_of(std::string_view text) noexcept {
         constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
         std::uint64_t hash = text.size();
         if (text.size() >= 16) {
@@ -2233,7 +2317,7 @@ private:
                 hash = hash << 8U | static_cast<unsigned char>(letter);
             }
         }
-        return static_cast<std::size_t>(hash * odd >> (64 - slot_bits));
+        return hash * odd;
     }
 
     static void count(Block& block) noexcept {
@@ -2251,6 +2335,8 @@ private:
         return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
     }
 
+    [[gnu::noinline]] void* carve_box(std::size_t size) { return carve(size, 0); }
+
     [[gnu::noinline]] void start_block() {
         const bool is_huge = next_size_ >= huge_page / 2;
         link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
@@ -2265,120 +2351,13 @@ private:
     std::size_t size_ = 0;
     std::size_t next_size_;
     Link* link_ = nullptr;
-    std::array<const char*, std::size_t{1} << slot_bits> recent_{};
+    /// More bits of each recent string's hash, which spare most looks at the string. Zero for an empty slot.
+    std::array<std::uint16_t, std::size_t{1} << slot_bits> marks_{};
+    std::array<const char*, std::size_t{1} << slot_bits> recent_;  ///< Set only where there is a mark.
 };
 
 }  // namespace onnxio::detail
 #endif  // ONNXIO_CORE_POOL_HPP
-
-#ifndef ONNXIO_CORE_WALK_HPP
-#define ONNXIO_CORE_WALK_HPP
-
-#include <concepts>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-
-// The walk over nested messages.
-namespace onnxio::detail {
-
-/// A place in a message, as a chain of steps on the stack. It costs nothing until it is spelled out.
-struct FieldPath {
-    static constexpr std::size_t singular = max_of<std::size_t>;
-
-    const FieldPath* parent = nullptr;
-    std::string_view name{};  ///< Empty at the root.
-    std::size_t index = singular;
-
-    FieldPath child(std::string_view field, std::size_t element = singular) const noexcept {
-        return {this, field, element};
-    }
-
-    /// Such as `graph.node[3]`.
-    std::string str() const {
-        std::string text = parent != nullptr ? parent->str() : std::string();
-        text += text.empty() ? "" : ".";
-        text += name;
-        return index == singular ? text : concat(text, '[', index, ']');
-    }
-};
-
-template <class... Ts>
-struct TypeSet {
-    template <class T>
-    static constexpr bool has = (std::same_as<T, Ts> || ...);
-    template <class T>
-    using With = TypeSet<Ts..., T>;
-};
-
-/// `Seen`, with every message type that `T` can hold in its fields from `Index` on.
-template <class T, std::size_t Index, class Seen>
-constexpr auto nested_types(Seen seen) {
-    if constexpr (Index == field_count<T>) {
-        return seen;
-    } else {
-        using Value = typename FieldOf<T, Index>::Value;
-        if constexpr (Message<Value> && !Seen::template has<Value>) {
-            return nested_types<T, Index + 1>(nested_types<Value, 0>(typename Seen::template With<Value>()));
-        } else {
-            return nested_types<T, Index + 1>(seen);
-        }
-    }
-}
-
-/// Whether `T` is a `Target` or can hold one at some depth.
-template <class T, class Target>
-concept Reaches = Message<T> && decltype(nested_types<T, 0>(TypeSet<T>()))::template has<Target>;
-
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit);
-
-template <class Target, class F, class T, class Visit>
-void walk_field(T& message, const FieldPath& path, Visit& visit) {
-    if constexpr (F::is_map) {
-        std::size_t index = 0;
-        for (auto& entry : F::member(message)) {
-            walk_from<Target>(entry.second, path.child(F::name, index++), visit);
-        }
-    } else if constexpr (F::is_list) {
-        std::size_t index = 0;
-        for (auto& element : F::member(message)) {
-            walk_from<Target>(element, path.child(F::name, index++), visit);
-        }
-    } else if (F::present(message)) {
-        if constexpr (std::is_const_v<T>) {
-            walk_from<Target>(F::get(message), path.child(F::name), visit);
-        } else {
-            walk_from<Target>(F::add(message), path.child(F::name), visit);
-        }
-    }
-}
-
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit) {
-    using Plain = std::remove_const_t<T>;
-    if constexpr (std::same_as<Plain, Target>) {
-        visit(message, path);
-    }
-    for_each_field<Plain>([&]<class F>(F) {
-        if constexpr (Reaches<typename F::Value, Target>) {
-            walk_field<Target, F>(message, path, visit);
-        }
-    });
-}
-
-/// Calls `visit(target, path)` on every `Target` in `root`, the root included: outer ones first, and
-/// in field order. Targets are const if the root is. Fields that cannot hold one are not entered.
-template <Message Target, class T, class Visit>
-void walk(T& root, Visit visit) {
-    walk_from<Target>(root, FieldPath(), visit);
-}
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_WALK_HPP
 
 #ifndef ONNXIO_CODEC_TEXT_OUTPUT_HPP
 #define ONNXIO_CODEC_TEXT_OUTPUT_HPP
@@ -2518,10 +2497,22 @@ Result<std::string> written_text(Write write) {
 
 // All of `binary.hpp`, with the four formats and the registry.
 
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #ifndef ONNXIO_BINARY_HPP
 #define ONNXIO_BINARY_HPP
 
 // The structs, tensors, and loading and saving in protobuf with external data. No text codec is compiled.
+
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
 
 #ifndef ONNXIO_IO_BINARY_FUNCTIONS_HPP
 #define ONNXIO_IO_BINARY_FUNCTIONS_HPP
@@ -2544,6 +2535,7 @@ Result<std::string> written_text(Write write) {
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 
 // The parameter types that let one function take a path, a stream or a buffer. Callers never name them:
@@ -2566,10 +2558,19 @@ public:
         } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
             name_ = name;
             name_ = name_ != nullptr ? name_ : &no_name;  // or `getenv` would pass for an empty buffer
+        } else if constexpr (std::is_pointer_v<Name>) {
+            path_ = name != nullptr ? &converted_.emplace(name) : &converted_.emplace();
+            name_ = path_->c_str();
         } else {
             path_ = &converted_.emplace(name);
             name_ = path_->c_str();
         }
+    }
+
+    /// Strings in a model are UTF-8.
+    template <std::same_as<String> Name>
+    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) {
+        name_ = path_->c_str();
     }
 
     Endpoint(const Endpoint&) = delete;
@@ -2580,7 +2581,7 @@ public:
 
     /// Likewise. Splitting a name into a `path` costs a tenth of loading a small file, so it waits until
     /// here.
-    [[gnu::noinline]] const std::filesystem::path* path() const {
+    [[gnu::cold, gnu::noinline]] const std::filesystem::path* path() const {
         if (path_ == nullptr && name_ != nullptr) {
             path_ = &converted_.emplace(name_);
         }
@@ -2705,15 +2706,15 @@ inline constexpr BuiltInFormat built_in_formats[] = {
     {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
 };
 
-/// In lower case, with its dot; empty if the name has none.
-[[gnu::noinline]] inline std::string extension_of(std::basic_string_view<native::Char> path) {
+/// With its dot; empty if the name has none.
+inline std::basic_string_view<native::Char> extension_of(std::basic_string_view<native::Char> path) noexcept {
     const auto is_separator = [](native::Char letter) {
         // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
         return letter == '/' || letter == std::filesystem::path::preferred_separator;
     };
     for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
         if (path[at] == '.' && !is_separator(path[at - 1])) {
-            return to_lower(native::to_utf8(path.substr(at)));
+            return path.substr(at);
         }
     }
     return {};
@@ -2788,7 +2789,7 @@ public:
     Format get(std::string_view name) const { return try_get(name).value(); }
 
     /// The format with the longest extension that the file's name ends in, or else protobuf.
-    const Format& for_path(const std::filesystem::path& path) const {
+    [[gnu::cold]] const Format& for_path(const std::filesystem::path& path) const {
         const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
         const Format* found = find("protobuf");
         std::size_t longest = 0;
@@ -2975,7 +2976,11 @@ bool equal_fields(const typename F::Owner& a, const typename F::Owner& b) {
 template <Message T>
 bool equal_messages(const T& a, const T& b) {
     const bool differ = any_field<T>([&]<class F>(F) { return !equal_fields<F>(a, b); });
-    return !differ && a.unknown_fields == b.unknown_fields;
+    if constexpr (requires { a.unknown_fields; }) {
+        return !differ && a.unknown_fields == b.unknown_fields;
+    } else {
+        return !differ;
+    }
 }
 
 }  // namespace detail
@@ -2989,6 +2994,12 @@ bool operator==(const T& a, const T& b) {
 template <Message T>
 bool operator==(const Box<T>& a, const Box<T>& b) {
     return a.has_value() == b.has_value() && detail::equal_messages(*a, *b);
+}
+
+/// An absent message equals none, not even an empty one.
+template <Message T>
+bool operator==(const Box<T>& a, const T& b) {
+    return a.has_value() && detail::equal_messages(*a, b);
 }
 
 }  // namespace onnxio
@@ -3058,6 +3069,7 @@ template <>
 struct detail::Table<StringStringEntryProto> {
     using M = StringStringEntryProto;
     static constexpr std::string_view name = "onnx.StringStringEntryProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(         //
         row(1, "key", &M::key, FieldType::string),  //
         row(2, "value", &M::value, FieldType::string));
@@ -3433,6 +3445,7 @@ template <>
 struct detail::Table<TensorShapeProto::Dimension> {
     using M = TensorShapeProto::Dimension;
     static constexpr std::string_view name = "onnx.TensorShapeProto.Dimension";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                          //
         oneof_row(1, "dim_value", &M::value, 1, FieldType::int64),   //
         oneof_row(2, "dim_param", &M::value, 2, FieldType::string),  //
@@ -3443,6 +3456,7 @@ template <>
 struct detail::Table<TensorShapeProto> {
     using M = TensorShapeProto;
     static constexpr std::string_view name = "onnx.TensorShapeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(  //
         row(1, "dim", &M::dim, FieldType::message));
 };
@@ -3515,6 +3529,7 @@ template <>
 struct detail::Table<TypeProto::Tensor> {
     using M = TypeProto::Tensor;
     static constexpr std::string_view name = "onnx.TypeProto.Tensor";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                    //
         row(1, "elem_type", &M::elem_type, FieldType::int32),  //
         row(2, "shape", &M::shape, FieldType::message));
@@ -3567,6 +3582,7 @@ template <>
 struct detail::Table<TypeProto> {
     using M = TypeProto;
     static constexpr std::string_view name = "onnx.TypeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                                    //
         oneof_row(1, "tensor_type", &M::value, 1, FieldType::message),         //
         oneof_row(4, "sequence_type", &M::value, 2, FieldType::message),       //
@@ -3589,6 +3605,7 @@ template <>
 struct detail::Table<ValueInfoProto> {
     using M = ValueInfoProto;
     static constexpr std::string_view name = "onnx.ValueInfoProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                       //
         row(1, "name", &M::name, FieldType::string),              //
         row(2, "type", &M::type, FieldType::message),             //
@@ -3675,6 +3692,7 @@ template <>
 struct detail::Table<AttributeProto> {
     using M = AttributeProto;
     static constexpr std::string_view name = "onnx.AttributeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                               //
         row(1, "name", &M::name, FieldType::string),                      //
         row(2, "f", &M::f, FieldType::float32),                           //
@@ -3714,6 +3732,7 @@ template <>
 struct detail::Table<NodeProto> {
     using M = NodeProto;
     static constexpr std::string_view name = "onnx.NodeProto";
+    static constexpr bool is_numerous = true;
     static constexpr auto rows = make_rows(                                //
         row(1, "input", &M::input, FieldType::string),                     //
         row(2, "output", &M::output, FieldType::string),                   //
@@ -3929,6 +3948,7 @@ void load_external_data(T& message, const LoadOptions& options = {}) {
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
@@ -4204,15 +4224,16 @@ namespace detail {
 /// More elements than any machine holds, yet few enough that their size in bits cannot overflow.
 inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
 
-inline std::string dims_text(std::span<const std::int64_t> dims) {
+[[gnu::cold]] inline std::string dims_text(std::span<const std::int64_t> dims) {
     constexpr std::size_t most = 32;
     return concat('[', join(dims.first((std::min)(dims.size(), most)), ","),
                   dims.size() > most ? ",...]" : "]");
 }
 
-inline Error tensor_error(std::string_view name, std::string_view cause,
-                          ErrorKind kind = ErrorKind::invalid_model) {
-    return {kind, concat(name.empty() ? "unnamed tensor" : "tensor " + quote(name), ": ", cause)};
+[[gnu::cold]] inline Error tensor_error(std::string_view name, std::string_view cause,
+                                        ErrorKind kind = ErrorKind::invalid_model) {
+    return {kind,
+            name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
 }
 
 /// The size of `count` elements in `raw_data`.
@@ -4318,6 +4339,16 @@ inline Result<std::uint64_t> try_element_count(std::span<const std::int64_t> dim
 }
 
 inline std::uint64_t element_count(std::span<const std::int64_t> dims) {
+    return try_element_count(dims).value();
+}
+
+// The same for dims in braces.
+
+inline Result<std::uint64_t> try_element_count(std::initializer_list<std::int64_t> dims) {
+    return try_element_count(std::span(dims.begin(), dims.size()));
+}
+
+inline std::uint64_t element_count(std::initializer_list<std::int64_t> dims) {
     return try_element_count(dims).value();
 }
 
@@ -4620,6 +4651,12 @@ using ModelWriter = BasicModelWriter<ModelProto>;
 
 // The ONNX structs and their equality.
 
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
 #ifndef ONNXIO_CORE_VERSION_HPP
 #define ONNXIO_CORE_VERSION_HPP
 
@@ -4767,6 +4804,10 @@ struct detail::Table<SequenceProto> {
 }  // namespace onnxio
 #endif  // ONNXIO_SCHEMA_DATA_HPP
 
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 #endif  // ONNXIO_SCHEMA_HPP
 
 #ifndef ONNXIO_TENSOR_ACCESS_HPP
@@ -4785,9 +4826,8 @@ struct detail::Table<SequenceProto> {
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
-#include <type_traits>
+#include <string_view>
 
 
 // Conversion between any two numeric element types. Floats round; a value that an integer type cannot
@@ -4936,11 +4976,13 @@ inline Error conversion_error(std::string_view name, TensorProto::DataType from,
 #include <compare>
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <iterator>
 
 
 namespace onnxio {
 
+/// An `Element` that is not a string.
 template <class T>
 concept NumericElement = Element<T> && !StringLike<T>;
 
@@ -5234,6 +5276,12 @@ Result<TensorProto> try_make_tensor(String name, std::vector<std::int64_t> dims,
                            values);
 }
 
+/// A tensor of the type that stores `T`, as in `make_tensor<float>("w", dims, doubles)`.
+template <Element T, ElementRange Range>
+Result<TensorProto> try_make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
+    return try_make_tensor(std::move(name), element_type_of<T>, std::move(dims), values);
+}
+
 template <ElementRange Range>
 TensorProto make_tensor(String name, TensorProto::DataType type, std::vector<std::int64_t> dims,
                         const Range& values) {
@@ -5243,6 +5291,11 @@ TensorProto make_tensor(String name, TensorProto::DataType type, std::vector<std
 template <ElementRange Range>
 TensorProto make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
     return try_make_tensor(std::move(name), std::move(dims), values).value();
+}
+
+template <Element T, ElementRange Range>
+TensorProto make_tensor(String name, std::vector<std::int64_t> dims, const Range& values) {
+    return try_make_tensor(std::move(name), element_type_of<T>, std::move(dims), values).value();
 }
 
 // The same for values in braces.
@@ -5303,22 +5356,23 @@ inline Result<std::vector<std::uint64_t>> sparse_positions(const SparseTensorPro
         return tensor_error(name, "its indices are unreadable: " + indices.error().cause());
     }
     const std::vector<std::int64_t>& shape = sparse.indices->dims;
-    const auto limits = shape.size() == 1 ? std::vector{static_cast<std::int64_t>(*total)} : sparse.dims;
+    // A flat position is the one coordinate of a tensor of rank 1.
+    const auto bounds = shape.size() == 1 ? std::vector{static_cast<std::int64_t>(*total)} : sparse.dims;
     const auto rows = static_cast<std::int64_t>(count);
-    if (shape != std::vector{rows} && shape != std::vector{rows, static_cast<std::int64_t>(limits.size())}) {
+    if (shape != std::vector{rows} && shape != std::vector{rows, static_cast<std::int64_t>(bounds.size())}) {
         return tensor_error(name, concat("indices of dims ", dims_text(shape), " do not place ",
                                          counted(count, "value"), " in dims ", dims_text(sparse.dims)));
     }
     std::vector<std::uint64_t> positions(static_cast<std::size_t>(count));
     for (std::size_t i = 0; i < indices->size(); ++i) {
         const std::int64_t index = (*indices)[i];
-        const std::int64_t limit = limits[i % limits.size()];
-        if (index < 0 || index >= limit) {
-            return tensor_error(name, concat("index ", index, " of value ", i / limits.size(),
+        const std::int64_t bound = bounds[i % bounds.size()];
+        if (index < 0 || index >= bound) {
+            return tensor_error(name, concat("index ", index, " of value ", i / bounds.size(),
                                              " lies outside dims ", dims_text(sparse.dims)));
         }
-        std::uint64_t& position = positions[i / limits.size()];
-        position = position * static_cast<std::uint64_t>(limit) + static_cast<std::uint64_t>(index);
+        std::uint64_t& position = positions[i / bounds.size()];
+        position = position * static_cast<std::uint64_t>(bound) + static_cast<std::uint64_t>(index);
     }
     return positions;
 }
@@ -5477,12 +5531,11 @@ inline TypeProto type_of(const TensorProto& tensor) {
 #ifndef ONNXIO_CODEC_PROTOBUF_READER_HPP
 #define ONNXIO_CODEC_PROTOBUF_READER_HPP
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #ifndef ONNXIO_CODEC_PROTOBUF_INPUT_HPP
 #define ONNXIO_CODEC_PROTOBUF_INPUT_HPP
@@ -5511,6 +5564,7 @@ enum class WireType : std::uint32_t { varint, fixed64, delimited, group_start, g
 
 inline constexpr std::size_t longest_varint = 10;
 inline constexpr std::size_t longest_tag = 5;
+inline constexpr std::uint32_t no_tag = 0;
 
 constexpr WireType wire_type_of(FieldType type) noexcept {
     switch (type) {
@@ -5652,8 +5706,39 @@ namespace onnxio::detail::wire {
 
 struct Input;
 
-/// Reads the contents of a delimited field into the value at `erased`, and returns `end`.
-using ReadBody = const char* (*)(Input& input, void* erased, const char* begin, const char* end);
+/// The field that the reader of a message has come to.
+struct Met {
+    const char* start = nullptr;  ///< At the tag; null after a failure.
+    const char* at = nullptr;     ///< Just past it.
+    const char* end = nullptr;    ///< Of the message.
+    std::uint32_t tag = no_tag;
+    std::uint32_t number = 0;   ///< The tag's; zero at the end, and after a failure.
+    String* unknown = nullptr;  ///< Where the message keeps unknown fields, if it does; set by `ReadFields`.
+
+    /// A failure keeps the tag, to name its field.
+    [[gnu::noinline]] void move_to(const char* next) noexcept {
+        start = next;
+        number = 0;
+        if (next == nullptr || next == end) {
+            return;
+        }
+        const Varint prefix = read_prefix(next, end);
+        at = prefix.next;
+        tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
+        number = number_in(tag);
+    }
+};
+
+/// Reads known fields into a message for as long as their numbers rise. It stops at one that is unknown:
+/// by its number, its wire type, or a value that a closed enum does not list.
+using ReadFields = void (*)(Input& input, void* message, Met& met);
+
+/// A message type, erased, so that all of them share one loop.
+struct MessageReader {
+    std::size_t size;
+    ReadFields read_fields;
+    const char* field_names;  ///< Each field's number, as a varint, and its name with a terminator.
+};
 
 /// What one thread needs while it decodes: the bytes, their limits, the pool, and the reason for a
 /// failure. Every function that fails records why and returns null.
@@ -5682,7 +5767,7 @@ struct Input {
         return fail_in(concat('[', index, ']'));
     }
 
-    /// `names` comes from `list_fields`, and has the number.
+    /// `names` are those of a `MessageReader`, and have the number.
     [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(const char* names, std::uint32_t number) {
         while (true) {
             const Varint found = read_varint(names, names + std::strlen(names));
@@ -5723,57 +5808,82 @@ struct Input {
     }
 
     template <WireType Type, class Number>
-    [[gnu::noinline]] const char* read_number(Number& value, const char* at, const char* end) {
+    const char* read_number(Number& value, const Met& met) {
         if constexpr (Type == WireType::varint) {
-            const Varint number = read_varint(at, end);
+            const Varint number = read_varint(met.at, met.end);
             value = from_varint<Number>(number.value);
-            return number.next != nullptr ? number.next : fail_value(Type, at, end);
+            return number.next != nullptr ? number.next : fail_value(Type, met.at, met.end);
         } else {
-            if (distance(at, end) < sizeof value) {
-                return fail_value(Type, at, end);
+            if (distance(met.at, met.end) < sizeof value) {
+                return fail_value(Type, met.at, met.end);
             }
-            copy_little(&value, at, 1, sizeof value);
-            return at + sizeof value;
+            copy_little(&value, met.at, 1, sizeof value);
+            return met.at + sizeof value;
         }
     }
 
-    /// Reads a message that takes `size` bytes of memory.
-    [[gnu::noinline]] const char* read_nested(ReadBody read_body, void* message, std::size_t size,
-                                              const char* at, const char* end) {
-        const Span body = read_delimited(at, end);
+    /// Merges the fields in the range into a message. One without `unknown_fields` drops those.
+    [[gnu::noinline]] const char* read_message(const MessageReader& reader, void* message, const char* at,
+                                               const char* end) {
+        const std::size_t mark = unknown.size();
+        if (depth++ > limits.max_depth) [[unlikely]] {
+            return fail_depth(at);
+        }
+        Met met{.end = end};
+        met.move_to(at);
+        while (met.start != end) {
+            at = met.start;
+            reader.read_fields(*this, message, met);
+            if (met.start == nullptr) [[unlikely]] {
+                return fail_in(reader.field_names, number_in(met.tag));
+            }
+            if (met.start == at) [[unlikely]] {
+                met.move_to(met.unknown != nullptr ? gather_unknown(at, end) : skip_field(at, end));
+                if (met.start == nullptr) {
+                    return nullptr;
+                }
+            }
+        }
+        --depth;
+        return unknown.size() == mark ? end : keep_unknown(*met.unknown, mark, end);
+    }
+
+    [[gnu::noinline]] const char* read_nested(const MessageReader& reader, void* message, const Met& met) {
+        const Span body = read_delimited(met.at, met.end);
         if (body.end == nullptr) {
-            return fail_value(WireType::delimited, at, end);
+            return fail_value(WireType::delimited, met.at, met.end);
         }
-        return budget.take(size) ? read_body(*this, message, body.begin, body.end) : fail_budget(at);
+        return budget.take(reader.size) ? read_message(reader, message, body.begin, body.end)
+                                        : fail_budget(met.at);
     }
 
-    [[gnu::noinline]] static const char* read_string(Input& input, void* string, const char* begin,
-                                                     const char* end) {
+    [[gnu::noinline]] const char* read_string(String& value, const char* begin, const char* end) {
         if (distance(begin, end) > String::max_size()) {
-            return input.fail(begin, "a string cannot hold 4 GiB");
+            return fail(begin, "a string cannot hold 4 GiB");
         }
-        *static_cast<String*>(string) = input.pool.string({begin, distance(begin, end)});
+        value = pool.string({begin, distance(begin, end)});
         return end;
     }
 
-    [[gnu::noinline]] const char* read(String& value, const char* at, const char* end) {
-        const Span text = read_delimited(at, end);
-        return text.end != nullptr ? read_string(*this, &value, text.begin, text.end)
-                                   : fail_value(WireType::delimited, at, end);
+    const char* read(String& value, const Met& met) {
+        const Span text = read_delimited(met.at, met.end);
+        return text.end != nullptr ? read_string(value, text.begin, text.end)
+                                   : fail_value(WireType::delimited, met.at, met.end);
     }
 
-    [[gnu::noinline]] const char* read(Bytes& value, const char* at, const char* end) {
-        const Span data = read_delimited(at, end);
+    const char* read(Bytes& value, const Met& met) {
+        const Span data = read_delimited(met.at, met.end);
         if (data.end == nullptr) {
-            return fail_value(WireType::delimited, at, end);
+            return fail_value(WireType::delimited, met.at, met.end);
         }
         value = shared != nullptr ? shared->slice(distance(bytes.data(), data.begin), data.size())
                                   : Bytes::copy(data.view());
         return data.end;
     }
 
+private:
     /// Passes the whole field at the cursor, of any number and wire type.
-    [[gnu::noinline]] const char* skip_field(const char* at, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* skip_field(const char* at, const char* end) {
         const Varint prefix = read_prefix(at, end);
         if (prefix.next == nullptr) {
             return fail_value(WireType::varint, at, end);
@@ -5797,7 +5907,7 @@ struct Input {
         return next != nullptr ? next : fail_value(type, prefix.next, end);
     }
 
-    [[gnu::noinline]] const char* gather_unknown(const char* at, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* gather_unknown(const char* at, const char* end) {
         const char* next = skip_field(at, end);
         if (next != nullptr) {
             unknown.append(at, distance(at, next));
@@ -5806,18 +5916,16 @@ struct Input {
     }
 
     /// Moves the unknown fields gathered since `mark` into their message.
-    [[gnu::noinline]] const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
+    [[gnu::cold, gnu::noinline]] const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
         // A message that is merged again and again would be copied each time.
         if (!budget.take(kept.size()) || unknown.size() - mark > String::max_size() - kept.size()) {
             return fail_budget(end);
         }
-        unknown.insert(mark, kept.view());
-        kept = std::string_view(unknown).substr(mark);
+        kept = concat(kept, std::string_view(unknown).substr(mark));
         unknown.resize(mark);
         return end;
     }
 
-private:
     static const char* skip_value(WireType type, const char* at, const char* end) noexcept {
         if (type == WireType::varint) {
             return read_varint(at, end).next;
@@ -5847,6 +5955,56 @@ private:
 }  // namespace onnxio::detail::wire
 #endif  // ONNXIO_CODEC_PROTOBUF_INPUT_HPP
 
+#ifndef ONNXIO_CODEC_PROTOBUF_LISTS_HPP
+#define ONNXIO_CODEC_PROTOBUF_LISTS_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+
+// Growing a vector whose element type is erased, so that every list shares the code that fills it.
+namespace onnxio::detail::wire {
+
+/// The elements that were appended to a list.
+struct Added {
+    void* data;
+    std::size_t index;
+};
+
+/// Appends `count` empty elements, and may set room aside for `spare` more.
+using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
+
+/// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
+template <class T, bool OftenLong>
+Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t spare) {
+    auto& list = *static_cast<std::vector<T>*>(erased);
+    const std::size_t index = list.size();
+    if constexpr (OftenLong) {
+        const bool is_long = spare != 0 || count * sizeof(T) >= huge_page;
+        if (is_long && count + spare > list.capacity() - index) {
+            list.reserve(index + (std::max)(count + spare, index));
+            expect_writes(list.data(), list.capacity() * sizeof(T));
+        }
+    }
+    if (index + count > list.size()) {  // tells the compiler that no code to shrink the list is needed
+        list.resize(index + count);
+    }
+    return {list.data() + index, index};
+}
+
+/// Gives back the room that was set aside in vain, if that is most of it.
+template <class T>
+[[gnu::cold]] void trim_list(void* erased) {
+    auto& list = *static_cast<std::vector<T>*>(erased);
+    if (list.capacity() / 4 > list.size()) {
+        std::vector<T>(list).swap(list);
+    }
+}
+
+}  // namespace onnxio::detail::wire
+#endif  // ONNXIO_CODEC_PROTOBUF_LISTS_HPP
+
 #ifndef ONNXIO_CODEC_PROTOBUF_NUMBERS_HPP
 #define ONNXIO_CODEC_PROTOBUF_NUMBERS_HPP
 
@@ -5854,7 +6012,7 @@ private:
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <cstring>
 
 #ifndef ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
 #define ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
@@ -5920,15 +6078,14 @@ inline char* write_varint_padded(char* at, std::uint64_t value) noexcept {
     return at + last + 1;
 }
 
-inline constexpr std::uint32_t no_tag = 0;
-
 /// Reads varints into `[out, full)` while 64 bytes and a word of slack remain, and moves both cursors.
 /// With a one-byte `tag`, each value must follow that tag. It stops early at whatever is unusual, and
 /// leaves that to `read_varint`.
-template <bool Tagged, class T>
-void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, T*& filled, const T* full) {
+template <bool Tagged>
+void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end, std::uint64_t*& filled,
+                        const std::uint64_t* full) {
     const char* at = cursor;
-    T* out = filled;
+    std::uint64_t* out = filled;
     bool usual = true;
     while (usual && distance(at, end) >= 64 + sizeof(std::uint32_t) && full - out >= 64) {
         const char* block = at;
@@ -5942,8 +6099,8 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
                 break;
             }
             const bool is_short = distance(value, next) <= sizeof(std::uint32_t);
-            *out++ = from_varint<T>(is_short ? pack_varint(load_little<std::uint32_t>(value))
-                                             : read_long_varint(value, end).value);
+            *out++ = is_short ? pack_varint(load_little<std::uint32_t>(value))
+                              : read_long_varint(value, end).value;
             at = next;
             stops &= stops - 1;
         }
@@ -5961,117 +6118,136 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
 // allocated, so that a list is allocated once and no length is trusted.
 namespace onnxio::detail::wire {
 
-/// Exact for a list that arrives in one run, and geometric for one that arrives in many.
-template <class T>
-[[gnu::noinline]] void reserve_more(std::vector<T>& list, std::size_t count) {
-    if (count > list.capacity() - list.size()) {
-        list.reserve(list.size() + (std::max)(count, list.size()));
-        expect_writes(list.data(), list.capacity() * sizeof(T));
+struct NumbersReader {
+    WireType type;
+    std::size_t width;  ///< Of an element in memory.
+    Extend extend;
+    void (*trim)(void* list);  ///< For varints.
+};
+
+template <class Bits>
+void store_varints(void* elements, const std::uint64_t* values, std::size_t count) noexcept {
+    for (std::size_t i = 0; i < count; ++i) {
+        const auto bits = from_varint<Bits>(values[i]);
+        std::memcpy(static_cast<std::byte*>(elements) + i * sizeof bits, &bits, sizeof bits);
     }
+}
+
+/// Reads as many varints as fit in `[out, full)`, moves the cursor, and returns the end of the values.
+inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, const char* end,
+                                        std::uint64_t* out, const std::uint64_t* full) {
+    if (tag == no_tag) {
+        read_varint_blocks<false>(tag, at, end, out, full);
+    } else if (tag < 0x80) {
+        read_varint_blocks<true>(tag, at, end, out, full);
+    }
+    while (out != full) {
+        const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
+        const Varint read = value != nullptr ? read_varint(value, end) : Varint();
+        if (read.next == nullptr) {
+            break;
+        }
+        *out++ = read.value;
+        at = read.next;
+    }
+    return out;
 }
 
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
 /// Returns where it stopped, which is at anything malformed.
-template <class T>
-[[gnu::noinline]] const char* read_varints(std::vector<T>& list, std::uint32_t tag, const char* at,
-                                           const char* end) {
-    // Values pass through a buffer, because resizing the list first would write all of it twice.
-    std::array<T, 1024> buffer;
-    T* const full = buffer.data() + buffer.size();
-    const bool was_empty = list.empty();
-    for (T* out = full; out == full;) {
-        out = buffer.data();
-        if (tag == no_tag) {
-            read_varint_blocks<false>(tag, at, end, out, full);
-        } else if (tag < 0x80) {
-            read_varint_blocks<true>(tag, at, end, out, full);
-        }
-        while (out != full) {
-            const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
-            const Varint read = value != nullptr ? read_varint(value, end) : Varint();
-            if (read.next == nullptr) {
-                break;
-            }
-            *out++ = from_varint<T>(read.value);
-            at = read.next;
-        }
+[[gnu::noinline]] inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
+                                                  const char* at, const char* end) {
+    std::array<std::uint64_t, 1024> batch;
+    bool has_spare = false;
+    for (bool is_first = true, is_full = true; is_full; is_first = false) {
+        std::uint64_t* const values = batch.data();
+        const std::uint64_t* filled = read_varint_batch(tag, at, end, values, values + batch.size());
+        const auto count = static_cast<std::size_t>(filled - values);
+        is_full = count == batch.size();
         // Tagged values are counted in pairs with their tags; any other fields make that an overestimate.
-        const bool is_long = out == full && list.empty();
-        const std::size_t more = is_long ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
-        reserve_more(list, static_cast<std::size_t>(out - buffer.data()) + more);
-        list.insert(list.end(), buffer.data(), out);
+        const bool counts_rest = is_first && is_full && reader.extend(list, 0, 0).index == 0;
+        const std::size_t spare = counts_rest ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
+        has_spare = has_spare || counts_rest;
+        void* elements = reader.extend(list, count, spare).data;
+        if (reader.width == sizeof(std::uint64_t)) {
+            std::copy_n(values, count, static_cast<std::uint64_t*>(elements));
+        } else if (reader.width == sizeof(std::uint32_t)) {
+            store_varints<std::uint32_t>(elements, values, count);
+        } else {
+            store_varints<std::uint8_t>(elements, values, count);
+        }
     }
-    if (was_empty && list.capacity() / 4 > list.size()) [[unlikely]] {
-        list = std::vector<T>(list);  // or each level of nesting could keep room for all the bytes below it
+    if (has_spare) {
+        reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
     }
     return at;
 }
 
 /// Appends `count` little-endian values that lie `stride` bytes apart.
-template <class T>
-[[gnu::noinline]] void read_fixed(std::vector<T>& list, const char* at, std::size_t count,
-                                  std::size_t stride) {
-    constexpr std::size_t cached = 4096;  // so that what `resize` clears is still in the cache
-    reserve_more(list, count);
-    for (std::size_t done = 0; done < count; done += cached) {
-        const std::size_t step = (std::min)(cached, count - done);
-        list.resize(list.size() + step);
-        T* out = &list[list.size() - step];
-        if (stride == sizeof(T)) {
-            copy_little(out, at + done * stride, step, sizeof(T));
-            continue;
+[[gnu::noinline]] inline void read_fixed(const NumbersReader& reader, void* list, const char* at,
+                                         std::size_t count, std::size_t stride) {
+    constexpr std::size_t cached = 4096;  // so that what `extend` clears is still in the cache
+    while (count != 0) {
+        const std::size_t step = (std::min)(cached, count);
+        count -= step;
+        auto* out = static_cast<std::byte*>(reader.extend(list, step, count).data);
+        if (stride == reader.width) {
+            copy_little(out, at, step, stride);
         }
-        for (std::size_t i = 0; i < step; ++i) {
-            copy_little(out + i, at + (done + i) * stride, 1, sizeof(T));
+        for (std::size_t i = 0; stride != reader.width && i < step; ++i) {
+            if (reader.width == sizeof(float)) {
+                copy_little(out + i * sizeof(float), at + i * stride, 1, sizeof(float));
+            } else {
+                copy_little(out + i * sizeof(double), at + i * stride, 1, sizeof(double));
+            }
         }
+        at += count != 0 ? step * stride : 0;
     }
 }
 
-/// Reads the fixed-width values of one tag from `at`, which is just past the first tag.
-template <class T>
-[[gnu::noinline]] const char* read_tagged_fixed(std::vector<T>& list, std::uint32_t tag, const char* at,
-                                                const char* end) {
-    if (distance(at, end) < sizeof(T)) {
+/// Reads the fixed-width values that follow the tag that was met, or returns null.
+inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, const Met& met) {
+    if (distance(met.at, met.end) < reader.width) {
         return nullptr;
     }
-    const std::size_t stride = varint_size(tag) + sizeof(T);
-    const char* next = at + sizeof(T);
-    while (distance(next, end) >= stride && skip_tag(tag, next, end) == next + stride - sizeof(T)) {
+    const std::size_t tag_size = varint_size(met.tag);
+    const std::size_t stride = tag_size + reader.width;
+    const char* next = met.at + reader.width;
+    while (distance(next, met.end) >= stride && skip_tag(met.tag, next, met.end) == next + tag_size) {
         next += stride;
     }
-    read_fixed(list, at, distance(at, next) / stride + 1, stride);
+    read_fixed(reader, list, met.at, distance(met.at, next) / stride + 1, stride);
     return next;
 }
 
-template <WireType Type, class Value>
-const char* read_packed(Input& input, std::vector<Value>& list, const char* at, const char* end) {
-    const Span run = read_delimited(at, end);
+inline const char* read_packed(Input& input, const NumbersReader& reader, void* list, const Met& met) {
+    const Span run = read_delimited(met.at, met.end);
     if (run.end == nullptr) {
-        return input.fail_value(WireType::delimited, at, end);
+        return input.fail_value(WireType::delimited, met.at, met.end);
     }
-    if constexpr (Type == WireType::varint) {
-        at = read_varints(list, no_tag, run.begin, run.end);
+    const char* at = nullptr;
+    if (reader.type == WireType::varint) {
+        at = read_varints(reader, list, no_tag, run.begin, run.end);
     } else {
-        read_fixed(list, run.begin, run.size() / sizeof(Value), sizeof(Value));
-        at = run.end - run.size() % sizeof(Value);
+        read_fixed(reader, list, run.begin, run.size() / reader.width, reader.width);
+        at = run.end - run.size() % reader.width;
     }
     return at == run.end ? at : input.fail(at, "a packed list holds an incomplete number");
 }
 
-/// Takes either encoding, whichever the schema asks for. `start` is at the tag, and `at` just past it.
-template <WireType Type, class Value>
-[[gnu::noinline]] const char* read_numbers(Input& input, std::vector<Value>& list, std::uint32_t tag,
-                                           const char* start, const char* at, const char* end) {
-    if (wire_type_in(tag) == WireType::delimited) {
-        return read_packed<Type>(input, list, at, end);
+/// Takes either encoding, whichever the schema asks for.
+[[gnu::noinline]] inline const char* read_numbers(Input& input, void* list, const Met& met,
+                                                  const NumbersReader& reader) {
+    if (wire_type_in(met.tag) == WireType::delimited) {
+        return read_packed(input, reader, list, met);
     }
-    const char* next = nullptr;
-    if constexpr (Type == WireType::varint) {
-        next = read_varints(list, tag, start, end);
-    } else {
-        next = read_tagged_fixed(list, tag, at, end);
+    if (wire_type_in(met.tag) != reader.type) {
+        return met.start;
     }
-    return next != nullptr && next != start ? next : input.fail_value(Type, at, end);
+    const char* next = reader.type == WireType::varint
+                           ? read_varints(reader, list, met.tag, met.start, met.end)
+                           : read_tagged_fixed(reader, list, met);
+    return next != nullptr && next != met.start ? next : input.fail_value(reader.type, met.at, met.end);
 }
 
 }  // namespace onnxio::detail::wire
@@ -6091,7 +6267,6 @@ template <WireType Type, class Value>
 
 #include <cstddef>
 #include <exception>
-#include <functional>
 
 // `std::thread` can only throw when no thread starts, and its header is slow to compile.
 #if __has_include(<pthread.h>)
@@ -6103,11 +6278,14 @@ namespace onnxio::detail {
 /// One thread's share of `run_on_threads`. Each starts the next.
 class Worker {
 public:
-    Worker(unsigned threads, const std::function<void()>& work) noexcept : threads_(threads), work_(work) {}
+    using Call = void (*)(const void* work);
 
-    void run() noexcept {
+    Worker(unsigned threads, Call call, const void* work) noexcept
+        : threads_(threads), call_(call), work_(work) {}
+
+    [[gnu::cold]] void run() noexcept {
 #if __has_include(<pthread.h>)
-        Worker next(threads_ - 1, work_);
+        Worker next(threads_ - 1, call_, work_);
         pthread_t thread{};
         if (threads_ > 1 && next.start(thread)) {
             work();
@@ -6146,24 +6324,26 @@ private:
     void work() noexcept {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
         try {
-            work_();
+            call_(work_);
         } catch (...) {
             thrown_ = std::current_exception();
         }
 #else
-        work_();
+        call_(work_);
 #endif
     }
 
     unsigned threads_;
-    const std::function<void()>& work_;
+    Call call_;
+    const void* work_;
     std::exception_ptr thrown_;
 };
 
 /// Calls `work` on this thread and on as many others as will start, `threads` at most in all, and waits
 /// for them. The calls must share out the work among themselves, however many there are.
-inline void run_on_threads(unsigned threads, const std::function<void()>& work) {
-    Worker first(threads, work);
+template <class Work>
+void run_on_threads(unsigned threads, const Work& work) {
+    Worker first(threads, [](const void* erased) { (*static_cast<const Work*>(erased))(); }, &work);
     first.run();
     first.rethrow();
 }
@@ -6175,17 +6355,9 @@ inline void run_on_threads(unsigned threads, const std::function<void()>& work) 
 // Reading the strings or messages of a list that stand in a row, on one thread or several.
 namespace onnxio::detail::wire {
 
-/// The elements that were appended to a list.
-struct Added {
-    void* data;
-    std::size_t index;
-};
-
-/// A list's element type, erased, so that every list shares this code.
-struct ListType {
-    std::size_t element_size;
-    Added (*extend)(void* list, std::size_t count);
-    ReadBody read;
+struct ListReader {
+    Extend extend;
+    MessageReader element;  ///< Only a size where the elements are strings.
 };
 
 /// Sound, delimited fields of one tag. `begin` is just past the first tag.
@@ -6199,36 +6371,61 @@ struct Run {
 /// A run is cut into parts of about this many bytes, which threads take in turn.
 inline constexpr std::size_t run_part_size = std::size_t{256} << 10U;
 
-/// Counting first means that a list is allocated once, and that no length is trusted.
-inline Run measure_run(std::uint32_t tag, const char* at, const char* end) noexcept {
-    constexpr std::size_t lookahead = 1024;  // each length depends on the last, so the CPU cannot run ahead
-    Run run{.begin = at, .end = at, .next = at};
-    do {
-        const Span value = read_delimited(run.next, end);
-        if (value.end == nullptr) {
-            run.next = nullptr;
-            break;
-        }
-        prefetch(value.end + (std::min)(distance(value.end, end), lookahead));
-        run = {at, value.end, run.count + 1, skip_tag(tag, value.end, end)};
-    } while (run.next != nullptr && distance(at, run.end) < run_part_size);
-    return run;
+/// Each length depends on the last, so the CPU cannot run ahead by itself.
+inline void fetch_ahead(const char* at, const char* end) noexcept {
+    constexpr std::size_t lookahead = 2048;
+    constexpr std::size_t line = 64;
+    constexpr std::size_t lines = 4;
+    for (std::size_t i = 0; i < lines && distance(at, end) > lookahead + lines * line; ++i) {
+        prefetch(at + lookahead + i * line);
+    }
 }
 
-inline const char* read_elements(Input& input, const ListType& type, Added added, const Run& run) {
+/// Counting first means that a list is allocated once, and that no length is trusted.
+template <bool IsLong>
+inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) noexcept {
+    const char* last = begin;
+    const char* next = begin;
+    std::size_t count = 0;
+    do {
+        const Span value = read_delimited(next, end);
+        if (value.end == nullptr) {
+            next = nullptr;
+            break;
+        }
+        if constexpr (IsLong) {
+            fetch_ahead(value.end, end);
+        }
+        ++count;
+        last = value.end;
+        next = last != end ? skip_tag(tag, last, end) : nullptr;
+    } while (next != nullptr && distance(begin, last) < run_part_size);
+    return {begin, last, count, next};
+}
+
+inline const char* read_elements(Input& input, const ListReader& type, Added added, const char* at,
+                                 const char* end) {
     auto* element = static_cast<std::byte*>(added.data);
-    const char* at = run.begin;
-    for (std::size_t index = added.index;; ++index, element += type.element_size) {
-        const Span body = read_delimited(at, run.end);
-        at = type.read(input, element, body.begin, body.end);
-        if (at == run.end) {
+    for (std::size_t index = added.index;; ++index, element += type.element.size) {
+        const Span body = read_delimited(at, end);
+        if (type.element.read_fields != nullptr) {
+            at = input.read_message(type.element, element, body.begin, body.end);
+        } else {
+            at = input.read_string(*reinterpret_cast<String*>(element), body.begin, body.end);
+        }
+        if (at == end) {
             return at;
         }
         if (at == nullptr) [[unlikely]] {
             return input.fail_at_index(index);
         }
-        at = read_prefix(at, run.end).next;
+        at = read_prefix(at, end).next;
     }
+}
+
+/// Out of line, so that it is compiled for speed although its caller is not.
+[[gnu::noinline]] inline Run measure_part(std::uint32_t tag, const char* begin, const char* end) noexcept {
+    return begin != nullptr ? measure_run<true>(tag, begin, end) : Run();
 }
 
 struct RunPart {
@@ -6237,8 +6434,8 @@ struct RunPart {
 };
 
 /// Fails without saying why, since the first fault that a thread meets need not be the file's first.
-inline bool read_parts_on_threads(Input& input, const ListType& type, void* elements,
-                                  const std::vector<RunPart>& parts) {
+[[gnu::cold]] inline bool read_parts_on_threads(Input& input, const ListReader& type, void* elements,
+                                                const std::vector<RunPart>& parts) {
     const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input.threads, parts.size()));
     const std::uint64_t share = input.budget.left() / threads;
     std::atomic<std::size_t> next = 0;
@@ -6248,8 +6445,9 @@ inline bool read_parts_on_threads(Input& input, const ListType& type, void* elem
     run_on_threads(threads, [&] {
         Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
-            void* first = static_cast<std::byte*>(elements) + parts[index].first * type.element_size;
-            if (read_elements(own, type, {first, 0}, parts[index].run) == nullptr) {
+            const RunPart& part = parts[index];
+            void* first = static_cast<std::byte*>(elements) + part.first * type.element.size;
+            if (read_elements(own, type, {first, 0}, part.run.begin, part.run.end) == nullptr) {
                 failed = true;
             }
         }
@@ -6263,41 +6461,45 @@ inline bool read_parts_on_threads(Input& input, const ListType& type, void* elem
     return !input.failed_on_threads;
 }
 
-[[gnu::noinline]] inline const char* read_long_run(Input& input, const ListType& type, void* list,
-                                                   std::uint32_t tag, const Run& first, const char* end) {
+[[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type,
+                                                              void* list, std::uint32_t tag,
+                                                              const char* begin, const char* end) {
     std::vector<RunPart> parts;
-    Run whole{.begin = first.begin};
-    for (Run part = first; part.count != 0;
-         part = part.next != nullptr ? measure_run(tag, part.next, end) : Run()) {
+    Run whole{.begin = begin};
+    for (Run part = measure_part(tag, begin, end); part.count != 0;
+         part = measure_part(tag, part.next, end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
     }
-    if (!input.budget.take(std::uint64_t{whole.count} * type.element_size)) {
+    if (!input.budget.take(std::uint64_t{whole.count} * type.element.size)) {
         return input.fail_budget(whole.begin);
     }
-    const Added added = type.extend(list, whole.count);
+    const Added added = type.extend(list, whole.count, 0);
     if (input.threads <= 1 || distance(whole.begin, whole.end) < 4 * run_part_size) {
-        return read_elements(input, type, added, whole);
+        return read_elements(input, type, added, whole.begin, whole.end);
     }
     return read_parts_on_threads(input, type, added.data, parts) ? whole.end : nullptr;
 }
 
-/// Reads all the values that follow each other under `tag`.
-[[gnu::noinline]] inline const char* read_run(Input& input, const ListType& type, void* list,
-                                              std::uint32_t tag, const char* at, const char* end) {
-    const Run run = measure_run(tag, at, end);
+/// Reads all the values that follow each other under the tag that was met.
+[[gnu::noinline]] inline const char* read_run(Input& input, void* list, const Met& met,
+                                              const ListReader& type) {
+    if (wire_type_in(met.tag) != WireType::delimited) [[unlikely]] {
+        return met.start;
+    }
+    const Run run = measure_run<false>(met.tag, met.at, met.end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, type, list, tag, run, end);
+        return read_long_run(input, type, list, met.tag, met.at, met.end);
     }
     if (run.count == 0) [[unlikely]] {
-        input.fail_value(WireType::delimited, at, end);
-        return input.fail_at_index(type.extend(list, 1).index);
+        input.fail_value(WireType::delimited, met.at, met.end);
+        return input.fail_at_index(type.extend(list, 1, 0).index);
     }
-    if (!input.budget.take(std::uint64_t{run.count} * type.element_size)) [[unlikely]] {
-        return input.fail_budget(at);
+    if (!input.budget.take(std::uint64_t{run.count} * type.element.size)) [[unlikely]] {
+        return input.fail_budget(met.at);
     }
-    return read_elements(input, type, type.extend(list, run.count), run);
+    return read_elements(input, type, type.extend(list, run.count, 0), run.begin, run.end);
 }
 
 }  // namespace onnxio::detail::wire
@@ -6305,169 +6507,145 @@ inline bool read_parts_on_threads(Input& input, const ListType& type, void* elem
 
 
 // Protobuf bytes to any message. Each field costs one comparison and one call here, to keep programs
-// small; the work is done in `input.hpp`, `numbers.hpp` and `runs.hpp`.
+// small; the work is done in `input.hpp`, `numbers.hpp` and `runs.hpp`. A function that reads a field
+// returns the cursor after it, or `met.start` where the field turns out to be unknown.
 namespace onnxio::detail {
 namespace wire {
 
-template <Message T>
-const char* read_message(Input& input, void* erased, const char* at, const char* end);
+/// A `ReadFields`, and the `field_names` that go with it.
+template <class T, class Indices = FieldIndices<T>>
+struct Fields;
 
-/// Reads one value at a cursor that is just past its tag.
-template <WireType Type, class Value>
-const char* read_value(Input& input, Value& value, const char* at, const char* end) {
-    if constexpr (Message<Value>) {
-        return input.read_nested(read_message<Value>, &value, sizeof value, at, end);
-    } else if constexpr (Type == WireType::delimited) {
-        return input.read(value, at, end);
-    } else {
-        return input.read_number<Type>(value, at, end);
-    }
-}
+template <class T>
+inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields<T>::names.text};
 
-template <class Value, bool OftenLong>
-Added extend_list(void* erased, std::size_t count) {
-    auto& list = *static_cast<std::vector<Value>*>(erased);
-    const std::size_t index = list.size();
-    if (OftenLong && count * sizeof(Value) >= huge_page) {
-        reserve_more(list, count);
-    }
-    list.resize(index + count);
-    return {&list[index], index};
-}
-
-template <class Value, bool OftenLong>
-inline constexpr ListType list_type{sizeof(Value), extend_list<Value, OftenLong>, read_message<Value>};
+template <class T, bool OftenLong>
+inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
 template <bool OftenLong>
-inline constexpr ListType list_type<String, OftenLong>{sizeof(String), extend_list<String, true>,
-                                                       Input::read_string};
+inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
+                                                           {sizeof(String), nullptr, nullptr}};
 
-/// A field as it was met: `start` is at its tag, `at` just past that, and `end` is its message's end.
-struct Met {
-    std::uint32_t tag;
-    const char* start;
-    const char* at;
-    const char* end;
-};
+template <class T, WireType Type>
+inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, nullptr};
+template <class T>
+inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::varint, sizeof(T),
+                                                                   extend_list<T, true>, trim_list<T>};
 
-/// Returns `met.start` for a field that turns out to be unknown: one of another wire type, or a number
-/// that a closed enum does not list.
-template <class F>
-const char* read_field(Input& input, typename F::Owner& message, const Met& met) {
-    using Value = typename F::Value;
-    constexpr WireType type = F::is_map ? WireType::delimited : wire_type_of(F::type);
-    constexpr std::uint32_t tag = make_tag(F::number, type);
-    if (met.tag != tag && !(F::is_list && met.tag == make_tag(F::number, WireType::delimited))) {
+template <class Kind>
+[[gnu::noinline]] const char* read_singular(Input& input, typename Kind::Member& member, const Met& met) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    if (wire_type_in(met.tag) != type) [[unlikely]] {
         return met.start;
     }
-    if constexpr ((F::row.traits & watched) != 0) {
+    if constexpr (Kind::is_watched) {
         input.met_watched = true;
     }
-    if constexpr (F::is_map) {
-        MapEntry<F> entry;
-        const char* next =
-            input.read_nested(read_message<MapEntry<F>>, &entry, sizeof(Value), met.at, met.end);
-        insert_entry(message, entry);
-        return next;
-    } else if constexpr (F::is_list && type == WireType::delimited) {
-        constexpr bool is_often_long = (F::row.traits & often_long) != 0;
-        return read_run(input, list_type<Value, is_often_long>, &F::member(message), tag, met.at, met.end);
-    } else if constexpr (F::is_list) {
-        static_assert(!is_closed_enum<F>, "no schema here has a list of a closed enum");
-        return read_numbers<type>(input, F::member(message), met.tag, met.start, met.at, met.end);
-    } else if constexpr (is_closed_enum<F>) {
-        Value value{};
-        const char* next = read_value<type>(input, value, met.at, met.end);
+    if constexpr (Kind::is_message) {
+        return input.read_nested(message_reader<typename Kind::Value>, &input.pool.add_to<Kind>(member), met);
+    } else if constexpr (type == WireType::delimited) {
+        return input.read(Kind::add_to(member), met);
+    } else if constexpr (is_closed_enum<Kind>) {
+        typename Kind::Value value{};
+        const char* next = input.read_number<type>(value, met);
         if (next != nullptr && enum_name(value).empty()) {
             return met.start;
         }
-        F::add(message) = value;
+        Kind::add_to(member) = value;
         return next;
     } else {
-        return read_value<type>(input, input.pool.add<F>(message), met.at, met.end);
+        return input.read_number<type>(Kind::add_to(member), met);
     }
 }
 
-/// Compilers turn this chain of comparisons into a jump table.
-template <class T, std::size_t... Indices>
-const char* read_known_field(Input& input, T& message, const Met& met,
-                             std::index_sequence<Indices...> /*all*/) {
-    const std::uint32_t number = number_in(met.tag);
-    const char* next = met.start;
-    static_cast<void>(((number == FieldOf<T, Indices>::number &&
-                        (next = read_field<FieldOf<T, Indices>>(input, message, met), true)) ||
-                       ...));
+template <class Kind>
+const char* read_entry(Input& input, typename Kind::Member& map, const Met& met) {
+    if (wire_type_in(met.tag) != WireType::delimited) {
+        return met.start;
+    }
+    MapEntry<Kind> entry;
+    MessageReader reader = message_reader<MapEntry<Kind>>;
+    reader.size = sizeof(typename Kind::Value);
+    const char* next = input.read_nested(reader, &entry, met);
+    map[FieldOf<MapEntry<Kind>, 0>::get(entry)] = std::move(FieldOf<MapEntry<Kind>, 1>::add(entry));
     return next;
 }
 
-/// Each field's number, as a varint, and its name with a terminator: all that an error's path needs.
+/// Reads the field that was met, if it has this number.
+template <class Kind>
+[[gnu::always_inline]] inline void read_member(Input& input, Met& met, std::uint32_t number,
+                                               typename Kind::Member& member) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    if (met.number != number) {
+        return;
+    }
+    if constexpr (Kind::is_map) {
+        met.move_to(read_entry<Kind>(input, member, met));
+    } else if constexpr (!Kind::is_list) {
+        met.move_to(read_singular<Kind>(input, member, met));
+    } else if constexpr (type == WireType::delimited) {
+        met.move_to(read_run(input, &member, met, list_reader<typename Kind::Value, Kind::is_often_long>));
+    } else {
+        static_assert(!is_closed_enum<Kind>, "no schema here has a list of a closed enum");
+        met.move_to(read_numbers(input, &member, met, numbers_reader<typename Kind::Value, type>));
+    }
+}
+
 /// Having no pointers, it costs a program nothing but its characters.
-template <class T, std::size_t... Indices>
-constexpr auto list_fields(std::index_sequence<Indices...> /*all*/) {
-    std::array<char,
-               ((FieldOf<T, Indices>::name.size() + varint_size(FieldOf<T, Indices>::number) + 1) + ... + 1)>
-        text{};
-    char* at = text.data();
-    for (const EnumValue field : {EnumValue{FieldOf<T, Indices>::number, FieldOf<T, Indices>::name}...}) {
+template <std::size_t Size>
+struct FieldNames {
+    char text[Size]{};
+};
+
+constexpr void list_names(char* at, std::initializer_list<EnumValue> fields) noexcept {
+    for (const EnumValue& field : fields) {
         at = write_varint(at, static_cast<std::uint64_t>(field.number));
         for (const char letter : field.name) {
             *at++ = letter;
         }
         ++at;
     }
-    return text;
 }
 
-template <class T>
-inline constexpr auto field_names = list_fields<T>(FieldIndices<T>());
+template <class T, std::size_t... Indices>
+struct Fields<T, std::index_sequence<Indices...>> {
+    /// Writers keep the order of the table, so one straight pass nearly always reads the whole message.
+    /// Unlike a jump table, its branches are easy to predict.
+    static void read(Input& input, void* erased, Met& met) {
+        T& message = *static_cast<T*>(erased);
+        if constexpr (requires { message.unknown_fields; }) {
+            met.unknown = &message.unknown_fields;
+        }
+        (read_member<KindOf<T, Indices>>(input, met, row_of<T, Indices>.number,
+                                         message.*row_of<T, Indices>.member),
+         ...);
+    }
 
-/// Merges the fields in the range into a `T`. A struct without `unknown_fields` drops those.
-template <Message T>
-[[gnu::noinline]] const char* read_message(Input& input, void* erased, const char* at, const char* end) {
-    T& message = *static_cast<T*>(erased);
-    constexpr bool keeps_unknown = requires { message.unknown_fields; };
-    const std::size_t mark = input.unknown.size();
-    if (input.depth++ > input.limits.max_depth) [[unlikely]] {
-        return input.fail_depth(at);
-    }
-    while (at < end) {
-        const Varint prefix = read_prefix(at, end);
-        const auto tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
-        const char* next = read_known_field(input, message, {tag, at, prefix.next, end}, FieldIndices<T>());
-        if (next == nullptr) [[unlikely]] {
-            return input.fail_in(field_names<T>.data(), number_in(tag));
-        }
-        if (next == at) [[unlikely]] {
-            next = keeps_unknown ? input.gather_unknown(at, end) : input.skip_field(at, end);
-            if (next == nullptr) {
-                return nullptr;
-            }
-        }
-        at = next;
-    }
-    --input.depth;
-    if constexpr (keeps_unknown) {
-        if (input.unknown.size() != mark) [[unlikely]] {
-            return input.keep_unknown(message.unknown_fields, mark, end);
-        }
-    }
-    return end;
-}
+    static constexpr auto names = [] {
+        constexpr std::size_t letters = (row_of<T, Indices>.name.size() + ... + 0);
+        constexpr std::size_t numbers = (varint_size(row_of<T, Indices>.number) + ... + 0);
+        FieldNames<letters + numbers + sizeof...(Indices)> made;
+        list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
+        return made;
+    }();
+};
 
 /// `shared` holds the same bytes where `Bytes` fields may point into them, and is otherwise null.
 template <Message T>
-Result<T> read_root(std::string_view bytes, const Bytes* shared, const CodecOptions& options) {
+[[gnu::noinline]] Result<T> read_root(std::string_view bytes, const Bytes* shared,
+                                      const CodecOptions& options) {
     // After a failure on threads, one thread reads again to find the first fault in the file.
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
-        if (bytes.empty() || read_message<T>(input, &message, bytes.data(), bytes.data() + bytes.size())) {
+        if (bytes.empty() ||
+            input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
             if (options.met_watched != nullptr) {
                 *options.met_watched = input.met_watched;
             }
             return message;
         }
         if (!input.failed_on_threads) {
-            return DecodeError(input.cause, input.location);
+            return Error(ErrorKind::decode, input.cause, input.location);
         }
     }
 }
@@ -6785,6 +6963,10 @@ private:
                 "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
     }
 
+    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) {
+        return files_.insert({key, Bytes()}).first->second;
+    }
+
     [[gnu::cold]] Result<Bytes> open(const std::string& location) {
         const std::lock_guard<std::mutex> lock(mutex_);
         if (const auto known = files_.find(location); known != files_.end()) {
@@ -6802,7 +6984,7 @@ private:
             return input_error("the data provider does not have it");
         }
         if (file) {
-            files_[location] = *file;
+            remembered(location) = *file;
         }
         return file;
     }
@@ -6819,7 +7001,7 @@ private:
         if (!std::filesystem::is_regular_file(folder_ / relative, error)) {
             return input_error("it is not a regular file");
         }
-        Bytes& bytes = files_['\0' + native::to_utf8(path)];
+        Bytes& bytes = remembered(concat('\0', native::to_utf8(path)));
         if (!bytes.has_value()) {
             const Result<Bytes> file = read_file(path.c_str(), map_files_, nullptr);
             if (!file) {
@@ -6876,14 +7058,26 @@ struct ChosenFormat {
     return {ErrorKind::unsupported, concat("the format ", name, ' ', cause)};
 }
 
+/// Whether an extension, in any letter case, is one of a built-in format's.
+inline bool is_listed(std::basic_string_view<native::Char> extension, std::string_view listed) noexcept {
+    for (; !listed.empty(); listed.remove_prefix(listed.find(' ') + 1)) {
+        bool is_same = listed.find(' ') == extension.size();
+        for (std::size_t i = 0; is_same && i < extension.size(); ++i) {
+            const auto letter = static_cast<char>(extension[i]);
+            is_same = static_cast<native::Char>(letter) == extension[i] && to_lower(letter) == listed[i];
+        }
+        if (is_same) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /// The default registry's choice, made without building it.
 inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const native::Char* path) {
-    const std::string extension = name.empty() && path != nullptr ? extension_of(path) : std::string();
+    const bool by_extension = name.empty() && path != nullptr;
     for (const BuiltInFormat& format : built_in_formats) {
-        const std::size_t at = extension.empty() ? std::string_view::npos : format.extensions.find(extension);
-        const bool is_listed =
-            at != std::string_view::npos && format.extensions.substr(at + extension.size()).starts_with(' ');
-        if (is_listed || format.name == name) {
+        if (by_extension ? is_listed(extension_of(path), format.extensions) : format.name == name) {
             return ChosenFormat{format.encoding, format.name};
         }
     }
@@ -6927,6 +7121,9 @@ struct BinaryCodec {
 #ifndef ONNXIO_IO_DETAIL_TENSOR_SLOTS_HPP
 #define ONNXIO_IO_DETAIL_TENSOR_SLOTS_HPP
 
+#include <concepts>
+#include <cstddef>
+#include <utility>
 #include <vector>
 
 
@@ -6935,15 +7132,6 @@ namespace onnxio::detail {
 
 /// Where a tensor stands, from the place where most readers accept external data to those where fewest do.
 enum class Place { initializer, attribute, elsewhere };
-
-inline Place place_of(const FieldPath& path) noexcept {
-    for (const FieldPath* step = &path; step != nullptr; step = step->parent) {
-        if (step->name == "functions" || step->name == "training_info" || step->name.starts_with("sparse_")) {
-            return Place::elsewhere;
-        }
-    }
-    return path.name == "t" || path.name == "tensors" ? Place::attribute : Place::initializer;
-}
 
 struct TensorSlot {
     const TensorProto* tensor;
@@ -6954,20 +7142,59 @@ struct TensorSlot {
 
 using TensorSlots = std::vector<TensorSlot>;
 
-/// A named type, so that all kinds of message share one walk.
-struct SlotCollector {
-    TensorSlots& slots;
+template <class T, class... Ts>
+concept OneOf = (std::same_as<T, Ts> || ...);
 
-    [[gnu::noinline]] void operator()(const TensorProto& tensor, const FieldPath& path) const {
-        slots.push_back({&tensor, place_of(path)});
+/// The messages that are worth a look. Asking the tables, as `walk` does, is slow to compile, so a test
+/// does that instead.
+template <class T>
+concept HoldsTensors =
+    OneOf<T, TensorProto, SparseTensorProto, AttributeProto, NodeProto, GraphProto, FunctionProto,
+          TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
+
+template <class T, std::size_t... Indices>
+void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> all);
+
+template <HoldsTensors T>
+[[gnu::noinline]] void collect(TensorSlots& slots, const T* messages, std::size_t count, Place outer) {
+    for (std::size_t i = 0; i < count; ++i) {
+        if constexpr (std::same_as<T, TensorProto>) {
+            slots.push_back({messages + i, outer});
+        } else {
+            constexpr Place own = std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
+            collect_fields(slots, messages[i], outer == Place::elsewhere ? outer : own, FieldIndices<T>());
+        }
     }
-};
+}
 
+template <class Kind>
+void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member,
+                    [[maybe_unused]] Place place) {
+    using Value = typename Kind::Value;
+    if constexpr (OneOf<Value, FunctionProto, TrainingInfoProto, SparseTensorProto>) {
+        place = Place::elsewhere;
+    }
+    if constexpr (HoldsTensors<Value> && Kind::is_list) {
+        collect(slots, member.data(), member.size(), place);
+    } else if constexpr (HoldsTensors<Value>) {
+        if (Kind::is_set(member)) {
+            collect(slots, &Kind::set_value_in(member), 1, place);
+        }
+    }
+}
+
+template <class T, std::size_t... Indices>
+void collect_fields(TensorSlots& slots, const T& message, Place place,
+                    std::index_sequence<Indices...> /*all*/) {
+    (collect_member<KindOf<T, Indices>>(slots, message.*row_of<T, Indices>.member, place), ...);
+}
+
+/// In field order.
 template <Message T>
 TensorSlots tensor_slots([[maybe_unused]] const T& message) {
     TensorSlots slots;
-    if constexpr (Reaches<T, TensorProto>) {
-        walk<TensorProto>(message, SlotCollector{slots});
+    if constexpr (HoldsTensors<T>) {
+        collect(slots, &message, 1, Place::initializer);
     }
     return slots;
 }
@@ -6978,7 +7205,7 @@ TensorSlots tensor_slots([[maybe_unused]] const T& message) {
     TensorProto& copy = bare.edit();
     for_each_field<TensorProto>([&]<class F>(F) {
         if constexpr (!F::name.ends_with("_data") && F::name != "data_location") {
-            F::member(copy) = F::member(tensor);
+            copy.*F::row.member = tensor.*F::row.member;
         }
     });
     copy.unknown_fields = tensor.unknown_fields;
@@ -7078,7 +7305,9 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
     if (text.starts_with("{\"") || text == "{}") {
         return read_as == Encoding::json ? nullptr : "this looks like JSON; pass format json";
     }
-    if (after_word != 0 && (rest.starts_with(':') || rest.starts_with('{'))) {
+    // Without a colon, `float {1}` is a scalar of onnxtxt.
+    const bool opens_message = rest.starts_with('{') && (read_as != Encoding::onnxtxt || contains(rest, ":"));
+    if (after_word != 0 && (rest.starts_with(':') || opens_message)) {
         return read_as == Encoding::textproto ? nullptr : "this looks like textproto; pass format textproto";
     }
     if ((text.starts_with('<') && contains(text, ":")) || (rest.starts_with('(') && contains(rest, ")=>("))) {
@@ -7114,8 +7343,6 @@ public:
     explicit FieldProbe(std::string_view bytes) noexcept
         : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
-    bool at_end() const noexcept { return at_ == end_; }
-
     /// Passes a varint field, or enters a length-delimited one.
     [[gnu::cold, gnu::noinline]] bool enter(std::uint32_t number, wire::WireType type) noexcept {
         const char* value = wire::skip_tag(wire::make_tag(number, type), at_, end_);
@@ -7131,12 +7358,27 @@ public:
         at_ += fits ? static_cast<std::size_t>(last_) : 0;
         return fits;
     }
+    /// The string that was just passed.
+    std::string_view text() const noexcept { return {at_ - last_, static_cast<std::size_t>(last_)}; }
 
 private:
     const char* at_;
     const char* end_;
     std::uint64_t last_ = 0;
 };
+
+/// A first node with outputs and an operator, where TensorFlow would have a device such as "/cpu:0".
+inline bool is_onnx_graph(std::string_view bytes) noexcept {
+    FieldProbe graph(bytes);
+    if (!graph.string(1)) {
+        return false;
+    }
+    FieldProbe probe(graph.text());
+    while (probe.string(1) || probe.string(2) || probe.string(3)) {
+    }
+    return probe.string(4) && !probe.text().empty() &&
+           probe.text().find_first_of("/:") == std::string_view::npos;
+}
 
 /// A first node that has a name and an operator.
 inline bool is_tensorflow_graph(std::string_view bytes) noexcept {
@@ -7182,6 +7424,9 @@ struct WrongMessage<ModelProto> {
     static bool suspects(const auto& model) noexcept { return !model.graph.has_value(); }
 
     [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+        if (is_onnx_graph(bytes)) {
+            return "this is an ONNX graph without a model around it; load it as a GraphProto";
+        }
         if (is_tensorflow_graph(bytes)) {
             return "this is a TensorFlow graph, not an ONNX model; see 'onnxio tf'";
         }
@@ -7419,21 +7664,193 @@ Result<T> load_with(const Source& source, const LoadOptions& options) {
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_PLAN_HPP
-#define ONNXIO_CODEC_PROTOBUF_PLAN_HPP
+#ifndef ONNXIO_CODEC_PROTOBUF_PASS_HPP
+#define ONNXIO_CODEC_PROTOBUF_PASS_HPP
 
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <span>
+#include <utility>
+
+
+// Shows the fields of a message to a pass, in the order in which they are written. The writer has two
+// passes, `Plan` and `Output`, with the same functions:
+//
+//   varint, bytes, numbers   take one varint, one string or buffer, and numbers that stand side by side
+//   enter, leave             stand around whatever has a length before it
+//   divide                   takes a list that is long enough for threads
+//
+// With `no_tag` they take the contents alone: of the root, of a packed list, or unknown fields.
+namespace onnxio::detail::wire {
+
+/// What both passes have to agree on.
+struct PassSettings {
+    unsigned threads = 1;
+    const StandIns* stand_ins = nullptr;
+    bool met_watched = false;
+
+    /// What to write for a message.
+    template <class T>
+    const T& stand_in(const T& message) const noexcept {
+        if constexpr (requires { Table<T>::is_replaceable; }) {
+            if (stand_ins != nullptr) [[unlikely]] {
+                const auto found = stand_ins->find(&message);
+                return found != stand_ins->end() ? *static_cast<const T*>(found->second) : message;
+            }
+        }
+        return message;
+    }
+};
+
+/// Shows values that stand side by side, each under `tag`.
+template <class Pass>
+using Show = void (*)(Pass& pass, std::uint32_t tag, const void* first, std::size_t count);
+
+/// A list with its type erased, and the parts that threads cut it into.
+struct LongList {
+    static constexpr std::size_t part_size = std::size_t{512} << 10U;
+
+    static bool is_divided(std::size_t values, std::size_t size, unsigned threads) noexcept {
+        return values >= 4 * part_size / size && threads > 1;
+    }
+
+    const void* first;
+    std::size_t count;
+    std::size_t element_size;
+
+    std::size_t part_count() const noexcept { return (count - 1) / (part_size / element_size) + 1; }
+
+    template <class Pass>
+    void show_part(Pass& pass, Show<Pass> show, std::uint32_t tag, std::size_t index) const {
+        const std::size_t length = part_size / element_size;
+        const std::byte* start = static_cast<const std::byte*>(first) + index * length * element_size;
+        show(pass, tag, start, (std::min)(length, count - index * length));
+    }
+
+    /// Calls `task` with the index of each part, on at most `threads` threads.
+    template <class Task>
+    void share_out(unsigned threads, const Task& task) const {
+        std::atomic<std::size_t> next = 0;
+        run_on_threads(static_cast<unsigned>((std::min<std::size_t>)(threads, part_count())), [&] {
+            for (std::size_t index = next++; index < part_count(); index = next++) {
+                task(index);
+            }
+        });
+    }
+};
+
+/// A message that no file has very many of. It is compiled for size, and the others for speed.
+template <class T>
+concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
+
+template <class Pass, class T, std::size_t... Indices>
+void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> all);
+
+template <class Pass, class T>
+[[gnu::always_inline]] inline void show_messages(Pass& pass, std::uint32_t tag, const T* message,
+                                                 std::size_t count) {
+    for (; count != 0; --count, ++message) {
+        const std::size_t mark = pass.enter(tag);
+        show_fields(pass, pass.stand_in(*message), FieldIndices<T>());
+        pass.leave(tag, mark);
+    }
+}
+
+template <class Pass, WireType Type, class T>
+    requires(!RareMessage<T>)
+[[gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
+    const T* values = static_cast<const T*>(first);
+    if constexpr (Message<T>) {
+        show_messages(pass, tag, values, count);
+    } else if (LongList::is_divided(count, sizeof(T), pass.threads)) [[unlikely]] {
+        pass.divide(show_values<Pass, Type, T>, tag, {first, count, sizeof(T)});
+    } else if constexpr (Type == WireType::delimited) {
+        for (std::size_t i = 0; i < count; ++i) {
+            pass.bytes(tag, values[i].view());
+        }
+    } else {
+        pass.template numbers<Type>(tag, values, count);
+    }
+}
+
+template <class Pass, WireType Type, RareMessage T>
+[[gnu::cold, gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first,
+                                              std::size_t count) {
+    show_messages(pass, tag, static_cast<const T*>(first), count);
+}
+
+template <WireType Type, class Pass, class T>
+inline void show_value(Pass& pass, std::uint32_t number, const T& value) {
+    if constexpr (Type == WireType::varint) {
+        pass.varint(make_tag(number, Type), to_varint(value));
+    } else if constexpr (Type == WireType::delimited && !Message<T>) {
+        pass.bytes(make_tag(number, Type), value.view());
+    } else {
+        show_values<Pass, Type, T>(pass, make_tag(number, Type), &value, 1);
+    }
+}
+
+template <class Kind, class Pass>
+inline void show_member(Pass& pass, std::uint32_t number, const typename Kind::Member& member) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    [[maybe_unused]] const std::uint32_t delimited = make_tag(number, WireType::delimited);
+    if constexpr (Kind::is_map) {
+        for (const auto& entry : member) {
+            const std::size_t mark = pass.enter(delimited);
+            show_value<wire_type_of(Kind::key_type)>(pass, 1, entry.first);
+            show_value<type>(pass, 2, entry.second);
+            pass.leave(delimited, mark);
+        }
+    } else if constexpr (Kind::is_list) {
+        constexpr Show<Pass> show = show_values<Pass, type, typename Kind::Value>;
+        const std::size_t count = member.size();
+        if (Kind::is_often_long && LongList::is_divided(count, sizeof(typename Kind::Value), pass.threads)) {
+            pass.divide(show, delimited, {member.data(), count, sizeof(typename Kind::Value)});
+        } else if (count != 0 && Kind::is_packed) {
+            const std::size_t mark = pass.enter(delimited);
+            show(pass, no_tag, member.data(), count);
+            pass.leave(delimited, mark);
+        } else if (count != 0) {
+            show(pass, make_tag(number, type), member.data(), count);
+        }
+    } else if (Kind::is_set(member)) {
+        if constexpr (Kind::is_watched) {
+            pass.met_watched = true;
+        }
+        show_value<type>(pass, number, Kind::set_value_in(member));
+    }
+}
+
+template <class Pass, class T, std::size_t... Indices>
+[[gnu::always_inline]] inline void show_fields(Pass& pass, const T& message,
+                                               std::index_sequence<Indices...> /*all*/) {
+    (show_member<KindOf<T, Indices>>(pass, row_of<T, Indices>.number, message.*row_of<T, Indices>.member),
+     ...);
+    if (message.unknown_fields.has_value()) {
+        pass.bytes(no_tag, message.unknown_fields.view());
+    }
+}
+
+template <class Pass, Message T>
+void show_root(Pass& pass, const T& message) {
+    show_values<Pass, WireType::delimited, T>(pass, no_tag, &message, 1);
+}
+
+}  // namespace onnxio::detail::wire
+#endif  // ONNXIO_CODEC_PROTOBUF_PASS_HPP
+
+#ifndef ONNXIO_CODEC_PROTOBUF_PLAN_HPP
+#define ONNXIO_CODEC_PROTOBUF_PLAN_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -7443,211 +7860,98 @@ Result<T> load_with(const Source& source, const LoadOptions& options) {
 namespace onnxio::detail {
 namespace wire {
 
-/// A list's values with their type erased, so that every list shares the code that divides the work.
-struct Values {
-    const void* data;
-    std::size_t count;
-    std::size_t element_size;
+/// The length of each message, map entry and packed list, in the order they are written.
+using Lengths = std::vector<std::uint64_t>;
 
-    template <class Value>
-    static Values of(const std::vector<Value>& list) noexcept {
-        return {list.data(), list.size(), sizeof(Value)};
-    }
-
-    template <class Value>
-    std::span<const Value> as() const noexcept {
-        return {static_cast<const Value*>(data), count};
-    }
-
-    static constexpr std::size_t part_size = std::size_t{512} << 10U;
-
-    bool is_long() const noexcept { return count * element_size >= 4 * part_size; }
-    std::size_t part_count() const noexcept { return (count - 1) / (part_size / element_size) + 1; }
-    Values part(std::size_t index) const noexcept {
-        const std::size_t length = part_size / element_size;
-        const auto* first = static_cast<const std::byte*>(data) + index * length * element_size;
-        return {first, (std::min)(length, count - index * length), element_size};
-    }
+/// What one thread has measured of a `LongList`.
+struct PlannedPart {
+    Lengths lengths;
+    std::uint64_t offset = 0;  ///< From the start of the list.
+    std::uint64_t size = 0;
+    bool met_watched = false;
 };
 
-/// The length of each nested message, map entry and packed list, in the order they are written.
-/// With threads, a long list is cut into parts, each with a plan of its own.
-class Plan {
+class Plan : public PassSettings {
 public:
-    struct Part;
+    explicit Plan(const PassSettings& settings) noexcept : PassSettings(settings) {}
+    Plan(const Plan&) = delete;
+    Plan& operator=(const Plan&) = delete;
+    [[gnu::noinline]] ~Plan() = default;
 
-    explicit Plan(unsigned threads = 1, const StandIns* stand_ins = nullptr) noexcept;
+    std::uint64_t size() const noexcept { return size_; }
+    const Lengths& lengths() const noexcept { return lengths_; }
+    const std::vector<PlannedPart>& parts() const noexcept { return parts_; }
 
-    /// The message to write for `message`.
-    template <class T>
-    const T& stand_in(const T& message) const noexcept {
-        if constexpr (requires { Table<T>::is_replaceable; }) {
-            if (stand_ins_ != nullptr) [[unlikely]] {
-                const auto found = stand_ins_->find(&message);
-                return found != stand_ins_->end() ? *static_cast<const T*>(found->second) : message;
-            }
+    void varint(std::uint32_t tag, std::uint64_t value) noexcept {
+        size_ += varint_size(tag) + varint_size(value);
+    }
+
+    void bytes(std::uint32_t tag, std::string_view value) noexcept {
+        size_ += value.size();
+        if (tag != no_tag) {
+            varint(tag, value.size());
         }
-        return message;
+    }
+
+    template <WireType Type, class Number>
+    void numbers(std::uint32_t tag, const Number* values, std::size_t count) noexcept {
+        std::uint64_t size = tag == no_tag ? 0 : std::uint64_t{count} * varint_size(tag);
+        if constexpr (Type == WireType::varint) {
+            for (std::size_t i = 0; i < count; ++i) {
+                size += varint_size(to_varint(values[i]));
+            }
+        } else {
+            size += std::uint64_t{count} * sizeof(Number);
+        }
+        size_ += size;
     }
 
     /// Keeps a place for a length that is not known yet.
-    std::size_t open() {
-        if (opened_ == lengths_.size()) [[unlikely]] {
-            grow();
+    [[gnu::noinline]] std::size_t enter(std::uint32_t /*tag*/) {
+        if (entered_ == lengths_.size()) [[unlikely]] {
+            extend_list<std::uint64_t, true>(&lengths_, std::clamp<std::size_t>(entered_, 64, 4096), 1);
         }
-        return opened_++;
+        lengths_[entered_] = size_;
+        return entered_++;
     }
 
-    /// Fills the place, and returns the size of the length and what it measures.
-    std::uint64_t close(std::size_t place, std::uint64_t length) noexcept {
-        lengths_[place] = length;
-        return varint_size(length) + length;
+    [[gnu::noinline]] void leave(std::uint32_t tag, std::size_t mark) noexcept {
+        lengths_[mark] = size_ - lengths_[mark];
+        if (tag != no_tag) {
+            varint(tag, lengths_[mark]);
+        }
     }
 
-    std::uint64_t next_length() noexcept { return lengths_[lengths_read_++]; }
-
-    bool divides(const Values& values) const noexcept { return threads_ > 1 && values.is_long(); }
-    std::vector<Part>& add_parts(std::size_t count);
-    std::vector<Part>& next_parts() noexcept { return parts_[parts_read_++]; }
-
-    [[gnu::noinline]] void share_out(std::size_t count, const std::function<void(std::size_t)>& task) const {
-        std::atomic<std::size_t> next = 0;
-        run_on_threads(static_cast<unsigned>((std::min<std::size_t>)(threads_, count)), [&] {
-            for (std::size_t index = next++; index < count; index = next++) {
-                task(index);
-            }
+    [[gnu::cold, gnu::noinline]] void divide(Show<Plan> show, std::uint32_t tag, const LongList& list) {
+        const std::size_t first = parts_.size();
+        parts_.resize(first + list.part_count());
+        list.share_out(threads, [&](std::size_t index) {
+            Plan own({.stand_ins = stand_ins});
+            list.show_part(own, show, tag, index);
+            parts_[first + index] = {std::move(own.lengths_), 0, own.size_, own.met_watched};
         });
+        const std::uint64_t start = size_;
+        for (std::size_t index = first; index < parts_.size(); ++index) {
+            parts_[index].offset = size_ - start;
+            size_ += parts_[index].size;
+            met_watched = met_watched || parts_[index].met_watched;
+        }
     }
-
-    bool met_watched = false;
 
 private:
-    [[gnu::noinline]] void grow() { lengths_.resize(opened_ + std::clamp<std::size_t>(opened_, 64, 4096)); }
-
-    unsigned threads_;
-    const StandIns* stand_ins_;
-    std::vector<std::uint64_t> lengths_;
-    std::size_t opened_ = 0;
-    std::size_t lengths_read_ = 0;
-    std::vector<std::vector<Part>> parts_;
-    std::size_t parts_read_ = 0;
+    std::uint64_t size_ = 0;
+    Lengths lengths_;
+    std::size_t entered_ = 0;
+    std::vector<PlannedPart> parts_;
 };
-
-/// On a cache line of its own, since threads work on neighbours.
-struct alignas(64) Plan::Part {
-    Plan plan;
-    std::uint64_t offset = 0;  ///< From the start of the list.
-    std::uint64_t size = 0;
-};
-
-inline Plan::Plan(unsigned threads, const StandIns* stand_ins) noexcept
-    : threads_(threads), stand_ins_(stand_ins) {}
-
-inline std::vector<Plan::Part>& Plan::add_parts(std::size_t count) {
-    for (Part& part : parts_.emplace_back(count)) {
-        part.plan.stand_ins_ = stand_ins_;
-    }
-    return parts_.back();
-}
-
-template <Message T>
-std::uint64_t measure_fields(Plan& plan, const T& message);
-
-/// The size of one value, without its tag.
-template <FieldType Type, class Value>
-std::uint64_t measure_value(Plan& plan, const Value& value) {
-    if constexpr (Type == FieldType::message) {
-        const std::size_t place = plan.open();
-        return plan.close(place, measure_fields(plan, value));
-    } else if constexpr (wire_type_of(Type) == WireType::delimited) {
-        return varint_size(value.size()) + std::uint64_t{value.size()};
-    } else if constexpr (wire_type_of(Type) == WireType::varint) {
-        return varint_size(to_varint(value));
-    } else {
-        return sizeof value;
-    }
-}
-
-template <FieldType Type, class Value>
-std::uint64_t measure_values(Plan& plan, const Values& values) {
-    std::uint64_t size = 0;
-    for (const Value& value : values.as<Value>()) {
-        size += measure_value<Type>(plan, value);
-    }
-    return size;
-}
-
-using MeasureValues = std::uint64_t (*)(Plan&, const Values&);
-
-[[gnu::noinline]] inline std::uint64_t measure_parts(Plan& plan, MeasureValues measure, const Values& values,
-                                                     std::uint64_t tag_size) {
-    std::vector<Plan::Part>& parts = plan.add_parts(values.part_count());
-    plan.share_out(parts.size(), [&](std::size_t index) {
-        parts[index].size =
-            tag_size * values.part(index).count + measure(parts[index].plan, values.part(index));
-    });
-    std::uint64_t size = 0;
-    for (Plan::Part& part : parts) {
-        part.offset = size;
-        size += part.size;
-        plan.met_watched = plan.met_watched || part.plan.met_watched;
-    }
-    return size;
-}
-
-[[gnu::noinline]] inline std::uint64_t measure_list(Plan& plan, MeasureValues measure, const Values& values,
-                                                    std::uint64_t tag_size) {
-    return plan.divides(values) ? measure_parts(plan, measure, values, tag_size)
-                                : tag_size * values.count + measure(plan, values);
-}
-
-template <class F>
-std::uint64_t measure_field(Plan& plan, const typename F::Owner& message) {
-    constexpr std::uint64_t tag_size = varint_size(make_tag(F::number, WireType::varint));
-    if (!F::present(message)) {
-        return 0;
-    }
-    if constexpr ((F::row.traits & watched) != 0) {
-        plan.met_watched = true;
-    }
-    const auto& member = F::member(message);
-    if constexpr (F::is_map) {
-        std::uint64_t size = 0;
-        for (const auto& [key, value] : member) {
-            const std::size_t place = plan.open();
-            const std::uint64_t key_size = 1 + measure_value<F::row.key_type>(plan, key);
-            size += tag_size + plan.close(place, key_size + 1 + measure_value<F::type>(plan, value));
-        }
-        return size;
-    } else if constexpr (F::is_list) {
-        constexpr MeasureValues measure = measure_values<F::type, typename F::Value>;
-        const std::uint64_t size =
-            measure_list(plan, measure, Values::of(member), F::is_packed ? 0 : tag_size);
-        return F::is_packed ? tag_size + plan.close(plan.open(), size) : size;
-    } else {
-        return tag_size + measure_value<F::type>(plan, F::get(message));
-    }
-}
-
-template <class T, std::size_t... Indices>
-std::uint64_t measure_known_fields(Plan& plan, const T& message, std::index_sequence<Indices...> /*all*/) {
-    std::uint64_t size = 0;
-    ((size += measure_field<FieldOf<T, Indices>>(plan, message)), ...);
-    return size;
-}
-
-template <Message T>
-[[gnu::noinline]] std::uint64_t measure_fields(Plan& plan, const T& original) {
-    const T& message = plan.stand_in(original);
-    return measure_known_fields(plan, message, FieldIndices<T>()) + message.unknown_fields.size();
-}
 
 }  // namespace wire
 
 template <Message T>
 std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads, options.stand_ins);
-    return wire::measure_fields(plan, message);
+    wire::Plan plan({options.threads, options.stand_ins});
+    wire::show_root(plan, message);
+    return plan.size();
 }
 
 }  // namespace onnxio::detail
@@ -7658,187 +7962,133 @@ std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) 
 namespace onnxio::detail {
 namespace wire {
 
-struct Output {
-    Sink& sink;
-    Plan& plan;
-    std::string* target = nullptr;  ///< What the sink appends to, if threads may write there directly.
+/// The second pass, which follows a `Plan`.
+class Output : public PassSettings {
+public:
+    /// `target` is what the sink appends to, if threads may write there directly.
+    Output(Sink& sink, const Plan& plan, std::string* target) noexcept
+        : PassSettings(plan),
+          sink_(sink),
+          next_length_(plan.lengths().data()),
+          next_part_(plan.parts().data()),
+          target_(target) {}
 
-    /// A tag and the varint after it: a value or a length.
-    [[gnu::noinline]] void write_head(std::uint32_t tag, std::uint64_t value) const {
-        sink.commit(write_varint(write_varint(sink.reserve(longest_tag + longest_varint), tag), value));
+    [[gnu::noinline]] void varint(std::uint32_t tag, std::uint64_t value) {
+        sink_.commit(write_varint(write_varint(sink_.reserve(longest_tag + longest_varint), tag), value));
     }
 
-    [[gnu::noinline]] void write_length(std::uint32_t tag) const { write_head(tag, plan.next_length()); }
-
-    [[gnu::noinline]] void write_delimited(std::uint32_t tag, std::string_view bytes) const {
-        if (bytes.size() >= 0x80 || tag >= 0x80) {
-            write_head(tag, bytes.size());
-            sink.write(bytes);
+    [[gnu::noinline]] void bytes(std::uint32_t tag, std::string_view value) {
+        if (value.size() >= 0x80 || tag >= 0x80 || tag == no_tag) {
+            if (tag != no_tag) {
+                varint(tag, value.size());
+            }
+            sink_.write(value);
             return;
         }
-        char* at = sink.reserve(2 + bytes.size());
+        char* at = sink_.reserve(2 + value.size());
         at[0] = static_cast<char>(tag);
-        at[1] = static_cast<char>(bytes.size());
-        sink.commit(at + 2 + bytes.size());
-        bytes.copy(at + 2, bytes.size());
+        at[1] = static_cast<char>(value.size());
+        sink_.commit(at + 2 + value.size());
+        value.copy(at + 2, value.size());
     }
 
-    /// Each number follows `tag`, unless that is `no_tag`.
-    template <WireType Type, class Value>
-    [[gnu::noinline]] void write_numbers(std::uint32_t tag, std::span<const Value> values) const {
+    template <WireType Type, class Number>
+    void numbers(std::uint32_t tag, const Number* value, std::size_t count) {
         if (Type != WireType::varint && is_little_endian && tag == no_tag) {
-            sink.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
-            return;
+            return bytes(no_tag, {reinterpret_cast<const char*>(value), count * sizeof(Number)});
         }
-        while (!values.empty()) {
-            const std::span<const Value> batch = values.first((std::min<std::size_t>)(values.size(), 256));
-            char* at = sink.reserve(batch.size() * (longest_tag + longest_varint));
-            for (const Value& value : batch) {
+        while (count != 0) {
+            const std::size_t batch = (std::min<std::size_t>)(count, 256);
+            char* at = sink_.reserve(batch * (longest_tag + longest_varint));
+            for (const Number* end = value + batch; value != end; ++value) {
                 at = tag == no_tag ? at : write_varint(at, tag);
                 if constexpr (Type == WireType::varint) {
-                    at = write_varint_padded(at, to_varint(value));
+                    at = write_varint_padded(at, to_varint(*value));
                 } else {
-                    store_little(at, value);
-                    at += sizeof value;
+                    store_little(at, *value);
+                    at += sizeof(Number);
                 }
             }
-            sink.commit(at);
-            values = values.subspan(batch.size());
+            sink_.commit(at);
+            count -= batch;
         }
     }
-};
 
-template <Message T>
-void write_fields(const Output& output, const T& message);
-
-template <FieldType Type, class Value>
-void write_value(const Output& output, std::uint32_t tag, const Value& value) {
-    constexpr WireType type = wire_type_of(Type);
-    if constexpr (Type == FieldType::message) {
-        output.write_length(tag);
-        write_fields(output, value);
-    } else if constexpr (type == WireType::delimited) {
-        output.write_delimited(tag, value.view());
-    } else if constexpr (type == WireType::varint) {
-        output.write_head(tag, to_varint(value));
-    } else {
-        output.write_numbers<type, Value>(tag, {&value, 1});
-    }
-}
-
-template <FieldType Type, class Value>
-void write_values(const Output& output, std::uint32_t tag, const Values& values) {
-    if constexpr (wire_type_of(Type) == WireType::delimited) {
-        for (const Value& value : values.as<Value>()) {
-            write_value<Type>(output, tag, value);
+    [[gnu::noinline]] std::size_t enter(std::uint32_t tag) {
+        const std::uint64_t length = *next_length_++;
+        if (tag != no_tag) {
+            varint(tag, length);
         }
-    } else {
-        output.write_numbers<wire_type_of(Type)>(tag, values.as<Value>());
+        return 0;
     }
-}
 
-using WriteValues = void (*)(const Output&, std::uint32_t, const Values&);
+    void leave(std::uint32_t /*tag*/, std::size_t /*mark*/) noexcept {}
 
-[[gnu::noinline]] inline void write_parts(const Output& output, WriteValues write, std::uint32_t tag,
-                                          const Values& values) {
-    std::vector<Plan::Part>& parts = output.plan.next_parts();
-    if (output.target == nullptr) {
-        for (std::size_t index = 0; index < parts.size(); ++index) {
-            write({output.sink, parts[index].plan}, tag, values.part(index));
+    [[gnu::cold, gnu::noinline]] void divide(Show<Output> show, std::uint32_t tag, const LongList& list) {
+        const std::size_t count = list.part_count();
+        const PlannedPart* const parts = std::exchange(next_part_, next_part_ + count);
+        const auto write_part = [&](Sink& sink, std::size_t index) {
+            Output own(sink, parts[index], stand_ins);
+            list.show_part(own, show, tag, index);
+        };
+        if (target_ == nullptr) {
+            for (std::size_t index = 0; index < count; ++index) {
+                write_part(sink_, index);
+            }
+            return;
         }
-        return;
-    }
-    output.sink.flush();
-    const std::size_t start = output.target->size();
-    output.target->resize(start + static_cast<std::size_t>(parts.back().offset + parts.back().size));
-    char* const list = output.target->data() + start;
-    output.plan.share_out(parts.size(), [&](std::size_t index) {
-        Sink sink([at = list + parts[index].offset](std::string_view piece) mutable {
-            at += piece.copy(at, piece.size());
-            return Result<void>();
+        sink_.flush();
+        const std::size_t start = target_->size();
+        target_->append(static_cast<std::size_t>(parts[count - 1].offset + parts[count - 1].size), '\0');
+        char* const room = target_->data() + start;
+        list.share_out(threads, [&](std::size_t index) {
+            Sink sink([at = room + parts[index].offset](std::string_view piece) mutable {
+                at += piece.copy(at, piece.size());
+                return Result<void>();
+            });
+            write_part(sink, index);
+            sink.flush();
         });
-        write({sink, parts[index].plan}, tag, values.part(index));
-        sink.flush();
-    });
-}
-
-[[gnu::noinline]] inline void write_list(const Output& output, WriteValues write, std::uint32_t tag,
-                                         const Values& values) {
-    if (output.plan.divides(values)) {
-        write_parts(output, write, tag, values);
-    } else {
-        write(output, tag, values);
     }
-}
 
-template <class F>
-void write_field(const Output& output, const typename F::Owner& message) {
-    constexpr std::uint32_t tag = make_tag(F::number, wire_type_of(F::type));
-    constexpr std::uint32_t delimited_tag = make_tag(F::number, WireType::delimited);
-    if (!F::present(message)) {
-        return;
-    }
-    if constexpr (F::is_map) {
-        for (const auto& [key, value] : F::member(message)) {
-            output.write_length(delimited_tag);
-            write_value<F::row.key_type>(output, make_tag(1, wire_type_of(F::row.key_type)), key);
-            write_value<F::type>(output, make_tag(2, wire_type_of(F::type)), value);
-        }
-    } else if constexpr (F::is_list) {
-        if (F::is_packed) {
-            output.write_length(delimited_tag);
-        }
-        constexpr WriteValues write = write_values<F::type, typename F::Value>;
-        write_list(output, write, F::is_packed ? no_tag : tag, Values::of(F::member(message)));
-    } else {
-        write_value<F::type>(output, tag, F::get(message));
-    }
-}
+private:
+    Output(Sink& sink, const PlannedPart& part, const StandIns* replacements) noexcept
+        : PassSettings{.stand_ins = replacements}, sink_(sink), next_length_(part.lengths.data()) {}
 
-template <class T, std::size_t... Indices>
-void write_known_fields(const Output& output, const T& message, std::index_sequence<Indices...> /*all*/) {
-    (write_field<FieldOf<T, Indices>>(output, message), ...);
-}
-
-[[gnu::noinline]] inline void write_unknown_fields(const Output& output, const String& fields) {
-    output.sink.write(fields.view());
-}
-
-template <Message T>
-[[gnu::noinline]] void write_fields(const Output& output, const T& original) {
-    const T& message = output.plan.stand_in(original);
-    write_known_fields(output, message, FieldIndices<T>());
-    if (message.unknown_fields.has_value()) {
-        write_unknown_fields(output, message.unknown_fields);
-    }
-}
+    Sink& sink_;
+    const std::uint64_t* next_length_;
+    const PlannedPart* next_part_ = nullptr;
+    std::string* target_ = nullptr;
+};
 
 }  // namespace wire
 
 template <Message T>
 void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads, options.stand_ins);
-    wire::measure_fields(plan, message);
-    wire::write_fields({sink, plan}, message);
+    wire::Plan plan({options.threads, options.stand_ins});
+    wire::show_root(plan, message);
+    wire::Output output(sink, plan, nullptr);
+    wire::show_root(output, message);
 }
 
 /// The same bytes in a string that is allocated once. If the options ask about `watched` fields and there is
 /// one, it stops short of writing.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
-    wire::Plan plan(options.threads, options.stand_ins);
-    const std::uint64_t size = wire::measure_fields(plan, message);
+    wire::Plan plan({options.threads, options.stand_ins});
+    wire::show_root(plan, message);
     std::string bytes;
     if (options.met_watched != nullptr && (*options.met_watched = plan.met_watched)) {
         return bytes;
     }
-    bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(size, max_of<std::size_t>)));
+    bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(plan.size(), max_of<std::size_t>)));
     expect_writes(bytes.data(), bytes.capacity());
     Sink sink([&bytes](std::string_view piece) {
         bytes += piece;
         return Result<void>();
     });
-    wire::write_fields({sink, plan, &bytes}, message);
+    wire::Output output(sink, plan, &bytes);
+    wire::show_root(output, message);
     sink.flush();
     return bytes;
 }
@@ -7865,11 +8115,11 @@ public:
     virtual TensorSlots tensors() const = 0;
 
     /// From now on, stands for the caller's message with these replacements, which must stay alive.
-    [[gnu::noinline]] void replace(const TensorSlots& slots) {
+    [[gnu::cold]] void replace(const TensorSlots& slots) {
         stand_ins_.clear();
         for (const TensorSlot& slot : slots) {
             if (slot.replacement.has_value()) {
-                stand_ins_[slot.tensor] = &*slot.replacement;
+                stand_ins_.insert({slot.tensor, &*slot.replacement});
             }
         }
         options_.stand_ins = stand_ins_.empty() ? nullptr : &stand_ins_;
@@ -7992,8 +8242,8 @@ private:
 namespace onnxio::detail {
 
 /// `path` is the name to give in an error.
-inline Result<void> write_all(const File& file, std::string_view bytes, const std::filesystem::path& path,
-                              Meter& meter) {
+[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
+                                            const std::filesystem::path& path, Meter& meter) {
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
         if (count == transfer_size) {
@@ -8053,17 +8303,17 @@ public:
         return is_ours_;
     }
 
-    /// If the file is going to be synced, the disk starts on each piece while the next is written.
+    /// If the file is going to be synced, the disk starts on each step while the next is written.
     [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
-        constexpr std::uint64_t sync_step = std::uint64_t{8} << 20U;
+        constexpr std::size_t sync_step = std::size_t{8} << 20U;
         Result<void> written;
-        for (std::size_t at = 0; written && at < bytes.size(); at += transfer_size) {
-            const std::string_view piece = bytes.substr(at, transfer_size);
+        while (written && !bytes.empty()) {
+            const std::string_view piece = bytes.substr(0, sync_step - unstarted_);
             written = write_all(file_, piece, target_, meter);
-            unstarted_ += piece.size();
-            if (sync && unstarted_ >= sync_step) {
+            bytes.remove_prefix(piece.size());
+            unstarted_ = (unstarted_ + piece.size()) % sync_step;
+            if (sync && unstarted_ == 0) {
                 native::start_sync(file_.handle());
-                unstarted_ = 0;
             }
         }
         return written;
@@ -8104,18 +8354,20 @@ private:
         const auto now =
             static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
         seed_ = (seed_ + now + reinterpret_cast<std::uintptr_t>(this)) * 0x9E3779B97F4A7C15;
-        std::string name = native::to_utf8(target_.filename());
-        name = name.size() > longest_stem ? "onnxio." : name + '.';
-        for (unsigned shift = 60; shift >= 24; shift -= 4) {
-            name += hex_digit(static_cast<std::uint32_t>(seed_ >> shift));
+        char digits[10];
+        for (std::size_t i = 0; i < sizeof digits; ++i) {
+            digits[i] = hex_digit(static_cast<std::uint32_t>(seed_ >> (60 - 4 * i)));
         }
-        temporary_ = target_.parent_path() / native::from_utf8(name + ".tmp");
+        const std::string name = native::to_utf8(target_.filename());
+        const std::string_view stem = name.size() > longest_stem ? std::string_view("onnxio") : name;
+        temporary_ = target_.parent_path() /
+                     native::from_utf8(concat(stem, '.', std::string_view(digits, sizeof digits), ".tmp"));
     }
 
     std::filesystem::path target_;
     std::filesystem::path temporary_;
     File file_;
-    std::uint64_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
+    std::size_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
     std::uint64_t seed_ = 0;
     bool is_ours_ = false;
 };
@@ -8143,7 +8395,8 @@ struct DataFile {
 
     /// The location of the staged file.
     [[gnu::cold]] std::string temporary_location() const {
-        return location.substr(0, location.rfind('/') + 1) + native::to_utf8(staged.temporary().filename());
+        return concat(std::string_view(location).substr(0, location.rfind('/') + 1),
+                      native::to_utf8(staged.temporary().filename()));
     }
 
     std::string location;
@@ -8157,7 +8410,8 @@ public:
     [[gnu::cold]] DataFiles(const std::filesystem::path& model, const SaveOptions& options)
         : model_(model),
           options_(options),
-          stem_(options.data_file.empty() ? native::to_utf8(model.filename()) + ".data" : options.data_file),
+          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data")
+                                          : options.data_file),
           meter_{&options.progress},
           sink_([this](std::string_view bytes) {
               return files_.back()->staged.write(bytes, meter_, options_.sync);
@@ -8265,7 +8519,7 @@ private:
         }
         DataFile& file =
             *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
-        by_location_[to_lower(file.location)] = &file;
+        by_location_.insert({to_lower(file.location), &file});
         return file.staged.create(model_);
     }
 
@@ -8280,6 +8534,116 @@ private:
 
 }  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_DATA_FILES_HPP
+
+#ifndef ONNXIO_IO_DETAIL_INSTALLER_HPP
+#define ONNXIO_IO_DETAIL_INSTALLER_HPP
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+
+namespace onnxio::detail {
+
+/// Gives a staged model and its data files their final names, in an order that leaves a whole model at
+/// every moment.
+class Installer {
+public:
+    Installer(StagedFile& model, const DataFiles& data, bool sync) noexcept
+        : model_(model), data_(data), sync_(sync) {}
+
+    /// For where no old model can refer to the new data.
+    [[gnu::cold]] Result<void> install() const {
+        std::vector<StagedFile*> data;
+        for (const auto& file : data_.files()) {
+            data.push_back(&file->staged);
+        }
+        return install_in_order(data);
+    }
+
+    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
+    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
+    /// cover, twins of those files take the final names, and the final model follows.
+    [[gnu::cold]] Result<void> install_over(StagedFile& bridge) const {
+        std::vector<std::unique_ptr<StagedFile>> twins;
+        std::vector<StagedFile*> data;
+        for (const auto& file : data_.files()) {
+            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
+            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
+                return made;
+            }
+        }
+        Result<void> step = sync_names();
+        step = step ? bridge.install() : step;
+        if (!step) {
+            return step;
+        }
+        for (const auto& file : data_.files()) {
+            file->staged.keep();
+        }
+        step = sync_names();
+        step = step ? install_in_order(data) : step;
+        if (!step) {
+            return Error(ErrorKind::io,
+                         concat(step.error().cause(),
+                                "; the new model is whole, but may refer to files ending in .tmp"),
+                         step.error().location());
+        }
+        for (const auto& file : data_.files()) {
+            file->staged.remove();
+        }
+        return {};
+    }
+
+private:
+    /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
+    [[gnu::cold]] Result<void> sync_names() const {
+        const std::filesystem::path home = folder_of(model_.target());
+        const std::filesystem::path data =
+            data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
+        if (!sync_ || (native::sync_folder(home) && (data == home || native::sync_folder(data)))) {
+            return {};
+        }
+        return file_error("cannot sync its folder", model_.target());
+    }
+
+    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data) const {
+        for (StagedFile* file : data) {
+            if (Result<void> installed = file->install(); !installed) {
+                return installed;
+            }
+        }
+        if (Result<void> synced = data.empty() ? Result<void>() : sync_names(); !synced) {
+            return synced;
+        }
+        const Result<void> installed = model_.install();
+        return installed ? sync_names() : installed;
+    }
+
+    /// Gives a staged file a second name, or where the file system has no hard links, a copy.
+    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
+        if (twin.link_to(file)) {
+            return {};
+        }
+        if (Result<void> created = twin.create(file.temporary()); !created) {
+            return created;
+        }
+        const Result<Bytes> bytes = read_file(file.temporary().c_str(), true, nullptr);
+        if (!bytes) {
+            return bytes.error();
+        }
+        Meter unseen;
+        const Result<void> written = twin.write(bytes->view(), unseen, sync_);
+        return written ? twin.finish(sync_) : written;
+    }
+
+    StagedFile& model_;
+    const DataFiles& data_;
+    bool sync_;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_INSTALLER_HPP
 
 #ifndef ONNXIO_IO_DETAIL_PLACEMENT_HPP
 #define ONNXIO_IO_DETAIL_PLACEMENT_HPP
@@ -8436,8 +8800,7 @@ inline Meter meter_for(const Document& document, const SaveOptions& options) {
     return {&options.progress, options.progress && document.is_protobuf() ? document.protobuf_size() : 0};
 }
 
-/// One save to a path. It stages the model and its data files, and then replaces the old ones in an order
-/// that leaves a whole model at every moment.
+/// One save to a path. It stages the model and its data files, and hands them to an `Installer`.
 class ModelFiles {
 public:
     /// The path and the options must outlive it.
@@ -8477,9 +8840,7 @@ public:
         if (Result<void> written = write(document, slots, model); !written) {
             return written;
         }
-        std::error_code error;
-        const bool needs_bridge = !data_.files().empty() && std::filesystem::exists(path_, error);
-        Result<void> installed = needs_bridge ? install_over_bridge(document, slots, model) : install(model);
+        Result<void> installed = install(document, slots, model);
         if (installed && !keeps_references_) {
             warn_of_leftovers();
         }
@@ -8500,7 +8861,8 @@ private:
         if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
             return fits.error();
         }
-        const void*& earlier = stored_[is_external(tensor) ? bytes->data() : nullptr];
+        const void*& earlier =
+            stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
         const auto* twin = static_cast<const TensorProto*>(earlier);
         if (is_external(tensor) && twin != nullptr &&
             twin->external_data.back().value == concat(bytes->size())) {
@@ -8600,68 +8962,12 @@ private:
         return written ? file.finish(options_.sync) : written;
     }
 
-    /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
-    [[gnu::cold]] Result<void> sync_names() const {
-        const std::filesystem::path home = folder_of(path_);
-        const std::filesystem::path data =
-            data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
-        if (!options_.sync || (native::sync_folder(home) && (data == home || native::sync_folder(data)))) {
-            return {};
-        }
-        return file_error("cannot sync its folder", path_);
-    }
-
-    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data,
-                                                StagedFile& model) const {
-        for (StagedFile* file : data) {
-            if (Result<void> installed = file->install(); !installed) {
-                return installed;
-            }
-        }
-        if (Result<void> synced = data.empty() ? Result<void>() : sync_names(); !synced) {
-            return synced;
-        }
-        const Result<void> installed = model.install();
-        return installed ? sync_names() : installed;
-    }
-
-    [[gnu::cold]] Result<void> install(StagedFile& model) const {
-        std::vector<StagedFile*> data;
-        for (const auto& file : data_.files()) {
-            data.push_back(&file->staged);
-        }
-        return install_in_order(data, model);
-    }
-
-    /// Gives a staged file a second name, or where the file system has no hard links, a copy.
-    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
-        if (twin.link_to(file)) {
-            return {};
-        }
-        if (Result<void> created = twin.create(file.temporary()); !created) {
-            return created;
-        }
-        const Result<Bytes> bytes = read_file(file.temporary().c_str(), true, nullptr);
-        if (!bytes) {
-            return bytes.error();
-        }
-        Meter unseen;
-        const Result<void> written = twin.write(bytes->view(), unseen, options_.sync);
-        return written ? twin.finish(options_.sync) : written;
-    }
-
-    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
-    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
-    /// cover, twins of those files take the final names, and the final model follows.
-    [[gnu::cold]] Result<void> install_over_bridge(Document& document, TensorSlots& slots,
-                                                   StagedFile& model) {
-        std::vector<std::unique_ptr<StagedFile>> twins;
-        std::vector<StagedFile*> data;
-        for (const auto& file : data_.files()) {
-            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
-            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
-                return made;
-            }
+    /// A model that is already there may use the names of the data files, and then it takes a bridge.
+    [[gnu::cold]] Result<void> install(Document& document, TensorSlots& slots, StagedFile& model) const {
+        const Installer installer(model, data_, options_.sync);
+        std::error_code error;
+        if (data_.files().empty() || !std::filesystem::exists(path_, error)) {
+            return installer.install();
         }
         for (TensorSlot& slot : slots) {
             if (slot.is_in_data_file) {
@@ -8669,27 +8975,8 @@ private:
             }
         }
         StagedFile bridge(path_);
-        Result<void> step = write(document, slots, bridge);
-        step = step ? sync_names() : step;
-        step = step ? bridge.install() : step;
-        if (!step) {
-            return step;
-        }
-        for (const auto& file : data_.files()) {
-            file->staged.keep();
-        }
-        step = sync_names();
-        step = step ? install_in_order(data, model) : step;
-        if (!step) {
-            return Error(
-                ErrorKind::io,
-                step.error().cause() + "; the new model is whole, but may refer to files ending in .tmp",
-                step.error().location());
-        }
-        for (const auto& file : data_.files()) {
-            file->staged.remove();
-        }
-        return {};
+        const Result<void> written = write(document, slots, bridge);
+        return written ? installer.install_over(bridge) : written;
     }
 
     [[gnu::cold]] void refer_to_temporary(TensorProto& reference) const {
@@ -8708,20 +8995,21 @@ private:
             (data_.files().empty() && !std::filesystem::exists(first, error))) {
             return;
         }
-        const std::string subfolder = data_.stem().substr(0, data_.stem().rfind('/') + 1);
+        const std::string_view stem = data_.stem();
+        const std::string_view subfolder = stem.substr(0, stem.rfind('/') + 1);
         std::uint64_t count = 0;
         std::string example;
         for (std::filesystem::directory_iterator entry(folder_of(first), error), end; !error && entry != end;
              entry.increment(error)) {
-            const std::string location = subfolder + native::to_utf8(entry->path().filename());
-            if ((location + '.').starts_with(data_.stem() + '.') && data_.find(location) == nullptr &&
+            const std::string location = concat(subfolder, native::to_utf8(entry->path().filename()));
+            if (concat(location, '.').starts_with(concat(stem, '.')) && data_.find(location) == nullptr &&
                 location != native::to_utf8(path_.filename())) {
                 example = ++count == 1 || location < example ? location : example;
             }
         }
         if (count != 0) {
             options_.log.warning(concat("the model no longer uses ", quote(example),
-                                        count > 1 ? " and " + counted(count - 1, "more file") : "",
+                                        count > 1 ? concat(" and ", counted(count - 1, "more file")) : "",
                                         ", left from an earlier save"));
         }
     }
@@ -8941,6 +9229,10 @@ ONNXIO_INSTANCE Result<ModelInfo> load_with<BinaryCodec, ModelInfo>(const Source
 
 ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #endif
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 #endif  // ONNXIO_BINARY_HPP
 
 #ifndef ONNXIO_CODEC_JSON_DOCUMENT_HPP
@@ -8968,12 +9260,12 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #include <cstring>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #ifndef ONNXIO_CODEC_TEXT_DESCRIPTOR_HPP
 #define ONNXIO_CODEC_TEXT_DESCRIPTOR_HPP
 
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -8982,9 +9274,10 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 
-// A field table as constant data, so that JSON and textproto are compiled once and not for each message.
+// A field table as constant data, so that the text codecs are compiled once and not for each message.
 namespace onnxio::detail {
 
 constexpr bool is_real(FieldType type) noexcept {
@@ -9000,6 +9293,9 @@ constexpr bool is_signed(FieldType type) noexcept {
 }
 
 struct MessageInfo;
+
+/// Some of one message's fields, with a bit for each row of its table.
+using FieldSet = std::uint64_t;
 
 /// A field's values, side by side. A map has only a count.
 struct ValueRun {
@@ -9025,43 +9321,112 @@ struct FieldInfo {
     bool is_buffer = false;  ///< Its value is a `Bytes`, and not a `String`.
     bool is_closed = false;  ///< It refuses numbers that `enum_values` lacks.
     std::size_t value_size = 0;
-    std::uint64_t bit = 0;     ///< Stands for it in a set of one message's fields.
-    std::uint64_t rivals = 0;  ///< The other members of its oneof.
+    FieldSet bit = 0;
+    FieldSet rivals = 0;  ///< The other members of its oneof.
     std::span<const EnumValue> enum_values{};
     const MessageInfo& (*message)() = nullptr;
     const MapInfo* map = nullptr;
     ValueRun (*values)(const void* message) = nullptr;
     void* (*add)(void* message, Pool& pool) = nullptr;
+    void (*clear)(void* message) = nullptr;  ///< Only for a list of numbers or strings.
 
     const void* at(ValueRun run, std::size_t index) const noexcept {
         return static_cast<const char*>(run.first) + index * value_size;
     }
 };
 
+/// The value of a field of strings or bytes.
+inline std::string_view text_of(const FieldInfo& field, const void* value) noexcept {
+    return field.is_buffer ? static_cast<const Bytes*>(value)->view()
+                           : static_cast<const String*>(value)->view();
+}
+
+/// Whether a value is an empty string, or a number with no bit set.
+inline bool is_zero(const FieldInfo& field, const void* value) noexcept {
+    if (is_text(field.type)) {
+        return text_of(field, value).empty();
+    }
+    const std::string_view bytes(static_cast<const char*>(value), field.value_size);
+    return field.type != FieldType::message && bytes.find_first_not_of('\0') == std::string_view::npos;
+}
+
+/// The fields of a set, for a loop. It is its own iterator.
+struct FieldRange {
+    const FieldInfo* all;
+    FieldSet left;
+
+    FieldRange begin() const noexcept { return *this; }
+    FieldRange end() const noexcept { return {all, 0}; }
+    const FieldInfo& operator*() const noexcept { return all[std::countr_zero(left)]; }
+    void operator++() noexcept { left &= left - 1; }
+    bool operator==(const FieldRange& other) const noexcept { return left == other.left; }
+};
+
 struct MessageInfo {
     std::string_view name;
     std::span<const FieldInfo> fields;
-    bool (*has_unknown_fields)(const void* message);
+    /// The fields that have anything to write.
+    FieldSet (*present)(const void* message);
+    const String& (*unknown_fields)(const void* message);
+
+    FieldRange fields_in(FieldSet set) const noexcept { return {fields.data(), set}; }
+    FieldRange fields_set_in(const void* message) const { return fields_in(present(message)); }
 };
+
+/// The field called `name`, or null. Fields mostly come in order, so the search starts at `previous`.
+inline const FieldInfo* find_field(const MessageInfo& type, std::string_view name,
+                                   const FieldInfo* previous = nullptr) noexcept {
+    const FieldInfo* const first = type.fields.data();
+    const FieldInfo* field = previous != nullptr ? previous : first;
+    for (std::size_t left = type.fields.size(); left != 0; --left) {
+        if (field->name == name) {
+            return field;
+        }
+        field = field == &type.fields.back() ? first : field + 1;
+    }
+    return nullptr;
+}
 
 template <Message T>
 const MessageInfo& describe();
+
+/// `emplace_back`. A list of strings or messages grows as in the binary reader, and so shares its code.
+template <class Value>
+[[gnu::noinline]] Value& append(std::vector<Value>& list) {
+    if constexpr (Scalar<Value>) {
+        return list.emplace_back();
+    } else {
+        const std::size_t index = list.size();
+        list.resize(index + 1);
+        return list[index];
+    }
+}
 
 template <class F>
 struct ErasedField {
     using Owner = typename F::Owner;
 
     static ValueRun values(const void* message) {
-        const Owner& owner = *static_cast<const Owner*>(message);
+        const auto& member = static_cast<const Owner*>(message)->*F::row.member;
         if constexpr (F::is_map) {
-            return {nullptr, F::member(owner).size()};
+            return {nullptr, member.size()};
+        } else if constexpr (F::is_list) {
+            return {member.data(), member.size()};
         } else {
-            const auto run = F::values(owner);
-            return {run.data(), run.size()};
+            return F::is_set(member) ? ValueRun{&F::set_value_in(member), 1} : ValueRun{nullptr, 0};
         }
     }
 
-    static void* add(void* message, Pool& pool) { return &pool.add<F>(*static_cast<Owner*>(message)); }
+    static void* add(void* message, [[maybe_unused]] Pool& pool) {
+        auto& member = static_cast<Owner*>(message)->*F::row.member;
+        if constexpr (F::is_list) {
+            return &append(member);
+        } else {
+            return &pool.add_to<typename F::Kind>(member);
+        }
+    }
+
+    static void clear(void* message) { (static_cast<Owner*>(message)->*F::row.member).clear(); }
 };
 
 template <class F>
@@ -9085,15 +9450,18 @@ struct ErasedMap {
     static constexpr MapInfo info{each, insert};
 };
 
-template <class F>
-constexpr std::uint64_t oneof_rivals() {
-    std::uint64_t rivals = 0;
-    for_each_field<typename F::Owner>([&]<class Other>(Other) {
-        if constexpr (std::same_as<typename Other::Member, typename F::Member> && Other::index != F::index) {
-            rivals |= Other::row.member == F::row.member ? std::uint64_t{1} << Other::index : 0;
-        }
-    });
-    return rivals;
+template <class F, class Other>
+constexpr bool are_rivals() {
+    if constexpr (std::same_as<typename Other::Member, typename F::Member>) {
+        return Other::row.member == F::row.member && Other::index != F::index;
+    } else {
+        return false;
+    }
+}
+
+template <class F, std::size_t... Indices>
+constexpr FieldSet oneof_rivals(std::index_sequence<Indices...> /*all*/) {
+    return ((FieldSet{are_rivals<F, FieldOf<typename F::Owner, Indices>>()} << Indices) | ...);
 }
 
 template <class F>
@@ -9105,7 +9473,7 @@ constexpr FieldInfo describe_field() {
                     .is_buffer = std::same_as<Value, Bytes>,
                     .is_closed = is_closed_enum<F>,
                     .value_size = sizeof(Value),
-                    .bit = std::uint64_t{1} << F::index,
+                    .bit = FieldSet{1} << F::index,
                     .values = ErasedField<F>::values};
     if constexpr (F::is_map) {
         field.message = describe<MapEntry<F>>;
@@ -9114,24 +9482,17 @@ constexpr FieldInfo describe_field() {
         field.add = ErasedField<F>::add;
         if constexpr (F::is_message) {
             field.message = describe<Value>;
+        } else if constexpr (F::is_list) {
+            field.clear = ErasedField<F>::clear;
         }
     }
     if constexpr (std::is_enum_v<Value>) {
         field.enum_values = EnumTable<Value>::values;
     }
     if constexpr (F::is_oneof) {
-        field.rivals = oneof_rivals<F>();
+        field.rivals = oneof_rivals<F>(FieldIndices<typename F::Owner>());
     }
     return field;
-}
-
-template <class T>
-bool holds_unknown_fields([[maybe_unused]] const void* message) {
-    if constexpr (requires { &T::unknown_fields; }) {
-        return !static_cast<const T*>(message)->unknown_fields.empty();
-    } else {
-        return false;
-    }
 }
 
 template <class T, class Indices = FieldIndices<T>>
@@ -9139,8 +9500,21 @@ struct Description;
 
 template <class T, std::size_t... Indices>
 struct Description<T, std::index_sequence<Indices...>> {
+    static FieldSet present(const void* message) {
+        const T& owner = *static_cast<const T*>(message);
+        return ((FieldSet{KindOf<T, Indices>::is_set(owner.*row_of<T, Indices>.member)} << Indices) | ...);
+    }
+
+    static const String& unknown_fields([[maybe_unused]] const void* message) {
+        if constexpr (requires { &T::unknown_fields; }) {
+            return static_cast<const T*>(message)->unknown_fields;
+        } else {
+            return empty_value<String>();
+        }
+    }
+
     static constexpr FieldInfo fields[] = {describe_field<FieldOf<T, Indices>>()...};
-    static constexpr MessageInfo info{Table<T>::name, fields, holds_unknown_fields<T>};
+    static constexpr MessageInfo info{Table<T>::name, fields, present, unknown_fields};
 };
 
 template <Message T>
@@ -9157,7 +9531,6 @@ const MessageInfo& describe() {
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -9265,6 +9638,15 @@ T nearest_float(const ScaledDigits& number) {
     }
 }
 
+/// `inf`, `infinity` or `nan`, in any letter case.
+inline bool is_number_word(std::string_view word) {
+    if (word.size() != 3 && word.size() != 8) {
+        return false;
+    }
+    const std::string lower = to_lower(word);
+    return lower == "inf" || lower == "infinity" || lower == "nan";
+}
+
 /// `parse_float` without `std::from_chars`.
 template <Real T>
 Parsed parse_float_portably(std::string_view text, T& value) {
@@ -9274,11 +9656,10 @@ Parsed parse_float_portably(std::string_view text, T& value) {
         set_bits(value, sign | bits_of(nearest_float<T>(number)));
         return is_finite(value) ? Parsed::ok : Parsed::out_of_range;
     }
-    const std::string word = to_lower(text);
-    if (word != "inf" && word != "infinity" && word != "nan") {
+    if (!is_number_word(text)) {
         return Parsed::malformed;
     }
-    set_bits(value, sign | (word == "nan" ? FloatBits<T>::nan : FloatBits<T>::infinity));
+    set_bits(value, sign | (to_lower(text[0]) == 'n' ? FloatBits<T>::nan : FloatBits<T>::infinity));
     return Parsed::ok;
 }
 
@@ -9329,7 +9710,7 @@ inline Decimal decimal_from_scientific(const char* text, const char* end) noexce
 /// A finite value's magnitude, rounded to at most 17 significant digits.
 inline Decimal rounded_decimal(double value, int precision) noexcept {
     std::array<char, 48> text{};
-    const int length = std::snprintf(text.data(), text.size(), "%.*e", precision - 1, std::fabs(value));
+    const int length = std::snprintf(text.data(), text.size(), "%.*e", precision - 1, value);
     return decimal_from_scientific(text.data(), text.data() + length);
 }
 
@@ -9461,44 +9842,34 @@ inline std::string_view value_noun(const FieldInfo& field) noexcept {
     return field.enum_values.empty() ? "an integer" : "a name or an integer";
 }
 
-/// The field called `name`, or null. Fields mostly come in order, so the search starts at `previous`.
-inline const FieldInfo* find_field(const MessageInfo& type, std::string_view name,
-                                   const FieldInfo* previous) noexcept {
-    const FieldInfo* const first = type.fields.data();
-    const FieldInfo* field = previous != nullptr ? previous : first;
-    for (std::size_t left = type.fields.size(); left != 0; --left) {
-        if (field->name == name) {
-            return field;
-        }
-        field = field == &type.fields.back() ? first : field + 1;
-    }
-    return nullptr;
-}
-
 /// What JSON and textproto share once a value is read: the rules of the schema, the limits and the
 /// storing. A step that fails returns false or null, and leaves a `cause` for the reader to place.
 /// A slot is the place for one value of a field.
 class Assembler {
 public:
-    Assembler(const Limits& limits, std::size_t input_size)
+    [[gnu::noinline]] Assembler(const Limits& limits, std::size_t input_size)
         : limits_(limits), budget_(limits, input_size), pool_(input_size) {}
 
     const std::string& cause() const noexcept { return cause_; }
 
-    bool fail(std::string cause) {
-        cause_ = std::move(cause);
+    [[gnu::cold, gnu::noinline]] bool fail(std::string_view cause) {
+        cause_ = cause;
         return false;
     }
 
-    [[gnu::noinline]] bool fail_value(const FieldInfo& field) {
+    /// For a cause that names the field.
+    [[gnu::cold, gnu::noinline]] bool fail(std::string_view before, const FieldInfo& field,
+                                           std::string_view after = "") {
+        return fail(concat(before, quote(field.name), after));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_value(const FieldInfo& field) {
         return fail(concat(quote(field.name), " takes ", value_noun(field)));
     }
 
-    [[gnu::noinline]] bool fail_range(const FieldInfo& field) {
-        return fail(concat("the number is outside the range of ", quote(field.name)));
-    }
+    bool fail_range(const FieldInfo& field) { return fail("the number is outside the range of ", field); }
 
-    [[gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
+    [[gnu::cold, gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
         std::vector<std::string_view> names;
         for (const FieldInfo& field : type.fields) {
             names.push_back(field.name);
@@ -9507,7 +9878,7 @@ public:
     }
 
     /// Adds a field to those `seen` in one message. It may not come twice, or beside a rival.
-    bool claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t& seen) {
+    bool claim(const MessageInfo& type, const FieldInfo& field, FieldSet& seen) {
         if ((seen & (field.bit | field.rivals)) != 0) {
             return fail_claim(type, field, seen);
         }
@@ -9515,8 +9886,8 @@ public:
         return true;
     }
 
-    bool allows_depth(std::size_t depth) { return depth <= limits_.max_depth || fail(too_deep(limits_)); }
-    bool charge(const FieldInfo& field) { return budget_.take(field.value_size) || fail(budget_.exceeded()); }
+    bool allows_depth(std::size_t depth) { return depth <= limits_.max_depth || fail_depth(); }
+    bool charge(const FieldInfo& field) { return budget_.take(field.value_size) || fail_budget(); }
 
     /// The slot for one more value of a field that is not a map.
     void* add(const FieldInfo& field, void* message) {
@@ -9530,8 +9901,7 @@ public:
         }
         const std::uint64_t bits = negative ? 0 - magnitude : magnitude;
         if (field.is_closed && find_enum_name(field.enum_values, static_cast<std::int32_t>(bits)).empty()) {
-            return fail(
-                concat(quote(field.name), " has no value numbered ", static_cast<std::int32_t>(bits)));
+            return fail_enum(field, static_cast<std::int32_t>(bits));
         }
         switch (field.value_size) {
             case 1:
@@ -9549,11 +9919,7 @@ public:
                 return store(slot, value.number);
             }
         }
-        std::vector<std::string_view> names;
-        for (const EnumValue& value : field.enum_values) {
-            names.push_back(value.name);
-        }
-        return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
+        return fail_enum(field, name);
     }
 
     /// A float is read through a double, because that is how protobuf's own writers chose its digits.
@@ -9575,7 +9941,7 @@ public:
         } else if (text.size() <= String::max_size()) {
             *static_cast<String*>(slot) = pool_.string(text);
         } else {
-            return fail(concat(quote(field.name), " cannot hold 4 GiB"));
+            return fail("", field, " cannot hold 4 GiB");
         }
         return true;
     }
@@ -9598,13 +9964,29 @@ private:
         return field.type == FieldType::boolean ? 1 : all_ones;
     }
 
-    [[gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field, std::uint64_t seen) {
+    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::int32_t number) {
+        return fail(concat(quote(field.name), " has no value numbered ", number));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::string_view name) {
+        std::vector<std::string_view> names;
+        for (const EnumValue& value : field.enum_values) {
+            names.push_back(value.name);
+        }
+        return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_depth() { return fail(too_deep(limits_)); }
+    [[gnu::cold, gnu::noinline]] bool fail_budget() { return fail(budget_.exceeded()); }
+
+    [[gnu::cold, gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field,
+                                                 FieldSet seen) {
         for (const FieldInfo& other : type.fields) {
             if ((other.bit & seen & field.rivals) != 0) {
                 return fail(concat(quote(field.name), " cannot be set together with ", quote(other.name)));
             }
         }
-        return fail(concat(quote(field.name), " is given twice"));
+        return fail("", field, " is given twice");
     }
 
     Limits limits_;
@@ -9665,12 +10047,6 @@ inline void write_base64(Sink& sink, std::string_view bytes) {
         sink.commit(encode_base64(sink.reserve(base64_size(piece.size())), piece));
         bytes.remove_prefix(piece.size());
     }
-}
-
-inline std::string to_base64(std::string_view bytes) {
-    std::string text(base64_size(bytes.size()), '\0');
-    encode_base64(text.data(), bytes);
-    return text;
 }
 
 /// The value of each digit of the standard and the URL alphabets; -1 for other characters.
@@ -9854,7 +10230,7 @@ private:
         const MessageInfo* type = nullptr;
         void* message = nullptr;
         std::size_t depth = 0;
-        std::uint64_t seen = 0;
+        FieldSet seen = 0;
         const FieldInfo* field = nullptr;  ///< That of the last key.
         bool is_open = false;              ///< The array or map of `field` has begun.
         void* mapped = nullptr;            ///< The slot of a map's last key.
@@ -9898,8 +10274,7 @@ private:
             void* const slot = build_.add(key_field, entry);
             has_key = slot != nullptr && set(key_field, slot, name);
         });
-        return has_key && (field.values(frame.message).count > before ||
-                           build_.fail(concat(quote(field.name), " has the key ", quote(name), " twice")));
+        return has_key && (field.values(frame.message).count > before || fail_key(field, name));
     }
 
     bool set(const FieldInfo& field, void* slot, std::string_view text) {
@@ -9909,8 +10284,7 @@ private:
             case FieldType::bytes:
                 return decode_base64(text, bytes_)
                            ? build_.set_text(field, slot, bytes_)
-                           : build_.fail(
-                                 concat(quote(field.name), " holds bytes, which JSON spells in base64"));
+                           : build_.fail("", field, " holds bytes, which JSON spells in base64");
             case FieldType::boolean:
                 return text == "true" || text == "false"
                            ? build_.set_integer(field, slot, false, text == "true" ? 1 : 0)
@@ -9939,11 +10313,15 @@ private:
         }
     }
 
-    bool fail_root() {
+    [[gnu::cold, gnu::noinline]] bool fail_key(const FieldInfo& field, std::string_view key) {
+        return build_.fail(concat(quote(field.name), " has the key ", quote(key), " twice"));
+    }
+
+    [[gnu::cold, gnu::noinline]] bool fail_root() {
         return build_.fail(concat("expected an object with the fields of ", root_.type->name));
     }
 
-    [[gnu::noinline]] bool fail_shape(const Frame& frame) {
+    [[gnu::cold, gnu::noinline]] bool fail_shape(const Frame& frame) {
         const FieldInfo& field = *frame.field;
         if (!field.is_repeated) {
             return build_.fail_value(field);
@@ -9952,8 +10330,7 @@ private:
             return build_.fail(
                 concat("each item of ", quote(field.name), " is ", value_noun(value_field(frame))));
         }
-        return build_.fail(
-            concat(quote(field.name), field.map != nullptr ? " takes an object" : " takes an array"));
+        return build_.fail("", field, field.map != nullptr ? " takes an object" : " takes an array");
     }
 
     Frame root_;
@@ -10071,13 +10448,117 @@ inline char* write_plain_float(char* out, const float& value) noexcept {
 }  // namespace onnxio::detail
 #endif  // ONNXIO_CODEC_TEXT_PLAIN_FLOATS_HPP
 
+#ifndef ONNXIO_CORE_WALK_HPP
+#define ONNXIO_CORE_WALK_HPP
 
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+
+// The walk over nested messages.
 namespace onnxio::detail {
 
-inline std::string_view text_of(const FieldInfo& field, const void* value) noexcept {
-    return field.is_buffer ? static_cast<const Bytes*>(value)->view()
-                           : static_cast<const String*>(value)->view();
+/// A place in a message, as a chain of steps on the stack. It costs nothing until it is spelled out.
+struct FieldPath {
+    static constexpr std::size_t singular = max_of<std::size_t>;
+
+    const FieldPath* parent = nullptr;
+    std::string_view name{};  ///< Empty at the root.
+    std::size_t index = singular;
+
+    FieldPath child(std::string_view field, std::size_t element = singular) const noexcept {
+        return {this, field, element};
+    }
+
+    /// Such as `graph.node[3]`.
+    std::string str() const {
+        std::string text = parent != nullptr ? parent->str() : std::string();
+        text += text.empty() ? "" : ".";
+        text += name;
+        return index == singular ? text : concat(text, '[', index, ']');
+    }
+};
+
+template <class... Ts>
+struct TypeSet {
+    template <class T>
+    static constexpr bool has = (std::same_as<T, Ts> || ...);
+    template <class T>
+    using With = TypeSet<Ts..., T>;
+};
+
+/// `Seen`, with every message type that `T` can hold in its fields from `Index` on.
+template <class T, std::size_t Index, class Seen>
+constexpr auto nested_types(Seen seen) {
+    if constexpr (Index == field_count<T>) {
+        return seen;
+    } else {
+        using Value = typename FieldOf<T, Index>::Value;
+        if constexpr (Message<Value> && !Seen::template has<Value>) {
+            return nested_types<T, Index + 1>(nested_types<Value, 0>(typename Seen::template With<Value>()));
+        } else {
+            return nested_types<T, Index + 1>(seen);
+        }
+    }
 }
+
+/// Whether `T` is a `Target` or can hold one at some depth.
+template <class T, class Target>
+concept Reaches = Message<T> && decltype(nested_types<T, 0>(TypeSet<T>()))::template has<Target>;
+
+template <class Target, class T, class Visit>
+void walk_from(T& message, const FieldPath& path, Visit& visit);
+
+template <class Target, class F, class T, class Visit>
+void walk_field(T& message, const FieldPath& path, Visit& visit) {
+    if constexpr (F::is_map) {
+        std::size_t index = 0;
+        for (auto& entry : F::member(message)) {
+            walk_from<Target>(entry.second, path.child(F::name, index++), visit);
+        }
+    } else if constexpr (F::is_list) {
+        std::size_t index = 0;
+        for (auto& element : F::member(message)) {
+            walk_from<Target>(element, path.child(F::name, index++), visit);
+        }
+    } else if (F::present(message)) {
+        if constexpr (std::is_const_v<T>) {
+            walk_from<Target>(F::get(message), path.child(F::name), visit);
+        } else {
+            walk_from<Target>(F::add(message), path.child(F::name), visit);
+        }
+    }
+}
+
+template <class Target, class T, class Visit>
+void walk_from(T& message, const FieldPath& path, Visit& visit) {
+    using Plain = std::remove_const_t<T>;
+    if constexpr (std::same_as<Plain, Target>) {
+        visit(message, path);
+    }
+    for_each_field<Plain>([&]<class F>(F) {
+        if constexpr (Reaches<typename F::Value, Target>) {
+            walk_field<Target, F>(message, path, visit);
+        }
+    });
+}
+
+/// Calls `visit(target, path)` on every `Target` in `root`, the root included: outer ones first, and
+/// in field order. Targets are const if the root is. Fields that cannot hold one are not entered.
+template <Message Target, class T, class Visit>
+void walk(T& root, Visit visit) {
+    walk_from<Target>(root, FieldPath(), visit);
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_WALK_HPP
+
+
+namespace onnxio::detail {
 
 /// Python's protobuf takes the first precision from 6 up that reads back through a double. That is the
 /// shortest spelling too, except for subnormals and four other magnitudes.
@@ -10108,7 +10589,7 @@ public:
     Emitter(Sink& sink, const CodecOptions& options) : sink_(sink), options_(options) {}
 
     /// One warning for each kind of loss.
-    void report_losses(std::string_view format) const {
+    [[gnu::noinline]] void report_losses(std::string_view format) const {
         if (unknown_.count != 0) {
             options_.log.warning(concat(format, " cannot carry the unknown fields of ",
                                         counted(unknown_.count, "message"), unknown_.place()));
@@ -10119,13 +10600,13 @@ public:
         }
     }
 
-    [[gnu::noinline]] void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
+    [[gnu::cold, gnu::noinline]] void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
         sink_.fail(Error(kind, cause, {.path = path.str()}));
     }
 
     /// Whether to write a message's fields. What is too deep to be read back is not written.
     bool enter(const MessageInfo& type, const void* message, std::size_t depth, const FieldPath& path) {
-        if (type.has_unknown_fields(message)) {
+        if (!type.unknown_fields(message).empty()) {
             unknown_.add(path);
         }
         return allows_depth(depth, path);
@@ -10133,7 +10614,7 @@ public:
 
     bool allows_depth(std::size_t depth, const FieldPath& path) {
         if (depth > options_.limits.max_depth && !sink_.failed()) {
-            fail(ErrorKind::invalid_model, too_deep(options_.limits), path);
+            fail_depth(path);
         }
         return !sink_.failed();
     }
@@ -10185,7 +10666,7 @@ public:
         const auto number = load_native<std::int32_t>(value);
         const std::string_view name = find_enum_name(field.enum_values, number);
         if (name.empty() && field.is_closed) {
-            fail(ErrorKind::invalid_model, concat("its enum has no value numbered ", number), path);
+            fail_enum(number, path);
         }
         return name;
     }
@@ -10195,7 +10676,7 @@ private:
         std::size_t count = 0;
         std::string first{};
 
-        [[gnu::noinline]] void add(const FieldPath& path) {
+        [[gnu::cold, gnu::noinline]] void add(const FieldPath& path) {
             if (count++ == 0) {
                 first = path.str();
             }
@@ -10205,8 +10686,16 @@ private:
         }
     };
 
+    [[gnu::cold, gnu::noinline]] void fail_depth(const FieldPath& path) {
+        fail(ErrorKind::invalid_model, too_deep(options_.limits), path);
+    }
+
+    [[gnu::cold, gnu::noinline]] void fail_enum(std::int32_t number, const FieldPath& path) {
+        fail(ErrorKind::invalid_model, concat("its enum has no value numbered ", number), path);
+    }
+
     template <class Integer>
-    void number(Integer value) {
+    [[gnu::noinline]] void number(Integer value) {
         sink_.commit(write_number(sink_.reserve(longest_number), value));
     }
 
@@ -10215,11 +10704,6 @@ private:
     Loss unknown_;
     Loss nans_;
 };
-
-/// The place of a field's value number `index`.
-inline FieldPath path_to(const FieldPath& message, const FieldInfo& field, std::size_t index) noexcept {
-    return message.child(field.name, field.is_repeated ? index : FieldPath::singular);
-}
 
 }  // namespace onnxio::detail
 #endif  // ONNXIO_CODEC_TEXT_EMITTER_HPP
@@ -10232,7 +10716,7 @@ constexpr bool is_plain_in_json(char byte) noexcept {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
-inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
+[[gnu::noinline]] inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
     constexpr std::string_view bytes = "\"\\\b\f\n\r\t";
     constexpr std::string_view letters = "\"\\bfnrt";
     if (code_point > 0xFFFF) {
@@ -10288,11 +10772,8 @@ private:
             return;
         }
         open('{');
-        for (const FieldInfo& field : type.fields) {
+        for (const FieldInfo& field : type.fields_set_in(message)) {
             const ValueRun run = field.values(message);
-            if (run.count == 0) {
-                continue;
-            }
             start_item();
             quoted(field.name);
             sink_.write(": ");
@@ -10363,11 +10844,14 @@ private:
 
     void string(std::string_view text, const FieldPath& path) {
         if (!write_json_string(sink_, text) && !sink_.failed()) {
-            emit_.fail(
-                ErrorKind::unsupported,
-                concat("JSON cannot carry ", quote(text), ", which is not UTF-8; the other formats can"),
-                path);
+            fail_string(text, path);
         }
+    }
+
+    [[gnu::cold, gnu::noinline]] void fail_string(std::string_view text, const FieldPath& path) {
+        emit_.fail(ErrorKind::unsupported,
+                   concat("JSON cannot carry ", quote(text), ", which is not UTF-8; the other formats can"),
+                   path);
     }
 
     template <Real T>
@@ -10387,7 +10871,7 @@ private:
         }
     }
 
-    void quoted(std::string_view word) {
+    [[gnu::noinline]] void quoted(std::string_view word) {
         sink_.put('"');
         sink_.write(word);
         sink_.put('"');
@@ -10422,7 +10906,7 @@ private:
         sink_.put(bracket);
     }
 
-    void new_line() {
+    [[gnu::noinline]] void new_line() {
         sink_.put('\n');
         emit_.indent(indent_);
     }
@@ -10719,6 +11203,7 @@ Result<T> Format::try_deserialize(std::string_view text) const {
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #ifndef ONNXIO_CODEC_JSON_FEED_HPP
 #define ONNXIO_CODEC_JSON_FEED_HPP
@@ -10884,6 +11369,16 @@ constexpr bool continues_character(char byte) noexcept {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80;
 }
 
+/// White space in textproto and onnxtxt.
+constexpr bool is_white_space(char letter) noexcept {
+    return letter == ' ' || (letter >= '\t' && letter <= '\r');
+}
+
+/// What ends a comment: LF, or CR in a text that has no LF.
+constexpr char comment_end_in(std::string_view text) noexcept {
+    return text.find('\n') != std::string_view::npos ? '\n' : '\r';
+}
+
 /// The line and column of a byte, with the start of what stands there. Lines end in LF, CRLF or CR.
 inline Location locate(std::string_view text, std::size_t offset) {
     offset = (std::min)(offset, text.size());
@@ -10908,7 +11403,8 @@ inline Location locate(std::string_view text, std::size_t offset) {
 }
 
 /// The error for the token that starts at `offset`.
-inline Error parse_error(std::string_view text, std::size_t offset, std::string_view cause) {
+[[gnu::cold, gnu::noinline]] inline Error parse_error(std::string_view text, std::size_t offset,
+                                                      std::string_view cause) {
     return {ErrorKind::parse, cause, locate(text, offset)};
 }
 
@@ -10994,10 +11490,9 @@ public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
 
-    /// A template, so that only a file that reads JSON compiles the parser.
-    template <class Json>
-    Result<void> read() {
-        if (!Json::sax_parse(JsonFeed::Iterator{&feed_}, JsonFeed::Iterator(), this)) {
+    /// `parse` is `parse_json`, which only a file that reads JSON compiles.
+    Result<void> read(bool (*parse)(JsonFeed&, JsonReader&)) {
+        if (!parse(feed_, *this)) {
             return detail::parse_error(text_, fault_.value_or(feed_.token()), assembler_.cause());
         }
         // The parser takes a NUL for the end of the text.
@@ -11022,7 +11517,8 @@ public:
     bool end_array() { return builder_.end(); }
 
     /// Keeps the parser's reason, without its position and excerpt, which count only what it was fed.
-    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const std::exception& error) {
+    [[gnu::cold]] bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                                   const std::exception& error) {
         const std::string_view what = error.what();
         const std::size_t dash = what.substr(0, what.find('\'')).find(" - ");
         if (dash == std::string_view::npos) {
@@ -11049,6 +11545,21 @@ private:
 
 inline namespace ONNXIO_JSON_NAMESPACE {
 
+#if ONNXIO_HAS_JSON
+/// `Json::sax_parse` also compiles a reader of five binary formats, so the versions whose insides we know
+/// are asked for their parser alone.
+template <class Json>
+bool parse_json(JsonFeed& feed, JsonReader& reader) {
+#if NLOHMANN_JSON_VERSION_MAJOR == 3 && \
+    (NLOHMANN_JSON_VERSION_MINOR == 11 || NLOHMANN_JSON_VERSION_MINOR == 12)
+    auto input = nlohmann::detail::input_adapter(JsonFeed::Iterator{&feed}, JsonFeed::Iterator());
+    return nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&reader);
+#else
+    return Json::sax_parse(JsonFeed::Iterator{&feed}, JsonFeed::Iterator(), &reader);
+#endif
+}
+#endif
+
 template <Message T>
 Result<T> read_json([[maybe_unused]] std::string_view text,
                     [[maybe_unused]] const CodecOptions& options = {}) {
@@ -11056,7 +11567,7 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
     T message;
     JsonReader reader(text, options.limits, describe<T>(), &message);
     // The parser's type is named through `T`, to leave it alone until this template is used.
-    if (const auto status = reader.read<std::enable_if_t<Message<T>, nlohmann::json>>(); !status) {
+    if (const auto status = reader.read(parse_json<std::enable_if_t<Message<T>, nlohmann::json>>); !status) {
         return status.error();
     }
     return message;
@@ -11094,35 +11605,122 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
 #ifndef ONNXIO_CODEC_ONNXTXT_INPUT_HPP
 #define ONNXIO_CODEC_ONNXTXT_INPUT_HPP
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #ifndef ONNXIO_CODEC_ONNXTXT_NOTE_HPP
 #define ONNXIO_CODEC_ONNXTXT_NOTE_HPP
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
+
+#ifndef ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
+#define ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
+
+#include <cstddef>
+#include <cstring>
+#include <string_view>
+
+
+// Copies fields from one message to another of its type: into a note, and from there into its element.
+// Going by descriptors spares a program the copy and move assignments of every struct. ONNX has no maps.
+namespace onnxio::detail::onnxtxt {
+
+inline void copy_unknown_fields(const MessageInfo& type, void* target, const void* source) {
+    if (const String& unknown = type.unknown_fields(source); !unknown.empty()) {
+        const_cast<String&>(type.unknown_fields(target)) = unknown;
+    }
+}
+
+/// Replaces numbers and strings. A field of messages must still be empty in `target`.
+inline void copy_field(const FieldInfo& field, void* target, const void* source, Pool& pool) {
+    if (field.clear != nullptr) {
+        field.clear(target);
+    }
+    const ValueRun run = field.values(source);
+    for (std::size_t index = 0; index < run.count; ++index) {
+        void* const slot = field.add(target, pool);
+        const void* const value = field.at(run, index);
+        if (field.type == FieldType::message) {
+            const MessageInfo& type = field.message();
+            for (const FieldInfo& inner : type.fields_set_in(value)) {
+                copy_field(inner, slot, value, pool);
+            }
+            copy_unknown_fields(type, slot, value);
+        } else if (field.is_buffer) {
+            *static_cast<Bytes*>(slot) = *static_cast<const Bytes*>(value);
+        } else if (is_text(field.type)) {
+            *static_cast<String*>(slot) = *static_cast<const String*>(value);
+        } else {
+            std::memcpy(slot, value, field.value_size);
+        }
+    }
+}
+
+/// Copies some fields, and the unknown ones, to an empty message.
+[[gnu::noinline]] inline void copy_fields(const MessageInfo& type, void* target, const void* source,
+                                          FieldSet fields) {
+    Pool pool(0);
+    for (const FieldInfo& field : type.fields_in(fields)) {
+        copy_field(field, target, source, pool);
+    }
+    copy_unknown_fields(type, target, source);
+}
+
+template <Message T>
+void copy_message(T& target, const T& source) {
+    copy_fields(describe<T>(), &target, &source, describe<T>().present(&source));
+}
+
+/// The parts of a type's outline. A text that shows a type shows all of them, so a note cannot add one.
+inline bool is_outline(const MessageInfo& owner, const FieldInfo& field) {
+    constexpr std::string_view shape = Table<TensorShapeProto>::name;
+    return field.rivals != 0 || owner.name == shape || field.message().name == shape;
+}
+
+/// Lays `rest` over `element`. What it sets replaces what the text said, except that messages are laid
+/// over each other in turn, those of a list by position. A message that has lost its counterpart to an
+/// edit would undo that edit, so its field is named in `stray`.
+inline void overlay(const MessageInfo& type, void* element, const void* rest, Pool& pool,
+                    std::string_view& stray) {
+    for (const FieldInfo& field : type.fields_set_in(rest)) {
+        const ValueRun said = field.values(element);
+        const ValueRun given = field.values(rest);
+        if (field.type != FieldType::message || (said.count == 0 && !is_outline(type, field))) {
+            copy_field(field, element, rest, pool);
+        } else if (given.count > said.count) {
+            stray = field.name;
+        } else {
+            for (std::size_t index = 0; index < given.count; ++index) {
+                void* const counterpart = const_cast<void*>(field.at(said, index));
+                overlay(field.message(), counterpart, field.at(given, index), pool, stray);
+            }
+        }
+    }
+    copy_unknown_fields(type, element, rest);
+}
+
+}  // namespace onnxio::detail::onnxtxt
+#endif  // ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
 
 #ifndef ONNXIO_CODEC_ONNXTXT_WORDS_HPP
 #define ONNXIO_CODEC_ONNXTXT_WORDS_HPP
 
-#include <algorithm>
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <span>
 #include <string>
 #include <string_view>
-#include <type_traits>
 
 
 // The vocabulary that the onnxtxt reader and writer share.
@@ -11178,15 +11776,24 @@ constexpr bool is_dotted(std::string_view text) noexcept {
     return is_identifier(text);
 }
 
+using Words = std::span<const std::string_view>;
+
 /// The position of `word` in `words`, or their number.
-template <std::size_t Size>
-constexpr std::size_t index_in(const std::string_view (&words)[Size], std::string_view word) noexcept {
-    return static_cast<std::size_t>(std::find(words, words + Size, word) - words);
+constexpr std::size_t index_in(Words words, std::string_view word) noexcept {
+    std::size_t index = 0;
+    while (index < words.size() && words[index] != word) {
+        ++index;
+    }
+    return index;
 }
 
-template <std::size_t Size>
-constexpr bool is_in(const std::string_view (&words)[Size], std::string_view word) noexcept {
-    return index_in(words, word) < Size;
+constexpr bool is_in(Words words, std::string_view word) noexcept {
+    return index_in(words, word) < words.size();
+}
+
+/// "; did you mean 'a'?", or nothing.
+[[gnu::cold, gnu::noinline]] inline std::string suggestion_in(Words words, std::string_view wrong) {
+    return suggestion(wrong, {words.begin(), words.end()});
 }
 
 inline constexpr std::string_view compound_types[] = {"seq", "optional", "map", "sparse_tensor", "opaque"};
@@ -11199,20 +11806,22 @@ constexpr bool is_listed(TensorProto::DataType type) noexcept {
     return element_type(type).kind != ElementKind::undefined;
 }
 
-/// `inf`, `infinity` or `nan`, in any letter case.
-inline bool is_number_word(std::string_view word) {
-    if (word.size() != 3 && word.size() != 8) {
-        return false;
-    }
-    const std::string lower = to_lower(word);
-    return lower == "inf" || lower == "infinity" || lower == "nan";
-}
-
 /// The only NaNs with a spelling are `nan` and `-nan`.
 template <Real T>
 constexpr bool has_nan_payload(BitsOf<T> bits) noexcept {
     const BitsOf<T> magnitude = bits & ~FloatBits<T>::sign;
     return magnitude > FloatBits<T>::infinity && magnitude != FloatBits<T>::nan;
+}
+
+inline bool has_nan_payloads(const FieldInfo& field, ValueRun run) noexcept {
+    for (std::size_t index = 0; is_real(field.type) && index < run.count; ++index) {
+        const void* const value = field.at(run, index);
+        if (field.type == FieldType::float32 ? has_nan_payload<float>(load_native<std::uint32_t>(value))
+                                             : has_nan_payload<double>(load_native<std::uint64_t>(value))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 using Kind = AttributeProto::AttributeType;
@@ -11251,19 +11860,6 @@ template <>
 struct Header<FunctionProto> {
     static constexpr std::string_view keys[] = {"domain", "overload", "opset_import", "doc_string"};
 };
-
-/// Calls `visit` on the member that a header's key names.
-template <class T, class Visit>
-void visit_setting(T& message, std::string_view key, Visit visit) {
-    using Plain = std::remove_const_t<T>;
-    for_each_field<Plain>([&]<class F>(F) {
-        if constexpr (is_in(Header<Plain>::keys, F::name)) {
-            if (key == F::name) {
-                visit(F::member(message));
-            }
-        }
-    });
-}
 
 /// The version of the `#@` notes that this release writes, and the newest that it reads.
 inline constexpr std::string_view notes_version = "1";
@@ -11488,15 +12084,12 @@ inline constexpr auto word_bytes = [] {
 class TextprotoReader {
 public:
     TextprotoReader(std::string_view text, Assembler& assembler)
-        : text_(text),
-          rest_(text),
-          line_end_(text.find('\n') != std::string_view::npos ? '\n' : '\r'),
-          build_(assembler) {}
+        : text_(text), rest_(text), comment_end_(comment_end_in(text)), build_(assembler) {}
 
-    /// Adds the text's fields to a message that lies `depth` levels below the root.
-    Result<void> read(const MessageInfo& type, void* message, std::size_t depth = 0) {
+    /// Adds the text's fields to a message.
+    [[gnu::noinline]] Result<void> read(const MessageInfo& type, void* message) {
         advance(0);
-        if (fields(type, message, depth) && (rest_.empty() || build_.fail("expected a field name"))) {
+        if (fields(type, message, 0) && (rest_.empty() || build_.fail("expected a field name"))) {
             return {};
         }
         return parse_error(text_, text_.size() - rest_.size(), build_.cause());
@@ -11505,7 +12098,7 @@ public:
 private:
     /// Reads up to the first token that is not a name.
     bool fields(const MessageInfo& type, void* message, std::size_t depth) {
-        std::uint64_t seen = 0;
+        FieldSet seen = 0;
         const FieldInfo* field = nullptr;
         for (std::string_view name = word(); !name.empty(); name = word()) {
             field = find_field(type, name, field);
@@ -11517,7 +12110,7 @@ private:
             }
             advance(name.size());
             if (!take(':') && field->type != FieldType::message) {
-                return fail_at(*field, "expected ':' after ");
+                return build_.fail("expected ':' after ", *field);
             }
             if (!(next() == '[' ? list(*field, message, depth) : value(*field, message, depth))) {
                 return false;
@@ -11531,7 +12124,7 @@ private:
 
     bool list(const FieldInfo& field, void* message, std::size_t depth) {
         if (!field.is_repeated) {
-            return fail_at(field, "expected one value and not a list for ");
+            return build_.fail("expected one value and not a list for ", field);
         }
         advance(1);
         if (take(']')) {
@@ -11542,7 +12135,7 @@ private:
                 return false;
             }
         } while (take(','));
-        return take(']') || fail_at(field, "expected ',' or ']' in the list of ");
+        return take(']') || build_.fail("expected ',' or ']' in the list of ", field);
     }
 
     bool value(const FieldInfo& field, void* message, std::size_t depth) {
@@ -11577,11 +12170,12 @@ private:
         }
         if (rest_.empty()) {
             rest_ = opening;
-            return fail_at(field, "the text ends before it closes this ");
+            return build_.fail("the text ends before it closes this ", field);
         }
-        const bool braces = opening[0] == '{';
-        return take(braces ? '}' : '>') || fail_at(field, braces ? "expected a field name or '}' in "
-                                                                 : "expected a field name or '>' in ");
+        if (opening[0] == '{') {
+            return take('}') || build_.fail("expected a field name or '}' in ", field);
+        }
+        return take('>') || build_.fail("expected a field name or '>' in ", field);
     }
 
     /// Reads adjacent literals as one.
@@ -11592,7 +12186,7 @@ private:
         bytes_.clear();
         while (at_quote()) {
             if (const std::string_view fault = take_literal(rest_, bytes_); !fault.empty()) {
-                return build_.fail(std::string(fault));
+                return build_.fail(fault);
             }
             advance(0);
         }
@@ -11659,12 +12253,8 @@ private:
         return build_.set_integer(field, slot, false, is_true ? 1 : 0);
     }
 
-    [[gnu::noinline]] bool fail_at(const FieldInfo& field, std::string_view problem) {
-        return build_.fail(concat(problem, quote(field.name)));
-    }
-
     /// What `f: 0,5` and `dims: 1, 2` come to.
-    [[gnu::noinline]] bool fail_number() {
+    bool fail_number() {
         return build_.fail(
             "expected a field name, not a number; a fraction is written 0.5, and a list [1, 2]");
     }
@@ -11702,10 +12292,10 @@ private:
         const std::string_view rest = rest_;
         while (length < rest.size()) {
             const char letter = rest[length];
-            if (letter == ' ' || (letter >= '\t' && letter <= '\r')) {
+            if (is_white_space(letter)) {
                 ++length;
             } else if (letter == '#') {
-                length = (std::min)(rest.find(line_end_, length), rest.size());
+                length = (std::min)(rest.find(comment_end_, length), rest.size());
             } else {
                 break;
             }
@@ -11715,7 +12305,7 @@ private:
 
     std::string_view text_;
     std::string_view rest_;
-    char line_end_;  ///< CR only in a text that has no LF.
+    char comment_end_;
     Assembler& build_;
     std::string bytes_;
 };
@@ -11752,7 +12342,7 @@ public:
     TextprotoWriter(Sink& sink, const CodecOptions& options, TextprotoLayout layout)
         : sink_(sink), emit_(sink, options), single_line_(layout == TextprotoLayout::single_line) {}
 
-    void write(const MessageInfo& type, const void* message) {
+    [[gnu::noinline]] void write(const MessageInfo& type, const void* message) {
         fields(type, message, FieldPath());
         if (started_ && !single_line_) {
             sink_.put('\n');
@@ -11765,14 +12355,16 @@ private:
         if (!emit_.enter(type, message, depth_, path)) {
             return;
         }
-        for (const FieldInfo& field : type.fields) {
+        for (const FieldInfo& field : type.fields_set_in(message)) {
             if (field.map != nullptr) {
                 entries(field, message, path);
                 continue;
             }
             const ValueRun run = field.values(message);
             for (std::size_t index = 0; index < run.count; ++index) {
-                named_value(field, field.at(run, index), path_to(path, field, index));
+                const FieldPath place =
+                    path.child(field.name, field.is_repeated ? index : FieldPath::singular);
+                named_value(field, field.at(run, index), place);
             }
         }
     }
@@ -11781,7 +12373,7 @@ private:
         const MessageInfo& entry = field.message();
         std::size_t index = 0;
         field.map->each(message, [&](const void* key, const void* value) {
-            const FieldPath place = path_to(path, field, index++);
+            const FieldPath place = path.child(field.name, index++);
             open(field);
             if (emit_.allows_depth(depth_, place)) {
                 entry_part(entry.fields[0], key, place);
@@ -11793,11 +12385,7 @@ private:
 
     /// As in proto3, a key or value that is zero or empty goes without saying.
     void entry_part(const FieldInfo& field, const void* value, const FieldPath& path) {
-        const std::string_view bytes(static_cast<const char*>(value), field.value_size);
-        const bool is_zero = is_text(field.type) ? text_of(field, value).empty()
-                                                 : field.type != FieldType::message &&
-                                                       bytes.find_first_not_of('\0') == bytes.npos;
-        if (!is_zero) {
+        if (!is_zero(field, value)) {
             named_value(field, value, path);
         }
     }
@@ -11842,7 +12430,7 @@ private:
         if (is_nan(value) && magnitude_bits(value) != FloatBits<T>::nan) {
             emit_.lose_nan(path);
         }
-        sink_.write(number_text(value));
+        sink_.commit(write_number(sink_.reserve(longest_number), value));
     }
 
     void open(const FieldInfo& field) {
@@ -11858,7 +12446,7 @@ private:
         sink_.put('}');
     }
 
-    void start_line() {
+    [[gnu::noinline]] void start_line() {
         if (started_) {
             sink_.put(single_line_ ? ' ' : '\n');
             emit_.indent(single_line_ ? 0 : depth_);
@@ -11894,18 +12482,15 @@ struct Survey {
 };
 
 inline void survey(const MessageInfo& type, const void* message, Survey& found) {
-    found.needs_protobuf |= type.has_unknown_fields(message);
-    for (const FieldInfo& field : type.fields) {
+    found.needs_protobuf |= !type.unknown_fields(message).empty();
+    for (const FieldInfo& field : type.fields_set_in(message)) {
         const ValueRun run = field.values(message);
         found.bytes += std::uint64_t{run.count} * field.value_size;
+        found.needs_protobuf |= has_nan_payloads(field, run);
         for (std::size_t index = 0; index < run.count; ++index) {
             const void* value = field.at(run, index);
             if (field.type == FieldType::message) {
                 survey(field.message(), value, found);
-            } else if (field.type == FieldType::float32) {
-                found.needs_protobuf |= has_nan_payload<float>(load_native<std::uint32_t>(value));
-            } else if (field.type == FieldType::float64) {
-                found.needs_protobuf |= has_nan_payload<double>(load_native<std::uint64_t>(value));
             } else if (field.is_closed &&
                        find_enum_name(field.enum_values, load_native<std::int32_t>(value)).empty()) {
                 found.unlisted = field.name;
@@ -11914,33 +12499,43 @@ inline void survey(const MessageInfo& type, const void* message, Survey& found) 
     }
 }
 
+/// A kind of element that may have a note, with its type erased.
+struct NoteType {
+    std::string_view label;
+    const MessageInfo& message;
+    const wire::MessageReader& protobuf_reader;
+    void (*write_protobuf)(const void* rest, Sink& sink);
+};
+
 template <Message T>
-Survey survey(const T& message) {
-    Survey found;
-    survey(describe<T>(), &message, found);
-    return found;
+[[gnu::cold]] void write_rest_as_protobuf(const void* rest, Sink& sink) {
+    write_protobuf(*static_cast<const T*>(rest), sink);
 }
 
 template <Message T>
-[[gnu::noinline]] void write_note(const T& rest, Sink& sink, const Limits& limits) {
-    const Survey found = survey(rest);
+inline constexpr NoteType note_type{label_of<T>, Description<T>::info, wire::message_reader<T>,
+                                    write_rest_as_protobuf<T>};
+
+inline void write_note(const NoteType& type, const void* rest, Sink& sink, const Limits& limits) {
+    Survey found;
+    survey(type.message, rest, found);
     if (!found.unlisted.empty()) {
         sink.fail(Error(ErrorKind::invalid_model, concat("the field ", quote(found.unlisted),
                                                          " holds a number that its enum does not list")));
     } else if (found.needs_protobuf) {
         sink.put('"');
-        write_base64(sink, protobuf_string(rest));
+        write_base64(sink, *written_text([&](Sink& bytes) { type.write_protobuf(rest, bytes); }));
         sink.put('"');
     } else {
         sink.write("{ ");
-        write_textproto(rest, sink, {.limits = limits}, TextprotoLayout::single_line);
+        const CodecOptions options{.limits = limits};
+        TextprotoWriter(sink, options, TextprotoLayout::single_line).write(type.message, rest);
         sink.write(" }");
     }
 }
 
-/// An error's offset is within `body`.
-template <Message T>
-Result<T> read_note(std::string_view body, const Limits& limits) {
+/// Fills an empty `rest`. An error's offset is within `body`.
+inline Result<void> read_note(const NoteType& type, void* rest, std::string_view body, const Limits& limits) {
     const bool is_text = body.starts_with('{') && body.ends_with('}');
     const bool is_binary = body.size() >= 2 && body.starts_with('"') && body.ends_with('"');
     if (!is_text && !is_binary) {
@@ -11948,55 +12543,24 @@ Result<T> read_note(std::string_view body, const Limits& limits) {
     }
     const std::string_view inside = body.substr(1, body.size() - 2);
     if (is_text) {
-        Result<T> rest = read_textproto<T>(inside, {.limits = limits});
-        if (!rest) {
-            return ParseError(rest.error().cause(),
-                              {.offset = rest.error().location().offset.value_or(0) + 1});
+        Assembler assembler(limits, inside.size());
+        if (const Result<void> status = TextprotoReader(inside, assembler).read(type.message, rest);
+            !status) {
+            return ParseError(assembler.cause(),
+                              {.offset = status.error().location().offset.value_or(0) + 1});
         }
-        return rest;
+        return {};
     }
     std::string bytes;
     if (!decode_base64(inside, bytes)) {
         return ParseError("the quoted text is not base64");
     }
-    Result<T> rest = read_protobuf<T>(bytes, {.limits = limits});
-    if (!rest) {
-        return ParseError(concat("the protobuf is malformed: ", rest.error().cause()));
+    wire::Input input{bytes, nullptr, limits, 1};
+    if (!bytes.empty() &&
+        !input.read_message(type.protobuf_reader, rest, bytes.data(), bytes.data() + bytes.size())) {
+        return ParseError(concat("the protobuf is malformed: ", input.cause));
     }
-    return rest;
-}
-
-/// The parts of a type's outline. A text that shows a type shows all of them, so a note cannot add one.
-template <class F>
-inline constexpr bool is_outline = F::is_oneof || std::same_as<typename F::Value, TensorShapeProto> ||
-                                   std::same_as<typename F::Owner, TensorShapeProto>;
-
-/// Lays `rest` over `element`, and leaves it spent. What it sets replaces what the text said, except that
-/// messages are laid over each other in turn, those of a list by position. A message that has lost its
-/// counterpart to an edit would undo that edit, so its field is named in `stray`.
-template <Message T>
-void overlay(T& element, T& rest, std::string_view& stray) {
-    for_each_field<T>([&]<class F>(F) {
-        if (!F::present(rest)) {
-            return;
-        }
-        auto& member = F::member(element);
-        auto& given = F::member(rest);
-        if (!F::is_message || (!F::present(element) && !is_outline<F>)) {
-            member = std::move(given);
-        } else if (F::values(rest).size() > F::values(element).size()) {
-            stray = F::name;
-        } else if constexpr (F::is_message && F::is_list) {
-            for (std::size_t i = 0; i < given.size(); ++i) {
-                overlay(member[i], given[i], stray);
-            }
-        } else if constexpr (F::is_message) {
-            overlay(F::add(element), F::add(rest), stray);
-        }
-    });
-    if (!rest.unknown_fields.empty()) {
-        element.unknown_fields = std::move(rest.unknown_fields);
-    }
+    return {};
 }
 
 }  // namespace onnxio::detail::onnxtxt
@@ -12012,7 +12576,6 @@ void overlay(T& element, T& rest, std::string_view& stray) {
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 
 namespace onnxio::detail::onnxtxt {
@@ -12022,10 +12585,7 @@ namespace onnxio::detail::onnxtxt {
 class Scanner {
 public:
     explicit Scanner(std::string_view text)
-        : text_(text),
-          at_(text.data()),
-          end_(text.data() + text.size()),
-          line_end_(text.find('\n') == std::string_view::npos ? '\r' : '\n') {
+        : text_(text), at_(text.data()), end_(text.data() + text.size()), comment_end_(comment_end_in(text)) {
         pass(0);
     }
 
@@ -12053,14 +12613,14 @@ public:
         return true;
     }
 
-    void expect(char mark) {
+    [[gnu::noinline]] void expect(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat('\'', mark, '\''));
         }
     }
 
     /// Ends a list that commas separate.
-    void close(char mark) {
+    [[gnu::noinline]] void close(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat("',' or '", mark, '\''));
         }
@@ -12073,7 +12633,7 @@ public:
         pass(2);
     }
 
-    std::string_view identifier(std::string_view what) {
+    [[gnu::noinline]] std::string_view identifier(std::string_view what) {
         const std::string_view word = peek_identifier();
         if (word.empty()) {
             fail_expecting(what);
@@ -12109,7 +12669,7 @@ public:
         return has_escapes ? unescape(text.substr(0, length)) : text.substr(0, length);
     }
 
-    std::string_view name(std::string_view what = "a name") {
+    [[gnu::noinline]] std::string_view name(std::string_view what = "a name") {
         return peek() == '"' ? string() : identifier(what);
     }
 
@@ -12130,12 +12690,12 @@ public:
     }
 
     template <std::integral T>
-    void number(T& value) {
+    [[gnu::noinline]] void number(T& value) {
         const std::string_view token = peek_number();
         if (parse_integer(token, value) == Parsed::ok) {
             pass(token.size());
         } else if (at_integer()) {
-            fail(concat("this number does not fit in ", type_name(element_type_of<T>)));
+            fail_range(element_type_of<T>);
         } else {
             fail_expecting("an integer");
         }
@@ -12155,7 +12715,7 @@ public:
         if (parsed == Parsed::ok) {
             pass(token.size());
         } else if (parsed == Parsed::out_of_range) {
-            fail(concat("this number does not fit in ", type_name(element_type_of<T>)));
+            fail_range(element_type_of<T>);
         } else {
             fail_expecting("a number");
         }
@@ -12164,7 +12724,7 @@ public:
     bool at_note(std::string_view label) const noexcept { return peek() == '#' && note_label() == label; }
 
     /// What follows the label, if a note with that label is next.
-    std::optional<std::string_view> note(std::string_view label) {
+    [[gnu::noinline]] std::optional<std::string_view> note(std::string_view label) {
         if (!at_note(label)) {
             return std::nullopt;
         }
@@ -12176,16 +12736,16 @@ public:
     bool failed() const noexcept { return error_.has_value(); }
     const Error& error() const noexcept { return *error_; }
 
-    [[gnu::noinline]] void fail_at(Position position, std::string cause) {
+    [[gnu::cold, gnu::noinline]] void fail_at(Position position, std::string_view cause) {
         if (!failed()) {
-            error_ = parse_error(text_, static_cast<std::size_t>(position - text_.data()), std::move(cause));
+            error_ = parse_error(text_, static_cast<std::size_t>(position - text_.data()), cause);
         }
         at_ = end_;
     }
 
-    void fail(std::string cause) { fail_at(at_, std::move(cause)); }
+    [[gnu::cold, gnu::noinline]] void fail(std::string_view cause) { fail_at(at_, cause); }
 
-    [[gnu::noinline]] void fail_expecting(std::string_view what) {
+    [[gnu::cold, gnu::noinline]] void fail_expecting(std::string_view what) {
         if (rest().starts_with("\xC2\xA0") || rest().starts_with("#@\xC2\xA0")) {
             fail("there is a no-break space here; replace it with a plain one");
         } else if (!is_ascii(peek())) {
@@ -12196,22 +12756,22 @@ public:
             fail(concat("this note is out of place: it must stand right before its ", note_label()));
         } else {
             fail(concat("'#@' starts a note, but ", quote(note_label()), " is no kind of note",
-                        suggestion(note_label(), {std::begin(note_labels), std::end(note_labels)})));
+                        suggestion_in(note_labels, note_label())));
         }
     }
 
 private:
-    static constexpr bool is_ascii(char letter) noexcept { return static_cast<unsigned char>(letter) < 0x80; }
-
-    static constexpr bool is_space(char letter) noexcept {
-        return letter == ' ' || (letter >= '\t' && letter <= '\r');
+    [[gnu::cold, gnu::noinline]] void fail_range(TensorProto::DataType type) {
+        fail(concat("this number does not fit in ", type_name(type)));
     }
 
+    static constexpr bool is_ascii(char letter) noexcept { return static_cast<unsigned char>(letter) < 0x80; }
+
     static constexpr std::string_view trim(std::string_view text) noexcept {
-        while (!text.empty() && is_space(text.front())) {
+        while (!text.empty() && is_white_space(text.front())) {
             text.remove_prefix(1);
         }
-        while (!text.empty() && is_space(text.back())) {
+        while (!text.empty() && is_white_space(text.back())) {
             text.remove_suffix(1);
         }
         return text;
@@ -12230,10 +12790,12 @@ private:
         return unescaped_;
     }
 
-    std::string_view line() const noexcept { return rest().substr(0, rest().find(line_end_)); }
+    std::string_view line() const noexcept { return rest().substr(0, rest().find(comment_end_)); }
 
     // These two expect the cursor on `#@`.
-    std::string_view note_label() const noexcept { return leading_identifier(trim(line().substr(2))); }
+    [[gnu::noinline]] std::string_view note_label() const noexcept {
+        return leading_identifier(trim(line().substr(2)));
+    }
     std::string_view note_body() const noexcept {
         return trim(trim(line().substr(2)).substr(note_label().size()));
     }
@@ -12253,9 +12815,9 @@ private:
     }
 
     /// Moves over `length` bytes, and on to the next token.
-    void pass(std::size_t length) {
+    [[gnu::noinline]] void pass(std::size_t length) {
         const char* next = at_ + length;
-        while (next != end_ && is_space(*next)) {
+        while (next != end_ && is_white_space(*next)) {
             ++next;
         }
         at_ = next;
@@ -12279,14 +12841,14 @@ private:
                                        ", but this release of onnxio reads only version ", notes_version));
                 }
             }
-            at_ = std::find_if_not(at_ + line().size(), end_, is_space);
+            at_ = std::find_if_not(at_ + line().size(), end_, is_white_space);
         }
     }
 
     std::string_view text_;
     const char* at_;
     const char* end_;
-    char line_end_;  ///< A CR ends a comment only in a text without any LF.
+    char comment_end_;
     std::string unescaped_;
     std::optional<Error> error_;
 };
@@ -12307,7 +12869,7 @@ public:
     Input(std::string_view text, const Limits& limits)
         : Scanner(text), limits_(limits), budget_(limits, text.size()), pool_(text.size()) {}
 
-    String keep(std::string_view text) {
+    [[gnu::noinline]] String keep(std::string_view text) {
         if (text.size() > String::max_size()) {
             fail("a string cannot hold 4 GiB");
             return {};
@@ -12317,20 +12879,20 @@ public:
 
     void charge(std::uint64_t bytes) {
         if (!budget_.take(bytes)) {
-            fail(budget_.exceeded());
+            fail_budget();
         }
     }
 
     void require_depth(std::size_t depth) {
         if (depth > limits_.max_depth) {
-            fail(too_deep(limits_));
+            fail_depth();
         }
     }
 
     template <class T>
     T& add(std::vector<T>& list) {
         charge(sizeof(T));
-        return list.emplace_back();
+        return append(list);
     }
 
     template <class T>
@@ -12338,6 +12900,9 @@ public:
         charge(sizeof(T));
         return box.edit();
     }
+
+    /// The place for the value of a singular field.
+    void* add(const FieldInfo& field, void* message) { return field.add(message, pool_); }
 
     /// Reads `item, item, ...` and the closing mark.
     template <class ReadItem>
@@ -12354,12 +12919,11 @@ public:
     template <class Number>
     void numbers_until(char mark, std::vector<Number>& list) {
         if (peek() != mark) {
-            const std::string_view run = rest().substr(0, rest().find(mark));
-            const auto count = static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
+            const std::size_t count = items_before(mark);
             charge(std::uint64_t{count} * sizeof(Number));
             list.reserve(failed() ? 0 : count);
         }
-        items_until(mark, [&] { number(list.emplace_back()); });
+        items_until(mark, [&] { number(append(list)); });
     }
 
     void strings_until(char mark, std::vector<String>& list) {
@@ -12404,25 +12968,41 @@ public:
     }
 
 private:
+    [[gnu::noinline]] std::size_t items_before(char mark) const noexcept {
+        const std::string_view run = rest().substr(0, rest().find(mark));
+        return static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
+    }
+
+    // Out of line, to keep the rest off the stack of a recursion.
     template <class T>
     [[gnu::noinline]] void apply_body(std::string_view body, T& element, std::size_t depth) {
+        T rest;
+        lay_over(note_type<T>, &element, &rest, body, depth);
+    }
+
+    [[gnu::noinline]] void lay_over(const NoteType& type, void* element, void* rest, std::string_view body,
+                                    std::size_t depth) {
         Limits limits = limits_;
         limits.max_depth -= depth;
         limits.base_bytes = budget_.left();
         limits.max_expansion = 0;
-        Result<T> rest = read_note<T>(body, limits);
-        if (!rest) {
-            const auto offset = static_cast<std::size_t>(rest.error().location().offset.value_or(0));
-            return fail_at(body.data() + offset, concat("in this note, ", rest.error().cause()));
+        if (const Result<void> status = read_note(type, rest, body, limits); !status) {
+            const auto offset = static_cast<std::size_t>(status.error().location().offset.value_or(0));
+            return fail_at(body.data() + offset, concat("in this note, ", status.error().cause()));
         }
-        charge(survey(*rest).bytes);
+        Survey found;
+        survey(type.message, rest, found);
+        charge(found.bytes);
         std::string_view stray;
-        overlay(element, *rest, stray);
+        overlay(type.message, element, rest, pool_, stray);
         if (!stray.empty()) {
-            fail_at(body.data(), concat("this note describes a ", quote(stray), " that its ", label_of<T>,
+            fail_at(body.data(), concat("this note describes a ", quote(stray), " that its ", type.label,
                                         " does not have; edit the note to match"));
         }
     }
+
+    [[gnu::cold, gnu::noinline]] void fail_budget() { fail(budget_.exceeded()); }
+    [[gnu::cold, gnu::noinline]] void fail_depth() { fail(too_deep(limits_)); }
 
     Limits limits_;
     Budget budget_;
@@ -12437,7 +13017,7 @@ private:
 // The parts of the grammar that hold no graph: types, tensors and values.
 namespace onnxio::detail::onnxtxt {
 
-[[gnu::noinline]] inline void fail_on_type(Input& in) {
+[[gnu::cold, gnu::noinline]] inline void fail_on_type(Input& in) {
     const std::string_view word = in.peek_identifier();
     if (word.empty() || is_type_word(word)) {
         return in.fail_expecting(word.empty() ? "a type" : "an element type");
@@ -12473,7 +13053,7 @@ void read_tensor_type(Input& in, Form& form) {
         in.items_until(']', [&] {
             TensorShapeProto::Dimension& dim = in.add(dims);
             if (in.at_name()) {
-                dim.value = in.keep(in.name());
+                dim.value.emplace<String>() = in.keep(in.name());
             } else if (!in.accept('?')) {
                 in.number(dim.value.emplace<std::int64_t>());
             }
@@ -12661,7 +13241,7 @@ inline Kind read_kind(Input& in) {
     const std::string_view word = in.peek_identifier();
     if (!is_in(kind_names, word)) {
         in.fail(concat(quote(word), " is not a kind of attribute",
-                       suggestion(word, {std::begin(kind_names) + 1, std::end(kind_names)})));
+                       suggestion_in(Words(kind_names).subspan(1), word)));
     }
     in.identifier("a kind of attribute");
     return in.failed() ? AttributeProto::UNDEFINED : static_cast<Kind>(index_in(kind_names, word));
@@ -12848,19 +13428,7 @@ inline void read_graph(Input& in, GraphProto& graph, std::size_t depth) {
     in.apply(note, graph, depth);
 }
 
-inline void read_setting(Input& in, String& text, std::size_t /*depth*/) {
-    text = in.keep(in.string());
-}
-
-inline void read_setting(Input& in, Field<std::int64_t>& number, std::size_t /*depth*/) {
-    in.number(Access::make_present(number));
-}
-
-inline void read_setting(Input& in, std::vector<StringStringEntryProto>& entries, std::size_t depth) {
-    in.entries(entries, depth);
-}
-
-inline void read_setting(Input& in, std::vector<OperatorSetIdProto>& opsets, std::size_t depth) {
+inline void read_opsets(Input& in, std::vector<OperatorSetIdProto>& opsets, std::size_t depth) {
     in.expect('[');
     in.items_until(']', [&] {
         in.require_depth(depth);
@@ -12869,6 +13437,14 @@ inline void read_setting(Input& in, std::vector<OperatorSetIdProto>& opsets, std
         in.expect(':');
         in.number(Access::make_present(opset.version));
     });
+}
+
+inline void read_setting(Input& in, const FieldInfo& field, void* message) {
+    if (is_text(field.type)) {
+        *static_cast<String*>(in.add(field, message)) = in.keep(in.string());
+    } else {
+        in.number(*static_cast<std::int64_t*>(in.add(field, message)));
+    }
 }
 
 /// Reads `<key: setting, ...>`, if it is there.
@@ -12882,11 +13458,17 @@ void read_header(Input& in, T& message, std::size_t depth) {
         const std::string_view key = in.identifier("a key, such as opset_import");
         const auto& keys = Header<T>::keys;
         if (!is_in(keys, key)) {
-            in.fail_at(start, concat("a ", label_of<T>, "'s header has no key ", quote(key),
-                                     suggestion(key, {std::begin(keys), std::end(keys)})));
+            return in.fail_at(start, concat("a ", label_of<T>, "'s header has no key ", quote(key),
+                                            suggestion_in(keys, key)));
         }
         in.expect(':');
-        visit_setting(message, key, [&](auto& member) { read_setting(in, member, depth + 1); });
+        if (key == "opset_import") {
+            read_opsets(in, message.opset_import, depth + 1);
+        } else if (key == "metadata_props") {
+            in.entries(message.metadata_props, depth + 1);
+        } else {
+            read_setting(in, *find_field(describe<T>(), key), &message);
+        }
     });
 }
 
@@ -13017,6 +13599,7 @@ Result<T> read_onnxtxt([[maybe_unused]] std::string_view text,
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #ifndef ONNXIO_CODEC_ONNXTXT_REST_HPP
 #define ONNXIO_CODEC_ONNXTXT_REST_HPP
@@ -13026,7 +13609,6 @@ Result<T> read_onnxtxt([[maybe_unused]] std::string_view text,
 #include <cstdint>
 #include <initializer_list>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 
@@ -13034,48 +13616,17 @@ Result<T> read_onnxtxt([[maybe_unused]] std::string_view text,
 // A field is part of the rest unless it is named here, so one that the schema gains is never lost.
 namespace onnxio::detail::onnxtxt {
 
-/// One bit for each row of a table.
-using FieldSet = std::uint32_t;
-
-template <Message T>
-constexpr FieldSet field_set(std::initializer_list<std::string_view> names) {
-    static_assert(field_count<T> <= 32);
+constexpr FieldSet field_set(const MessageInfo& type, Words names) noexcept {
     FieldSet set = 0;
-    for_each_field<T>([&]<class F>(F) {
-        if (std::find(names.begin(), names.end(), F::name) != names.end()) {
-            set |= FieldSet{1} << F::index;
-        }
-    });
+    for (const FieldInfo& field : type.fields) {
+        set |= is_in(names, field.name) ? field.bit : 0;
+    }
     return set;
 }
 
-/// Whether a field holds more than a zero or an empty string, whose presence onnxtxt does not keep.
-template <class F>
-bool matters(const typename F::Owner& message) noexcept {
-    if constexpr (F::holder == Holder::field) {
-        return bits_of(F::get(message)) != 0;
-    } else if constexpr (std::same_as<typename F::Member, String>) {
-        return !F::get(message).empty();
-    } else {
-        return F::present(message);
-    }
-}
-
 template <Message T>
-T all_except(const T& message, FieldSet said) {
-    T rest;
-    for_each_field<T>([&]<class F>(F) {
-        if ((said >> F::index & 1U) == 0 && matters<F>(message)) {
-            F::member(rest) = F::member(message);
-        }
-    });
-    rest.unknown_fields = message.unknown_fields;
-    return rest;
-}
-
-template <Message T>
-bool is_blank(const T& rest) noexcept {
-    return rest.unknown_fields.empty() && !any_field<T>([&]<class F>(F) { return F::present(rest); });
+constexpr FieldSet field_set(std::initializer_list<std::string_view> names) noexcept {
+    return field_set(Description<T>::info, {names.begin(), names.size()});
 }
 
 /// Whether a string can stand between quotes, which have no escapes for bytes: it is UTF-8, and has
@@ -13096,12 +13647,17 @@ inline bool is_sayable(std::string_view text) noexcept {
     return true;
 }
 
-inline bool is_sayable(const float& number) noexcept {
-    return !has_nan_payload<float>(bits_of(number));
-}
-
-inline bool is_sayable(const Field<float>& number) noexcept {
-    return is_sayable(Access::stored(number));
+/// Whether every string and number of a field has a spelling.
+inline bool is_sayable(const FieldInfo& field, ValueRun run) noexcept {
+    if (!is_text(field.type) || field.is_buffer) {
+        return !has_nan_payloads(field, run);
+    }
+    for (std::size_t index = 0; index < run.count; ++index) {
+        if (!is_sayable(text_of(field, field.at(run, index)))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 /// Whether the grammar has this type's outline, denotations aside. If not, the text leaves the type out.
@@ -13123,67 +13679,82 @@ inline bool is_sayable(const TypeProto& type) noexcept {
     return is_listed(type.tensor_type().elem_type) || is_listed(type.sparse_tensor_type().elem_type);
 }
 
-template <class Value>
-bool is_sayable(const std::vector<Value>& list) noexcept {
-    return std::all_of(list.begin(), list.end(), [](const Value& value) { return is_sayable(value); });
+inline bool is_sayable(const std::vector<TypeProto>& types) noexcept {
+    return std::all_of(types.begin(), types.end(), [](const TypeProto& type) { return is_sayable(type); });
 }
 
-template <class Member>
-void keep_unsayable(Member& rest, const Member& member) {
-    if (!is_sayable(member)) {
-        rest = member;
+/// Whether a field holds more than a zero or an empty string, whose presence onnxtxt does not keep.
+inline bool matters(const FieldInfo& field, ValueRun run) noexcept {
+    return field.is_repeated || field.is_buffer || field.rivals != 0 || !is_zero(field, run.first);
+}
+
+/// Copies what the text does not say: the fields that are not `said`, and those that have no spelling.
+[[gnu::noinline]] inline void copy_unsaid(const MessageInfo& type, void* rest, const void* message,
+                                          FieldSet said) {
+    FieldSet unsaid = 0;
+    for (const FieldInfo& field : type.fields_set_in(message)) {
+        const ValueRun run = field.values(message);
+        const bool is_kept = (field.bit & said) != 0 ? !is_sayable(field, run) : matters(field, run);
+        unsaid |= is_kept ? field.bit : 0;
+    }
+    if (unsaid != 0 || !type.unknown_fields(message).empty()) {
+        copy_fields(type, rest, message, unsaid);
     }
 }
 
+template <Message T>
+T all_except(const T& message, FieldSet said) {
+    T rest;
+    copy_unsaid(describe<T>(), &rest, &message, said);
+    return rest;
+}
+
+template <Message T>
+bool is_blank(const T& rest) noexcept {
+    return rest.unknown_fields.empty() && describe<T>().present(&rest) == 0;
+}
+
 /// For a string that must be a bare word. An empty one is kept as present, to replace its stand-in.
-inline void keep_unless(bool is_said, String& rest, const String& text) {
+[[gnu::noinline]] inline void keep_unless(bool is_said, String& rest, const String& text) {
     if (!is_said) {
         rest = text.view();
     }
 }
 
 template <Message T>
-void keep_unless_blank(Box<T>& rest, T message) {
+void keep_unless_blank(Box<T>& rest, const T& message) {
     if (!is_blank(message)) {
-        rest = std::move(message);
+        copy_message(rest.edit(), message);
     }
 }
 
 inline StringStringEntryProto rest_of(const StringStringEntryProto& entry) {
     constexpr FieldSet said = field_set<StringStringEntryProto>({"key", "value"});
-    StringStringEntryProto rest = all_except(entry, said);
-    keep_unsayable(rest.key, entry.key);
-    keep_unsayable(rest.value, entry.value);
-    return rest;
+    return all_except(entry, said);
 }
 
 inline OperatorSetIdProto rest_of(const OperatorSetIdProto& opset) {
     constexpr FieldSet said = field_set<OperatorSetIdProto>({"domain", "version"});
-    OperatorSetIdProto rest = all_except(opset, said);
-    keep_unsayable(rest.domain, opset.domain);
-    return rest;
+    return all_except(opset, said);
 }
 
 inline TensorShapeProto::Dimension rest_of(const TensorShapeProto::Dimension& dim) {
     constexpr FieldSet said = field_set<TensorShapeProto::Dimension>({"dim_value", "dim_param"});
-    return all_except(dim, is_sayable(dim.dim_param()) ? said : 0);
+    return all_except(dim, said);
 }
 
 /// Of a type that `is_sayable`.
 inline TypeProto rest_of(const TypeProto& type);
 
-/// The rest of each entry, up to the last that has one.
+/// Keeps the rest of each entry, up to the last that has one.
 template <Message T>
-std::vector<T> rest_of(const std::vector<T>& list) {
-    std::vector<T> rests;
+void keep_rests(std::vector<T>& rests, const std::vector<T>& list) {
     for (std::size_t i = 0; i < list.size(); ++i) {
-        T rest = rest_of(list[i]);
-        if (!is_blank(rest)) {
-            rests.resize(i);
-            rests.push_back(std::move(rest));
+        if (const T rest = rest_of(list[i]); !is_blank(rest)) {
+            rests.resize(i + 1);
+            copy_message(rests[i], rest);
         }
     }
-    return rests;
 }
 
 /// Of one member of a type's oneof.
@@ -13195,8 +13766,8 @@ Form rest_of_form(const Form& form) {
     if constexpr (requires { form.shape; }) {
         constexpr FieldSet dims = field_set<TensorShapeProto>({"dim"});
         TensorShapeProto shape = all_except(*form.shape, dims);
-        shape.dim = rest_of(form.shape->dim);
-        keep_unless_blank(rest.shape, std::move(shape));
+        keep_rests(shape.dim, form.shape->dim);
+        keep_unless_blank(rest.shape, shape);
     } else if constexpr (requires { form.elem_type; }) {
         keep_unless_blank(rest.elem_type, rest_of(*form.elem_type));
     } else if constexpr (requires { form.value_type; }) {
@@ -13212,9 +13783,9 @@ inline TypeProto rest_of(const TypeProto& type) {
     for_each_field<TypeProto>([&]<class F>(F) {
         if constexpr (F::is_oneof) {
             if (F::present(type)) {
-                typename F::Value form = rest_of_form(F::get(type));
+                const typename F::Value form = rest_of_form(F::get(type));
                 if (!is_blank(form)) {
-                    F::add(rest) = std::move(form);
+                    copy_message(F::add(rest), form);
                 }
             }
         }
@@ -13225,11 +13796,10 @@ inline TypeProto rest_of(const TypeProto& type) {
 inline ValueInfoProto rest_of(const ValueInfoProto& value) {
     constexpr FieldSet said = field_set<ValueInfoProto>({"name", "type"});
     ValueInfoProto rest = all_except(value, said);
-    keep_unsayable(rest.name, value.name);
     if (is_sayable(*value.type)) {
         keep_unless_blank(rest.type, rest_of(*value.type));
-    } else {
-        rest.type = value.type;
+    } else if (value.type.has_value()) {
+        copy_message(rest.type.edit(), *value.type);
     }
     return rest;
 }
@@ -13279,18 +13849,15 @@ inline TensorProto rest_of(const TensorProto& tensor, const Payload& shown, bool
     const bool is_external = shows_external_data(tensor);
     TensorProto rest =
         all_except(tensor, said | (is_external ? external : field_set<TensorProto>({shown.field})));
-    const String& name = tensor.name;
-    keep_unless(is_initializer ? is_sayable(name) : name.empty() || is_identifier(name), rest.name, name);
+    keep_unless(is_initializer || tensor.name.empty() || is_identifier(tensor.name), rest.name, tensor.name);
     if (!is_listed(tensor.data_type)) {
         rest.data_type = tensor.data_type.value();
     }
     if (is_external) {
-        rest.external_data = rest_of(tensor.external_data);
-    } else if (shown.type == TensorProto::STRING) {
-        keep_unsayable(rest.string_data, tensor.string_data);
-    } else if (shown.type == TensorProto::FLOAT || shown.type == TensorProto::COMPLEX64) {
+        keep_rests(rest.external_data, tensor.external_data);
+    } else if (shown.is_raw && (shown.type == TensorProto::FLOAT || shown.type == TensorProto::COMPLEX64)) {
         keep_odd_nans(rest.float_data, shown);
-    } else if (shown.type == TensorProto::DOUBLE || shown.type == TensorProto::COMPLEX128) {
+    } else if (shown.is_raw && (shown.type == TensorProto::DOUBLE || shown.type == TensorProto::COMPLEX128)) {
         keep_odd_nans(rest.double_data, shown);
     }
     return rest;
@@ -13343,17 +13910,12 @@ inline AttributeProto rest_of(const AttributeProto& attribute, FieldSet shown) {
     if (shown_kind(attribute, shown) != attribute.type) {
         rest.type = attribute.type.value();
     }
-    keep_unsayable(rest.f, attribute.f);
-    keep_unsayable(rest.s, attribute.s);
-    keep_unsayable(rest.floats, attribute.floats);
-    keep_unsayable(rest.strings, attribute.strings);
-    keep_unsayable(rest.ref_attr_name, attribute.ref_attr_name);
     constexpr FieldSet one_type = field_set<AttributeProto>({"tp"});
     constexpr FieldSet types = field_set<AttributeProto>({"type_protos"});
     if (shown == one_type) {
         keep_unless_blank(rest.tp, rest_of(*attribute.tp));
     } else if (shown == types) {
-        rest.type_protos = rest_of(attribute.type_protos);
+        keep_rests(rest.type_protos, attribute.type_protos);
     }
     return rest;
 }
@@ -13362,9 +13924,6 @@ inline NodeProto rest_of(const NodeProto& node) {
     constexpr FieldSet said =
         field_set<NodeProto>({"input", "output", "name", "op_type", "attribute", "domain", "overload"});
     NodeProto rest = all_except(node, said);
-    keep_unsayable(rest.input, node.input);
-    keep_unsayable(rest.output, node.output);
-    keep_unsayable(rest.name, node.name);
     keep_unless(is_identifier(node.op_type), rest.op_type, node.op_type);
     keep_unless(node.domain.empty() || is_dotted(node.domain), rest.domain, node.domain);
     keep_unless(node.overload.empty() || is_identifier(node.overload), rest.overload, node.overload);
@@ -13381,7 +13940,7 @@ inline GraphProto rest_of(const GraphProto& graph, bool is_subgraph) {
     constexpr FieldSet said =
         field_set<GraphProto>({"node", "name", "initializer", "input", "output", "value_info"});
     GraphProto rest = all_except(graph, said);
-    keep_unless(is_subgraph ? is_subgraph_name(graph.name) : is_sayable(graph.name), rest.name, graph.name);
+    keep_unless(!is_subgraph || is_subgraph_name(graph.name), rest.name, graph.name);
     return rest;
 }
 
@@ -13390,14 +13949,7 @@ inline FunctionProto rest_of(const FunctionProto& function) {
         field_set<FunctionProto>({"name", "input", "output", "attribute", "node", "doc_string",
                                   "opset_import", "domain", "attribute_proto", "value_info", "overload"});
     FunctionProto rest = all_except(function, said);
-    keep_unsayable(rest.name, function.name);
-    keep_unsayable(rest.input, function.input);
-    keep_unsayable(rest.output, function.output);
-    keep_unsayable(rest.attribute, function.attribute);
-    keep_unsayable(rest.doc_string, function.doc_string);
-    keep_unsayable(rest.domain, function.domain);
-    keep_unsayable(rest.overload, function.overload);
-    rest.opset_import = rest_of(function.opset_import);
+    keep_rests(rest.opset_import, function.opset_import);
     return rest;
 }
 
@@ -13406,12 +13958,8 @@ inline ModelProto rest_of(const ModelProto& model) {
         field_set<ModelProto>({"ir_version", "producer_name", "producer_version", "domain", "model_version",
                                "doc_string", "graph", "opset_import", "metadata_props", "functions"});
     ModelProto rest = all_except(model, said);
-    keep_unsayable(rest.producer_name, model.producer_name);
-    keep_unsayable(rest.producer_version, model.producer_version);
-    keep_unsayable(rest.domain, model.domain);
-    keep_unsayable(rest.doc_string, model.doc_string);
-    rest.opset_import = rest_of(model.opset_import);
-    rest.metadata_props = rest_of(model.metadata_props);
+    keep_rests(rest.opset_import, model.opset_import);
+    keep_rests(rest.metadata_props, model.metadata_props);
     return rest;
 }
 
@@ -13423,12 +13971,13 @@ namespace onnxio::detail::onnxtxt {
 
 /// Writes the tokens, lines and notes of onnxtxt. Where the grammar has no room for a string, it writes
 /// a stand-in that any parser accepts; `rest_of` has put the true one in the element's note.
+/// The functions that have many callers are kept out of line.
 class Output {
 public:
     Output(Sink& sink, const Limits& limits) : sink_(sink), limits_(limits) {}
 
     void put(char mark) { sink_.put(mark); }
-    void write(std::string_view text) { sink_.write(text); }
+    [[gnu::noinline]] void write(std::string_view text) { sink_.write(text); }
 
     template <class Number>
     void number(const Number& value) {
@@ -13441,7 +13990,17 @@ public:
         sink_.commit(end != nullptr ? end : write_number(room, value));
     }
 
-    void string(std::string_view text) {
+    template <class Number>
+    [[gnu::noinline]] void numbers(const std::vector<Number>& list, std::string_view separator) {
+        std::string_view before;
+        for (const Number& value : list) {
+            sink_.write(before);
+            number(value);
+            before = separator;
+        }
+    }
+
+    [[gnu::noinline]] void string(std::string_view text) {
         if (is_sayable(text)) {
             quoted(text);
         } else {
@@ -13449,7 +14008,7 @@ public:
         }
     }
 
-    void name(std::string_view text) {
+    [[gnu::noinline]] void name(std::string_view text) {
         if (is_identifier(text)) {
             write(text);
         } else {
@@ -13467,7 +14026,7 @@ public:
     }
 
     /// A string where only an identifier will do.
-    void word(std::string_view text, bool is_said) {
+    [[gnu::noinline]] void word(std::string_view text, bool is_said) {
         if (is_said) {
             return write(text);
         }
@@ -13504,7 +14063,7 @@ public:
     void indent() noexcept { ++level_; }
     void outdent() noexcept { --level_; }
 
-    void new_line() {
+    [[gnu::noinline]] void new_line() {
         put('\n');
         for (std::size_t level = 0; level < level_; ++level) {
             write("   ");
@@ -13512,7 +14071,7 @@ public:
     }
 
     /// Starts a note, on a line that is still empty.
-    void start_note(std::string_view label) {
+    [[gnu::noinline]] void start_note(std::string_view label) {
         if (!has_notes_) {
             has_notes_ = true;
             write(concat("#@ version ", notes_version));
@@ -13526,10 +14085,7 @@ public:
     template <class T>
     void begin_line(const T& rest) {
         if (!is_blank(rest)) {
-            start_note(label_of<T>);
-            put(' ');
-            write_note(rest, sink_, limits_);
-            new_line();
+            note(note_type<T>, &rest);
         }
     }
 
@@ -13541,11 +14097,18 @@ public:
         }
         indent();
         new_line();
-        begin_line(rest);
+        note(note_type<T>, &rest);
         outdent();
     }
 
 private:
+    [[gnu::noinline]] void note(const NoteType& type, const void* rest) {
+        start_note(type.label);
+        put(' ');
+        write_note(type, rest, sink_, limits_);
+        new_line();
+    }
+
     void quoted(std::string_view text) {
         put('"');
         std::size_t start = 0;
@@ -13629,11 +14192,6 @@ inline void write_values(Output& out, const std::vector<ValueInfoProto>& values,
     out.items(values, write_value, first_gap);
 }
 
-template <class Number>
-void write_numbers(Output& out, const std::vector<Number>& numbers, std::string_view separator) {
-    out.joined(numbers, separator, [&](const Number& number) { out.number(number); });
-}
-
 inline void write_strings(Output& out, const std::vector<String>& strings) {
     out.joined(strings, ", ", [&](const String& text) { out.string(text); });
 }
@@ -13704,7 +14262,7 @@ inline void write_tensor(Output& out, const TensorProto& tensor, Place place, st
     out.write(is_listed(tensor.data_type) ? type_name(tensor.data_type) : "float");
     if (!tensor.dims.empty()) {
         out.put('[');
-        write_numbers(out, tensor.dims, ",");
+        out.numbers(tensor.dims, ",");
         out.put(']');
     }
     if (is_initializer || is_identifier(tensor.name)) {
@@ -13733,9 +14291,9 @@ inline void write_graph(Output& out, const GraphProto& graph, Place place, std::
 inline void write_items(Output& out, const AttributeProto& attribute) {
     switch (attribute.type) {
         case AttributeProto::FLOATS:
-            return write_numbers(out, attribute.floats, ", ");
+            return out.numbers(attribute.floats, ", ");
         case AttributeProto::INTS:
-            return write_numbers(out, attribute.ints, ", ");
+            return out.numbers(attribute.ints, ", ");
         case AttributeProto::STRINGS:
             return write_strings(out, attribute.strings);
         case AttributeProto::TENSORS:
@@ -13892,19 +14450,7 @@ inline void write_graph(Output& out, const GraphProto& graph, Place place, std::
     write_nodes(out, graph.node);
 }
 
-inline void write_setting(Output& out, const String& text) {
-    out.string(text);
-}
-
-inline void write_setting(Output& out, const Field<std::int64_t>& number) {
-    out.number(number.value());
-}
-
-inline void write_setting(Output& out, const std::vector<StringStringEntryProto>& entries) {
-    write_entries(out, entries);
-}
-
-inline void write_setting(Output& out, const std::vector<OperatorSetIdProto>& opsets) {
+inline void write_opsets(Output& out, const std::vector<OperatorSetIdProto>& opsets) {
     out.put('[');
     out.joined(opsets, ", ", [&](const OperatorSetIdProto& opset) {
         out.string(opset.domain);
@@ -13919,11 +14465,21 @@ template <class T>
 void write_header(Output& out, const T& message) {
     std::string_view before = "<\n   ";
     for (const std::string_view key : Header<T>::keys) {
-        const bool is_set = any_field<T>([&]<class F>(F) { return F::name == key && F::present(message); });
-        if (is_set || key == "opset_import") {
-            out.write(concat(before, key, ": "));
-            visit_setting(message, key, [&](const auto& member) { write_setting(out, member); });
-            before = ",\n   ";
+        const FieldInfo& field = *find_field(describe<T>(), key);
+        const ValueRun run = field.values(&message);
+        if (run.count == 0 && key != "opset_import") {
+            continue;
+        }
+        out.write(concat(before, key, ": "));
+        before = ",\n   ";
+        if (key == "opset_import") {
+            write_opsets(out, message.opset_import);
+        } else if (key == "metadata_props") {
+            write_entries(out, message.metadata_props);
+        } else if (is_text(field.type)) {
+            out.string(text_of(field, run.first));
+        } else {
+            out.number(load_native<std::int64_t>(run.first));
         }
     }
     out.write("\n>\n");
@@ -13968,18 +14524,17 @@ inline void write_model(Output& out, const ModelProto& model) {
 }
 
 /// What is too deep to be read back is not written.
-template <Message T>
-bool is_deeper_than(std::size_t levels, const T& message) {
-    return any_field<T>([&]<class F>(F) {
-        if constexpr (F::is_message) {
-            for (const typename F::Value& child : F::values(message)) {
-                if (levels == 0 || is_deeper_than(levels - 1, child)) {
-                    return true;
-                }
+[[gnu::noinline]] inline bool is_deeper_than(std::size_t levels, const MessageInfo& type,
+                                             const void* message) {
+    for (const FieldInfo& field : type.fields_set_in(message)) {
+        const ValueRun run = field.type == FieldType::message ? field.values(message) : ValueRun();
+        for (std::size_t index = 0; index < run.count; ++index) {
+            if (levels == 0 || is_deeper_than(levels - 1, field.message(), field.at(run, index))) {
+                return true;
             }
         }
-        return false;
-    });
+    }
+    return false;
 }
 
 template <Root T>
@@ -14004,7 +14559,7 @@ template <Message T>
 void write_onnxtxt([[maybe_unused]] const T& message, Sink& sink,
                    [[maybe_unused]] const CodecOptions& options = {}) {
     if constexpr (onnxtxt::Root<T>) {
-        if (onnxtxt::is_deeper_than(options.limits.max_depth, message)) {
+        if (onnxtxt::is_deeper_than(options.limits.max_depth, describe<T>(), &message)) {
             return sink.fail(Error(ErrorKind::invalid_model, too_deep(options.limits)));
         }
         onnxtxt::Output out(sink, options.limits);
@@ -14079,4 +14634,12 @@ ONNXIO_FOR_EACH_ROOT(ONNXIO_TEXT_INSTANCES)
 ONNXIO_INSTANCE Result<ModelInfo> load_with<AllCodecs, ModelInfo>(const Source&, const LoadOptions&);
 }  // namespace onnxio::detail
 #endif
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
 #endif  // ONNXIO_ONNXIO_HPP
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif
