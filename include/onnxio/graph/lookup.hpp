@@ -62,7 +62,7 @@ TensorProto list_tensor(const std::vector<T>& values) {
 inline std::optional<TensorProto> attribute_tensor(const AttributeProto& attribute, const Limits& limits) {
     switch (attribute_type(attribute)) {
         case AttributeProto::TENSOR:
-            return *attribute.t;
+            return attribute.t.has_value() ? std::optional(*attribute.t) : std::nullopt;
         case AttributeProto::SPARSE_TENSOR:
             return dense_or_nothing(*attribute.sparse_tensor, limits);
         case AttributeProto::FLOAT:
@@ -123,7 +123,7 @@ inline std::vector<ValueInfoProto> real_inputs(const GraphProto& graph) {
 }
 
 /// The value of a `Constant` node in any of its forms, named after the output. Nothing for another node,
-/// for a reference to a function's attribute, or for a sparse value that `to_dense` refuses.
+/// a reference to a function's attribute, a missing tensor, or a sparse value that `to_dense` refuses.
 inline std::optional<TensorProto> constant_value(const NodeProto& node, const Limits& limits = {}) {
     if (!is_op(node, "Constant") || node.output.size() != 1) {
         return std::nullopt;

@@ -63,6 +63,14 @@ TEST_CASE("an Identity goes unless an output needs its own name") {
     CHECK(stays("(float[2] x) => (float[2] y) { a = custom.Identity(x) y = Relu(a) }"));
 }
 
+TEST_CASE("a Constant that lacks its tensor becomes no initializer") {
+    ModelProto model =
+        parse_model("(float[2] x) => (float[2] y) { c = Constant<value = float {1}>() y = Add(x, c) }");
+    model.graph.edit().node[0].attribute[0].t.reset();
+    CHECK(!find_constant(*model.graph, "c"));
+    CHECK(simplified(model) == model);
+}
+
 TEST_CASE("a Dropout goes only at inference, with its mask unused") {
     CHECK(after("(float[2] x) => (float[2] y) { a, mask = Dropout(x) y = Relu(a) }") == "y=Relu(x)");
     CHECK(after("(float[2] x) => (float[2] y) <bool t = {0}> { a = Dropout(x, , t) y = Relu(a) }") ==
