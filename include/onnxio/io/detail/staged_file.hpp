@@ -10,17 +10,21 @@
 #include <system_error>
 #include <utility>
 
+#include "onnxio/core/sink.hpp"
 #include "onnxio/core/system/file.hpp"
 #include "onnxio/io/detail/meter.hpp"
 
 namespace onnxio::detail {
 
-/// `path` is the name to give in an error.
+/// `path` is the name to give in an error. For a file that is going to be synced, `unstarted` counts the
+/// bytes that the disk has not been told of, so that it works on each step while the next is written.
 [[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
-                                            const std::filesystem::path& path, Meter& meter) {
+                                            const std::filesystem::path& path, Meter& meter,
+                                            std::size_t* unstarted = nullptr) {
+    constexpr std::size_t sync_step = std::size_t{8} << 20U;
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
-        if (count == transfer_size) {
+        if (count > Sink::capacity) {  // so it comes from a tensor, which may be mapped
             native::expect_reads(bytes.data(), count);
         }
         if (!native::write(file.handle(), bytes.data(), count)) {
@@ -28,6 +32,10 @@ namespace onnxio::detail {
         }
         bytes.remove_prefix(count);
         meter.advance(count);
+        if (unstarted != nullptr && (*unstarted += count) >= sync_step) {
+            native::start_sync(file.handle());
+            *unstarted = 0;
+        }
     }
     return {};
 }
@@ -77,20 +85,8 @@ public:
         return is_ours_;
     }
 
-    /// If the file is going to be synced, the disk starts on each step while the next is written.
-    [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
-        constexpr std::size_t sync_step = std::size_t{8} << 20U;
-        Result<void> written;
-        while (written && !bytes.empty()) {
-            const std::string_view piece = bytes.substr(0, sync_step - unstarted_);
-            written = write_all(file_, piece, target_, meter);
-            bytes.remove_prefix(piece.size());
-            unstarted_ = (unstarted_ + piece.size()) % sync_step;
-            if (sync && unstarted_ == 0) {
-                native::start_sync(file_.handle());
-            }
-        }
-        return written;
+    Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
+        return write_all(file_, bytes, target_, meter, sync ? &unstarted_ : nullptr);
     }
 
     /// Says that the file will have at least this size.
