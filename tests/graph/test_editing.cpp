@@ -147,6 +147,17 @@ TEST_CASE("the index counts a subgraph's outer values as read by its node") {
     CHECK(outer_values(*model.graph).empty());
 }
 
+TEST_CASE("a name is an outer value wherever no graph around its reader defines it") {
+    const GraphProto defining{.node = {make_node("Add", {"own", "b"}, {"a"}), make_node("Neg", {"a"}, {"b"})},
+                              .output = {{.name = "far"}}};
+    const GraphProto reading{.node = {make_node("Clip", {"far", "", "a"}, {"c"})}};
+    const GraphProto graph{
+        .node = {make_node("If", {"condition"}, {"own"},
+                           {make_attribute("then_branch", defining), make_attribute("else_branch", reading)}),
+                 make_node("Add", {"c", "a"}, {"y"})}};
+    CHECK(outer_values(graph) == Names{"condition", "far", "a", "c"});
+}
+
 TEST_CASE("sorting follows outer values and leaves a sorted graph alone") {
     ModelProto model = branching();
     topological_sort(model);

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "onnxio/core/walk.hpp"
@@ -100,9 +102,47 @@ void for_each_declared_name(GraphProto& graph, Visit visit) {
     }
 }
 
+/// Finds the outer values of a graph in one pass, however deep its subgraphs nest.
+class OuterValues {
+public:
+    explicit OuterValues(const GraphProto& graph) : definitions_(graph.node.size()) { search(graph); }
+
+    std::vector<String> take() noexcept { return std::move(found_); }
+
+private:
+    void search(const GraphProto& graph) {
+        for_each_definition(graph, [&](const String& name) { ++definitions_[name]; });
+        for (const NodeProto& node : graph.node) {
+            for (const String& input : node.input) {
+                read(input);
+            }
+            for_each_subgraph(node, [&](const GraphProto& subgraph) { search(subgraph); });
+        }
+        for (const ValueInfoProto& output : graph.output) {
+            read(output.name);
+        }
+        for_each_definition(graph, [&](const String& name) { --definitions_[name]; });
+    }
+
+    void read(const String& name) {
+        std::size_t& count = definitions_[name];
+        if (count == 0 && !name.empty()) {
+            found_.push_back(name);
+            count = 1;
+        }
+    }
+
+    /// How often the graphs that are open define each name. One that was found counts as defined outside.
+    NameMap<std::size_t> definitions_;
+    std::vector<String> found_;
+};
+
 }  // namespace detail
 
-inline std::vector<String> outer_values(const GraphProto& graph);
+/// The names that a subgraph reads, at any depth, but does not define; each once, in order of use.
+inline std::vector<String> outer_values(const GraphProto& graph) {
+    return detail::OuterValues(graph).take();
+}
 
 namespace detail {
 
@@ -122,24 +162,5 @@ void for_each_read(const NodeProto& node, Visit visit) {
 }
 
 }  // namespace detail
-
-/// The names that a subgraph reads, at any depth, but does not define; each once, in order of use.
-inline std::vector<String> outer_values(const GraphProto& graph) {
-    detail::NameTable known(graph.node.size());
-    detail::for_each_definition(graph, [&](const String& name) { known.insert(name); });
-    std::vector<String> outer;
-    const auto read = [&](const String& name) {
-        if (!name.empty() && known.insert(name).second) {
-            outer.push_back(name);
-        }
-    };
-    for (const NodeProto& node : graph.node) {
-        detail::for_each_read(node, read);
-    }
-    for (const ValueInfoProto& output : graph.output) {
-        read(output.name);
-    }
-    return outer;
-}
 
 }  // namespace onnxio
