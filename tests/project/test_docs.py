@@ -1,4 +1,4 @@
-"""Every ```cpp block of the README and the manual compiles.
+"""Every ```cpp block of the README and the manual compiles, and so does our side of the libonnx tables.
 
 A block with `int main` is a program. Any other is a run of statements, which goes into a function after the
 block's own #include lines. Blocks that include the same headers of ours share a translation unit.
@@ -15,6 +15,17 @@ BLOCK = re.compile(r"^( *)```cpp\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
 PREAMBLE = re.compile(r"^ *(#(?:include|define) .*?) *(?://.*)?$", re.MULTILINE)
 STANDARD_INCLUDE = re.compile(r"#include <\w+>")
 DEFAULT_PREAMBLE = ("#include <onnxio/onnxio.hpp>",)
+OUR_CELL = re.compile(r"\|(`[^|]*`)\|$")
+LIBONNX_VARIABLES = """#include <onnxio/graph.hpp>
+#include <onnxio/onnxio.hpp>
+#include <sstream>
+using namespace onnxio;
+ModelProto model; GraphProto graph; NodeProto node, a, b; TensorProto tensor;
+TypeProto type; TensorShapeProto::Dimension dim;
+std::string path, folder, bytes, text, name; std::ostringstream out;
+std::vector<std::int64_t> dims; std::vector<float> values; float value = 0;
+std::vector<String> inputs, outputs;
+"""
 
 
 def blocks():
@@ -24,10 +35,23 @@ def blocks():
             yield page, text.count("\n", 0, block.start(2)) + 1, block[2]
 
 
+def libonnx_block():
+    """Each expression in the last column of from-libonnx.md, as a block that declares its variables."""
+    page = support.SOURCE / "docs/from-libonnx.md"
+    statements = [
+        f'#line {number} "{page}"\nstatic_cast<void>({expression});\n'
+        for number, row in enumerate(page.read_text(encoding="utf-8").splitlines(), 1)
+        for cell in OUR_CELL.findall(row)
+        for expression in re.findall(r"`(.*?)`", cell)
+    ]
+    assert statements, "no table was found"
+    return page, 1, LIBONNX_VARIABLES + "".join(statements)
+
+
 def translation_units():
     """The text of each unit, by the directives that start it."""
     standard, bodies = defaultdict(set), defaultdict(list)
-    for index, (page, line, code) in enumerate(blocks()):
+    for index, (page, line, code) in enumerate([*blocks(), libonnx_block()]):
         directives = PREAMBLE.findall(code)
         key = tuple(d for d in directives if not STANDARD_INCLUDE.match(d)) or DEFAULT_PREAMBLE
         standard[key].update(filter(STANDARD_INCLUDE.match, directives))
