@@ -2223,9 +2223,8 @@ struct Table<MapEntry<F>> {
 
 /// Moves an entry into its map, where it replaces any other of that key.
 template <class F>
-void insert_entry(typename F::Owner& message, MapEntry<F>& entry) {
-    const auto& key = FieldOf<MapEntry<F>, 0>::get(entry);
-    F::member(message)[key] = std::move(FieldOf<MapEntry<F>, 1>::add(entry));
+void insert_entry(typename F::Member& map, MapEntry<F>& entry) {
+    map[FieldOf<MapEntry<F>, 0>::get(entry)] = std::move(FieldOf<MapEntry<F>, 1>::add(entry));
 }
 
 }  // namespace onnxio::detail
@@ -2279,14 +2278,9 @@ public:
         }
     }
 
-    template <class F>
-    typename F::Value& add(typename F::Owner& message) {
-        return add_to<typename F::Kind>(message.*F::row.member);
-    }
-
 private:
     static constexpr std::size_t longest_piece = 768;
-    static constexpr std::size_t smallest_block = 1024;
+    static constexpr std::size_t smallest_block = 1000;  ///< With its header, within malloc's quickest sizes.
     static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
     static constexpr unsigned slot_bits = 8;
 
@@ -5848,6 +5842,12 @@ struct Input {
         return unknown.size() == mark ? end : keep_unknown(*met.unknown, mark, end);
     }
 
+    /// Merges all the bytes into a message.
+    bool read_whole(const MessageReader& reader, void* message) {
+        return bytes.empty() ||
+               read_message(reader, message, bytes.data(), bytes.data() + bytes.size()) != nullptr;
+    }
+
     [[gnu::noinline]] const char* read_nested(const MessageReader& reader, void* message, const Met& met) {
         const Span body = read_delimited(met.at, met.end);
         if (body.end == nullptr) {
@@ -6153,33 +6153,47 @@ inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, cons
     return out;
 }
 
+struct AppendedBatch {
+    std::size_t index;  ///< Of its first value in the list.
+    bool is_full;
+};
+
+[[gnu::noinline]] inline AppendedBatch append_varint_batch(const NumbersReader& reader, void* list,
+                                                           std::uint32_t tag, const char*& at,
+                                                           const char* end) {
+    std::array<std::uint64_t, 1024> batch;
+    std::uint64_t* const values = batch.data();
+    const char* cursor = at;  // stays in a register
+    const std::uint64_t* filled = read_varint_batch(tag, cursor, end, values, values + batch.size());
+    at = cursor;
+    const auto count = static_cast<std::size_t>(filled - values);
+    const Added added = reader.extend(list, count, 0);
+    if (reader.width == sizeof(std::uint64_t)) {
+        std::copy_n(values, count, static_cast<std::uint64_t*>(added.data));
+    } else if (reader.width == sizeof(std::uint32_t)) {
+        store_varints<std::uint32_t>(added.data, values, count);
+    } else {
+        store_varints<std::uint8_t>(added.data, values, count);
+    }
+    return {added.index, count == batch.size()};
+}
+
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
 /// Returns where it stopped, which is at anything malformed.
 [[gnu::noinline]] inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
                                                   const char* at, const char* end) {
-    std::array<std::uint64_t, 1024> batch;
-    bool has_spare = false;
-    for (bool is_first = true, is_full = true; is_full; is_first = false) {
-        std::uint64_t* const values = batch.data();
-        const std::uint64_t* filled = read_varint_batch(tag, at, end, values, values + batch.size());
-        const auto count = static_cast<std::size_t>(filled - values);
-        is_full = count == batch.size();
+    AppendedBatch batch = append_varint_batch(reader, list, tag, at, end);
+    if (!batch.is_full) {
+        return at;
+    }
+    if (batch.index == 0) {  // once a list, or many runs would each count the rest of their message
         // Tagged values are counted in pairs with their tags; any other fields make that an overestimate.
-        const bool counts_rest = is_first && is_full && reader.extend(list, 0, 0).index == 0;
-        const std::size_t spare = counts_rest ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
-        has_spare = has_spare || counts_rest;
-        void* elements = reader.extend(list, count, spare).data;
-        if (reader.width == sizeof(std::uint64_t)) {
-            std::copy_n(values, count, static_cast<std::uint64_t*>(elements));
-        } else if (reader.width == sizeof(std::uint32_t)) {
-            store_varints<std::uint32_t>(elements, values, count);
-        } else {
-            store_varints<std::uint8_t>(elements, values, count);
-        }
+        reader.extend(list, 0, count_stops(at, end) / (tag == no_tag ? 1 : 2));
     }
-    if (has_spare) {
-        reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
+    while (batch.is_full) {
+        batch = append_varint_batch(reader, list, tag, at, end);
     }
+    reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
     return at;
 }
 
@@ -6462,12 +6476,10 @@ struct RunPart {
 }
 
 [[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type,
-                                                              void* list, std::uint32_t tag,
-                                                              const char* begin, const char* end) {
+                                                              void* list, const Met& met, Run first) {
     std::vector<RunPart> parts;
-    Run whole{.begin = begin};
-    for (Run part = measure_part(tag, begin, end); part.count != 0;
-         part = measure_part(tag, part.next, end)) {
+    Run whole{.begin = first.begin};
+    for (Run part = first; part.count != 0; part = measure_part(met.tag, part.next, met.end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
@@ -6490,7 +6502,7 @@ struct RunPart {
     }
     const Run run = measure_run<false>(met.tag, met.at, met.end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, type, list, met.tag, met.at, met.end);
+        return read_long_run(input, type, list, met, run);
     }
     if (run.count == 0) [[unlikely]] {
         input.fail_value(WireType::delimited, met.at, met.end);
@@ -6566,7 +6578,7 @@ const char* read_entry(Input& input, typename Kind::Member& map, const Met& met)
     MessageReader reader = message_reader<MapEntry<Kind>>;
     reader.size = sizeof(typename Kind::Value);
     const char* next = input.read_nested(reader, &entry, met);
-    map[FieldOf<MapEntry<Kind>, 0>::get(entry)] = std::move(FieldOf<MapEntry<Kind>, 1>::add(entry));
+    insert_entry(map, entry);
     return next;
 }
 
@@ -6637,8 +6649,7 @@ template <Message T>
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
-        if (bytes.empty() ||
-            input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
+        if (input.read_whole(message_reader<T>, &message)) {
             if (options.met_watched != nullptr) {
                 *options.met_watched = input.met_watched;
             }
@@ -8241,12 +8252,15 @@ private:
 
 namespace onnxio::detail {
 
-/// `path` is the name to give in an error.
+/// `path` is the name to give in an error. For a file that is going to be synced, `unstarted` counts the
+/// bytes that the disk has not been told of, so that it works on each step while the next is written.
 [[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
-                                            const std::filesystem::path& path, Meter& meter) {
+                                            const std::filesystem::path& path, Meter& meter,
+                                            std::size_t* unstarted = nullptr) {
+    constexpr std::size_t sync_step = std::size_t{8} << 20U;
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
-        if (count == transfer_size) {
+        if (count > Sink::capacity) {  // so it comes from a tensor, which may be mapped
             native::expect_reads(bytes.data(), count);
         }
         if (!native::write(file.handle(), bytes.data(), count)) {
@@ -8254,6 +8268,10 @@ namespace onnxio::detail {
         }
         bytes.remove_prefix(count);
         meter.advance(count);
+        if (unstarted != nullptr && (*unstarted += count) >= sync_step) {
+            native::start_sync(file.handle());
+            *unstarted = 0;
+        }
     }
     return {};
 }
@@ -8303,20 +8321,8 @@ public:
         return is_ours_;
     }
 
-    /// If the file is going to be synced, the disk starts on each step while the next is written.
-    [[gnu::cold]] Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
-        constexpr std::size_t sync_step = std::size_t{8} << 20U;
-        Result<void> written;
-        while (written && !bytes.empty()) {
-            const std::string_view piece = bytes.substr(0, sync_step - unstarted_);
-            written = write_all(file_, piece, target_, meter);
-            bytes.remove_prefix(piece.size());
-            unstarted_ = (unstarted_ + piece.size()) % sync_step;
-            if (sync && unstarted_ == 0) {
-                native::start_sync(file_.handle());
-            }
-        }
-        return written;
+    Result<void> write(std::string_view bytes, Meter& meter, bool sync) {
+        return write_all(file_, bytes, target_, meter, sync ? &unstarted_ : nullptr);
     }
 
     /// Says that the file will have at least this size.
@@ -9442,9 +9448,9 @@ struct ErasedMap {
     static void* insert(void* message, const MapInfo::Fill& fill) {
         MapEntry<F> entry;
         fill(&entry);
-        Owner& owner = *static_cast<Owner*>(message);
-        insert_entry<F>(owner, entry);
-        return &F::member(owner)[FieldOf<MapEntry<F>, 0>::get(entry)];
+        auto& map = F::member(*static_cast<Owner*>(message));
+        insert_entry(map, entry);
+        return &map[FieldOf<MapEntry<F>, 0>::get(entry)];
     }
 
     static constexpr MapInfo info{each, insert};
@@ -12556,8 +12562,7 @@ inline Result<void> read_note(const NoteType& type, void* rest, std::string_view
         return ParseError("the quoted text is not base64");
     }
     wire::Input input{bytes, nullptr, limits, 1};
-    if (!bytes.empty() &&
-        !input.read_message(type.protobuf_reader, rest, bytes.data(), bytes.data() + bytes.size())) {
+    if (!input.read_whole(type.protobuf_reader, rest)) {
         return ParseError(concat("the protobuf is malformed: ", input.cause));
     }
     return {};

@@ -97,7 +97,7 @@ TEST_CASE("pooled strings and boxes outlive their pool and their neighbours") {
         }
         kept.push_back(pool.string(std::string(5000, 'x')));
         ValueInfoProto value;
-        pool.add<detail::FieldOf<ValueInfoProto, 1>>(value).denotation = pool.string("IMAGE");
+        pool.add_to<detail::KindOf<ValueInfoProto, 1>>(value.type).denotation = pool.string("IMAGE");
         type = std::move(value.type);
         CHECK(pool.string("IMAGE").data() == type->denotation.data());
     }

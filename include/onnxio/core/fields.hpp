@@ -256,9 +256,8 @@ struct Table<MapEntry<F>> {
 
 /// Moves an entry into its map, where it replaces any other of that key.
 template <class F>
-void insert_entry(typename F::Owner& message, MapEntry<F>& entry) {
-    const auto& key = FieldOf<MapEntry<F>, 0>::get(entry);
-    F::member(message)[key] = std::move(FieldOf<MapEntry<F>, 1>::add(entry));
+void insert_entry(typename F::Member& map, MapEntry<F>& entry) {
+    map[FieldOf<MapEntry<F>, 0>::get(entry)] = std::move(FieldOf<MapEntry<F>, 1>::add(entry));
 }
 
 }  // namespace onnxio::detail

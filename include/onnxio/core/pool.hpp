@@ -64,14 +64,9 @@ public:
         }
     }
 
-    template <class F>
-    typename F::Value& add(typename F::Owner& message) {
-        return add_to<typename F::Kind>(message.*F::row.member);
-    }
-
 private:
     static constexpr std::size_t longest_piece = 768;
-    static constexpr std::size_t smallest_block = 1024;
+    static constexpr std::size_t smallest_block = 1000;  ///< With its header, within malloc's quickest sizes.
     static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
     static constexpr unsigned slot_bits = 8;
 

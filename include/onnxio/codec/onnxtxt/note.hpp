@@ -100,8 +100,7 @@ inline Result<void> read_note(const NoteType& type, void* rest, std::string_view
         return ParseError("the quoted text is not base64");
     }
     wire::Input input{bytes, nullptr, limits, 1};
-    if (!bytes.empty() &&
-        !input.read_message(type.protobuf_reader, rest, bytes.data(), bytes.data() + bytes.size())) {
+    if (!input.read_whole(type.protobuf_reader, rest)) {
         return ParseError(concat("the protobuf is malformed: ", input.cause));
     }
     return {};

@@ -159,6 +159,12 @@ struct Input {
         return unknown.size() == mark ? end : keep_unknown(*met.unknown, mark, end);
     }
 
+    /// Merges all the bytes into a message.
+    bool read_whole(const MessageReader& reader, void* message) {
+        return bytes.empty() ||
+               read_message(reader, message, bytes.data(), bytes.data() + bytes.size()) != nullptr;
+    }
+
     [[gnu::noinline]] const char* read_nested(const MessageReader& reader, void* message, const Met& met) {
         const Span body = read_delimited(met.at, met.end);
         if (body.end == nullptr) {

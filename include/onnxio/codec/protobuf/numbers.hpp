@@ -50,33 +50,47 @@ inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, cons
     return out;
 }
 
+struct AppendedBatch {
+    std::size_t index;  ///< Of its first value in the list.
+    bool is_full;
+};
+
+[[gnu::noinline]] inline AppendedBatch append_varint_batch(const NumbersReader& reader, void* list,
+                                                           std::uint32_t tag, const char*& at,
+                                                           const char* end) {
+    std::array<std::uint64_t, 1024> batch;
+    std::uint64_t* const values = batch.data();
+    const char* cursor = at;  // stays in a register
+    const std::uint64_t* filled = read_varint_batch(tag, cursor, end, values, values + batch.size());
+    at = cursor;
+    const auto count = static_cast<std::size_t>(filled - values);
+    const Added added = reader.extend(list, count, 0);
+    if (reader.width == sizeof(std::uint64_t)) {
+        std::copy_n(values, count, static_cast<std::uint64_t*>(added.data));
+    } else if (reader.width == sizeof(std::uint32_t)) {
+        store_varints<std::uint32_t>(added.data, values, count);
+    } else {
+        store_varints<std::uint8_t>(added.data, values, count);
+    }
+    return {added.index, count == batch.size()};
+}
+
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
 /// Returns where it stopped, which is at anything malformed.
 [[gnu::noinline]] inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
                                                   const char* at, const char* end) {
-    std::array<std::uint64_t, 1024> batch;
-    bool has_spare = false;
-    for (bool is_first = true, is_full = true; is_full; is_first = false) {
-        std::uint64_t* const values = batch.data();
-        const std::uint64_t* filled = read_varint_batch(tag, at, end, values, values + batch.size());
-        const auto count = static_cast<std::size_t>(filled - values);
-        is_full = count == batch.size();
+    AppendedBatch batch = append_varint_batch(reader, list, tag, at, end);
+    if (!batch.is_full) {
+        return at;
+    }
+    if (batch.index == 0) {  // once a list, or many runs would each count the rest of their message
         // Tagged values are counted in pairs with their tags; any other fields make that an overestimate.
-        const bool counts_rest = is_first && is_full && reader.extend(list, 0, 0).index == 0;
-        const std::size_t spare = counts_rest ? count_stops(at, end) / (tag == no_tag ? 1 : 2) : 0;
-        has_spare = has_spare || counts_rest;
-        void* elements = reader.extend(list, count, spare).data;
-        if (reader.width == sizeof(std::uint64_t)) {
-            std::copy_n(values, count, static_cast<std::uint64_t*>(elements));
-        } else if (reader.width == sizeof(std::uint32_t)) {
-            store_varints<std::uint32_t>(elements, values, count);
-        } else {
-            store_varints<std::uint8_t>(elements, values, count);
-        }
+        reader.extend(list, 0, count_stops(at, end) / (tag == no_tag ? 1 : 2));
     }
-    if (has_spare) {
-        reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
+    while (batch.is_full) {
+        batch = append_varint_batch(reader, list, tag, at, end);
     }
+    reader.trim(list);  // or each level of nesting could keep room for all the bytes below it
     return at;
 }
 

@@ -75,7 +75,7 @@ const char* read_entry(Input& input, typename Kind::Member& map, const Met& met)
     MessageReader reader = message_reader<MapEntry<Kind>>;
     reader.size = sizeof(typename Kind::Value);
     const char* next = input.read_nested(reader, &entry, met);
-    map[FieldOf<MapEntry<Kind>, 0>::get(entry)] = std::move(FieldOf<MapEntry<Kind>, 1>::add(entry));
+    insert_entry(map, entry);
     return next;
 }
 
@@ -146,8 +146,7 @@ template <Message T>
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
-        if (bytes.empty() ||
-            input.read_message(message_reader<T>, &message, bytes.data(), bytes.data() + bytes.size())) {
+        if (input.read_whole(message_reader<T>, &message)) {
             if (options.met_watched != nullptr) {
                 *options.met_watched = input.met_watched;
             }

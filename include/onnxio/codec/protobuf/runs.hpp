@@ -122,12 +122,10 @@ struct RunPart {
 }
 
 [[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type,
-                                                              void* list, std::uint32_t tag,
-                                                              const char* begin, const char* end) {
+                                                              void* list, const Met& met, Run first) {
     std::vector<RunPart> parts;
-    Run whole{.begin = begin};
-    for (Run part = measure_part(tag, begin, end); part.count != 0;
-         part = measure_part(tag, part.next, end)) {
+    Run whole{.begin = first.begin};
+    for (Run part = first; part.count != 0; part = measure_part(met.tag, part.next, met.end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
@@ -150,7 +148,7 @@ struct RunPart {
     }
     const Run run = measure_run<false>(met.tag, met.at, met.end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, type, list, met.tag, met.at, met.end);
+        return read_long_run(input, type, list, met, run);
     }
     if (run.count == 0) [[unlikely]] {
         input.fail_value(WireType::delimited, met.at, met.end);

@@ -179,9 +179,9 @@ struct ErasedMap {
     static void* insert(void* message, const MapInfo::Fill& fill) {
         MapEntry<F> entry;
         fill(&entry);
-        Owner& owner = *static_cast<Owner*>(message);
-        insert_entry<F>(owner, entry);
-        return &F::member(owner)[FieldOf<MapEntry<F>, 0>::get(entry)];
+        auto& map = F::member(*static_cast<Owner*>(message));
+        insert_entry(map, entry);
+        return &map[FieldOf<MapEntry<F>, 0>::get(entry)];
     }
 
     static constexpr MapInfo info{each, insert};
