@@ -202,6 +202,15 @@ TEST_CASE("empty messages and merged unknown fields cannot expand without bound"
     CHECK(read<NodeProto>(attributes).attribute.size() == 5000);
 }
 
+TEST_CASE("a packed list has exact room, however many batches read it") {
+    for (const std::size_t size : {1023U, 1024U, 1025U, 2048U, 5000U}) {
+        const TensorProto tensor{.int64_data = std::vector<std::int64_t>(size, 300)};
+        const auto loaded = read<TensorProto>(detail::protobuf_string(tensor));
+        CHECK(loaded == tensor);
+        CHECK(loaded.int64_data.capacity() == size);
+    }
+}
+
 TEST_CASE("a list keeps no room for the other fields that follow it") {
     AttributeProto attribute{.ints = std::vector<std::int64_t>(2000, 1)};
     attribute.doc_string = std::string(1'000'000, 'x');

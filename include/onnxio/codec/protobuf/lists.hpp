@@ -15,7 +15,7 @@ struct Added {
     std::size_t index;
 };
 
-/// Appends `count` empty elements, and may set room aside for `spare` more.
+/// Appends `count` empty elements, and may set room aside for `spare` more: exactly, if `count` is zero.
 using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
 
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
@@ -26,7 +26,7 @@ Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t 
     if constexpr (OftenLong) {
         const bool is_long = spare != 0 || count * sizeof(T) >= huge_page;
         if (is_long && count + spare > list.capacity() - index) {
-            list.reserve(index + (std::max)(count + spare, index));
+            list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
             expect_writes(list.data(), list.capacity() * sizeof(T));
         }
     }

@@ -11,8 +11,8 @@
 #include "onnxio/codec/protobuf/varint_words.hpp"
 #include "onnxio/codec/protobuf/wire.hpp"
 
-// Reading the numbers of a list that stand in a row. They are counted before anything is
-// allocated, so that a list is allocated once and no length is trusted.
+// Reading the numbers of a list that stand in a row. They are counted before room is set aside,
+// so that a long list does not move as it grows, and no length is trusted.
 namespace onnxio::detail::wire {
 
 struct NumbersReader {
