@@ -1485,8 +1485,14 @@ inline Result<Mapping> map_file(const std::filesystem::path& path) {
 
 namespace onnxio {
 namespace detail {
+
 class DataOrigin;
-}
+
+/// A range that holds its values, as a vector or `std::array` does and a span does not.
+template <class Range>
+concept Owning = !std::is_trivially_destructible_v<Range> || requires { std::tuple_size<Range>::value; };
+
+}  // namespace detail
 
 /// A contiguous range of plain values, such as a vector, string, array or span.
 template <class Range>
@@ -1501,6 +1507,7 @@ class Bytes {
 public:
     Bytes() noexcept = default;
 
+    /// A string literal is an array, so its terminator counts.
     template <PlainRange Range>
     static Bytes copy(const Range& range) {
         return adopt(std::string(borrow(range).view()));
@@ -1508,7 +1515,7 @@ public:
 
     /// Takes over a container without copying its contents.
     template <PlainRange Container>
-        requires(!std::is_reference_v<Container> && !std::is_const_v<Container>)
+        requires(!std::is_reference_v<Container> && !std::is_const_v<Container> && detail::Owning<Container>)
     static Bytes adopt(Container&& container) {
         const auto owner = std::make_shared<const Container>(std::forward<Container>(container));
         return borrow(*owner, owner);
@@ -1519,6 +1526,10 @@ public:
     static Bytes borrow(const Range& range, const std::shared_ptr<const void>& owner = {}) noexcept {
         return {owner, std::data(range), std::size(range) * sizeof(*std::data(range))};
     }
+
+    /// A temporary container would die first; `adopt` it.
+    template <detail::Owning Container>
+    static void borrow(const Container&&, const std::shared_ptr<const void>& = {}) = delete;
 
     /// Maps a regular file. No program may overwrite or shorten it in place while a copy lives.
     static Bytes map(const std::filesystem::path& path) { return try_map(path).value(); }
@@ -4811,6 +4822,7 @@ struct detail::Table<SequenceProto> {
 #include <cstddef>
 #include <cstring>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #ifndef ONNXIO_TENSOR_NUMBER_HPP
@@ -5169,6 +5181,12 @@ template <Element T>
 std::vector<T> to_vector(const TensorProto& tensor) {
     return try_to_vector<T>(tensor).value();
 }
+
+// Views of a temporary's strings would dangle.
+template <std::same_as<std::string_view> T, class... Range>
+void try_to_vector(const TensorProto&&, Range...) = delete;
+template <std::same_as<std::string_view> T, class... Range>
+void to_vector(const TensorProto&&, Range...) = delete;
 
 }  // namespace onnxio
 #endif  // ONNXIO_TENSOR_ACCESS_HPP
@@ -5972,7 +5990,7 @@ struct Added {
     std::size_t index;
 };
 
-/// Appends `count` empty elements, and may set room aside for `spare` more.
+/// Appends `count` empty elements, and may set room aside for `spare` more: exactly, if `count` is zero.
 using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
 
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
@@ -5983,7 +6001,7 @@ Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t 
     if constexpr (OftenLong) {
         const bool is_long = spare != 0 || count * sizeof(T) >= huge_page;
         if (is_long && count + spare > list.capacity() - index) {
-            list.reserve(index + (std::max)(count + spare, index));
+            list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
             expect_writes(list.data(), list.capacity() * sizeof(T));
         }
     }
@@ -6114,8 +6132,8 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
 #endif  // ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
 
 
-// Reading the numbers of a list that stand in a row. They are counted before anything is
-// allocated, so that a list is allocated once and no length is trusted.
+// Reading the numbers of a list that stand in a row. They are counted before room is set aside,
+// so that a long list does not move as it grows, and no length is trusted.
 namespace onnxio::detail::wire {
 
 struct NumbersReader {

@@ -16,7 +16,15 @@ template <class T>
 concept Testable = requires(T value) { value ? 1 : 0; };
 template <class T>
 concept HasArrow = requires { std::declval<T>().operator->(); };
+template <class T>
+concept Adoptable = requires { Bytes::adopt(std::declval<T>()); };
+template <class T>
+concept Borrowable = requires { Bytes::borrow(std::declval<T>()); };
 
+static_assert(Adoptable<std::string> && Adoptable<std::array<float, 2>> && !Adoptable<std::string&>);
+static_assert(!Adoptable<std::span<float>> && !Adoptable<std::string_view>);
+static_assert(Borrowable<std::string&> && Borrowable<std::span<float>> && Borrowable<std::string_view>);
+static_assert(!Borrowable<std::string> && !Borrowable<std::array<float, 2>>);
 static_assert(sizeof(String) == sizeof(void*) && sizeof(Box<GraphProto>) == sizeof(void*));
 static_assert(!std::is_constructible_v<String, std::nullptr_t>);
 static_assert(!std::is_constructible_v<String, const char*, const char*>);

@@ -19,6 +19,13 @@ std::string cause_of(const Result<T>& result) {
 
 using Ints = std::vector<int>;
 
+template <class T, class Tensor>
+concept Readable = requires { to_vector<T>(std::declval<Tensor>()); } ||
+                   requires { try_to_vector<T>(std::declval<Tensor>(), 0U, 1U); };
+
+static_assert(Readable<std::string_view, TensorProto&> && Readable<std::string, TensorProto>);
+static_assert(!Readable<std::string_view, TensorProto>);
+
 }  // namespace
 
 TEST_CASE("every type has a name that finds it, and a size") {

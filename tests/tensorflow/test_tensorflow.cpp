@@ -10,6 +10,11 @@ using onnxio::detail::join;
 
 namespace {
 
+template <class T>
+concept Readable = requires(const NodeDef& node) { to_vector<T>(node); };
+
+static_assert(Readable<std::string> && !Readable<std::string_view>);
+
 TensorShapeProto shape_of(const std::vector<std::int64_t>& sizes) {
     TensorShapeProto shape;
     for (const std::int64_t size : sizes) {

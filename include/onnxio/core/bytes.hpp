@@ -17,8 +17,14 @@
 
 namespace onnxio {
 namespace detail {
+
 class DataOrigin;
-}
+
+/// A range that holds its values, as a vector or `std::array` does and a span does not.
+template <class Range>
+concept Owning = !std::is_trivially_destructible_v<Range> || requires { std::tuple_size<Range>::value; };
+
+}  // namespace detail
 
 /// A contiguous range of plain values, such as a vector, string, array or span.
 template <class Range>
@@ -33,6 +39,7 @@ class Bytes {
 public:
     Bytes() noexcept = default;
 
+    /// A string literal is an array, so its terminator counts.
     template <PlainRange Range>
     static Bytes copy(const Range& range) {
         return adopt(std::string(borrow(range).view()));
@@ -40,7 +47,7 @@ public:
 
     /// Takes over a container without copying its contents.
     template <PlainRange Container>
-        requires(!std::is_reference_v<Container> && !std::is_const_v<Container>)
+        requires(!std::is_reference_v<Container> && !std::is_const_v<Container> && detail::Owning<Container>)
     static Bytes adopt(Container&& container) {
         const auto owner = std::make_shared<const Container>(std::forward<Container>(container));
         return borrow(*owner, owner);
@@ -51,6 +58,10 @@ public:
     static Bytes borrow(const Range& range, const std::shared_ptr<const void>& owner = {}) noexcept {
         return {owner, std::data(range), std::size(range) * sizeof(*std::data(range))};
     }
+
+    /// A temporary container would die first; `adopt` it.
+    template <detail::Owning Container>
+    static void borrow(const Container&&, const std::shared_ptr<const void>& = {}) = delete;
 
     /// Maps a regular file. No program may overwrite or shorten it in place while a copy lives.
     static Bytes map(const std::filesystem::path& path) { return try_map(path).value(); }

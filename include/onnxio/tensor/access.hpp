@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstring>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "onnxio/core/result.hpp"
@@ -94,5 +95,11 @@ template <Element T>
 std::vector<T> to_vector(const TensorProto& tensor) {
     return try_to_vector<T>(tensor).value();
 }
+
+// Views of a temporary's strings would dangle.
+template <std::same_as<std::string_view> T, class... Range>
+void try_to_vector(const TensorProto&&, Range...) = delete;
+template <std::same_as<std::string_view> T, class... Range>
+void to_vector(const TensorProto&&, Range...) = delete;
 
 }  // namespace onnxio

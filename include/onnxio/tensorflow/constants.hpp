@@ -217,24 +217,32 @@ onnxio::TensorProto to_onnx(const T& constant, const Limits& limits = {}) {
 
 }  // namespace tf
 
-template <Element T, tf::Constant Source>
+namespace detail {
+
+/// A constant's strings may be unpacked only for the call, so views of them would dangle.
+template <class T>
+concept OwnedElement = Element<T> && !std::same_as<T, std::string_view>;
+
+}  // namespace detail
+
+template <detail::OwnedElement T, tf::Constant Source>
 Result<std::vector<T>> try_to_vector(const Source& constant) {
     const Result<TensorProto> tensor = tf::try_to_onnx(constant);
     return tensor ? try_to_vector<T>(*tensor) : tensor.error();
 }
 
-template <Element T, tf::Constant Source>
+template <detail::OwnedElement T, tf::Constant Source>
 Result<std::vector<T>> try_to_vector(const Source& constant, std::size_t first, std::size_t count) {
     const Result<TensorProto> tensor = tf::try_to_onnx(constant);
     return tensor ? try_to_vector<T>(*tensor, first, count) : tensor.error();
 }
 
-template <Element T, tf::Constant Source>
+template <detail::OwnedElement T, tf::Constant Source>
 std::vector<T> to_vector(const Source& constant) {
     return try_to_vector<T>(constant).value();
 }
 
-template <Element T, tf::Constant Source>
+template <detail::OwnedElement T, tf::Constant Source>
 std::vector<T> to_vector(const Source& constant, std::size_t first, std::size_t count) {
     return try_to_vector<T>(constant, first, count).value();
 }
