@@ -8,8 +8,9 @@
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-#include "onnxio/io/binary_functions.hpp"
+#include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/io/external_reference.hpp"
+#include "onnxio/io/load_and_save_binary.hpp"
 #include "onnxio/io/model_info.hpp"
 #include "onnxio/io/model_writer.hpp"
 #include "onnxio/schema.hpp"
@@ -19,13 +20,13 @@
 #include "onnxio/tensor/type_text.hpp"
 #include "onnxio/tensor/view.hpp"
 
-#if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)
+#if !ONNXIO_CODECS_COMPILED_ONCE || defined(ONNXIO_IMPLEMENTATION)
 #include "onnxio/io/detail/load.hpp"
 #include "onnxio/io/detail/save.hpp"
 #endif
 
-#ifdef ONNXIO_SEPARATE_COMPILATION
-#include "onnxio/io/instances.hpp"
+#if ONNXIO_CODECS_COMPILED_ONCE
+#include "onnxio/io/detail/compiled_messages.hpp"
 
 namespace onnxio::detail {
 ONNXIO_FOR_EACH_ROOT(ONNXIO_BINARY_INSTANCES)

@@ -9,22 +9,22 @@
 #endif
 
 #include "onnxio/graph/attribute.hpp"
-#include "onnxio/graph/builder.hpp"
-#include "onnxio/graph/check.hpp"
 #include "onnxio/graph/diff.hpp"
 #include "onnxio/graph/dimensions.hpp"
 #include "onnxio/graph/dot.hpp"
-#include "onnxio/graph/extract.hpp"
 #include "onnxio/graph/finding.hpp"
 #include "onnxio/graph/index.hpp"
-#include "onnxio/graph/inline_functions.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/make.hpp"
-#include "onnxio/graph/shapes/infer.hpp"
-#include "onnxio/graph/simplify/simplify.hpp"
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/graph/visit.hpp"
+#include "onnxio/passes/builder.hpp"
+#include "onnxio/passes/check.hpp"
+#include "onnxio/passes/extract.hpp"
+#include "onnxio/passes/inline_functions.hpp"
+#include "onnxio/passes/simplify.hpp"
 #include "onnxio/schema.hpp"
+#include "onnxio/shapes/infer.hpp"
 
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

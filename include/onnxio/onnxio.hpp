@@ -9,14 +9,14 @@
 #endif
 
 #include "onnxio/binary.hpp"
-#include "onnxio/codec/json/document.hpp"
-#include "onnxio/io/functions.hpp"
+#include "onnxio/codec/json_document.hpp"
+#include "onnxio/io/load_and_save.hpp"
 
-#if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)
+#if !ONNXIO_CODECS_COMPILED_ONCE || defined(ONNXIO_IMPLEMENTATION)
 #include "onnxio/io/definitions.hpp"
 #endif
 
-#ifdef ONNXIO_SEPARATE_COMPILATION
+#if ONNXIO_CODECS_COMPILED_ONCE
 namespace onnxio::detail {
 ONNXIO_FOR_EACH_ROOT(ONNXIO_TEXT_INSTANCES)
 ONNXIO_INSTANCE Result<ModelInfo> load_with<AllCodecs, ModelInfo>(const Source&, const LoadOptions&);

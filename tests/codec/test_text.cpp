@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/codec/text/base64.hpp"
-#include "onnxio/codec/text/source.hpp"
+#include "onnxio/codec/detail/text/base64.hpp"
+#include "onnxio/codec/detail/text/source.hpp"
 
 using namespace onnxio;
 using namespace onnxio::detail;

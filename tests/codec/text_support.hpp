@@ -10,8 +10,8 @@
 #include <variant>
 #include <vector>
 
-#include "onnxio/codec/options.hpp"
-#include "onnxio/codec/text/output.hpp"
+#include "onnxio/codec/detail/options.hpp"
+#include "onnxio/codec/detail/text/output.hpp"
 #include "onnxio/core/equality.hpp"
 
 namespace onnxio {

@@ -1,7 +1,7 @@
+#include "onnxio/core/detail/sink.hpp"
 #include "onnxio/core/limits.hpp"
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/sink.hpp"
 #include "support/support.hpp"
 
 using namespace onnxio;

@@ -5,7 +5,7 @@
 #include <random>
 #include <string>
 
-#include "onnxio/core/numbers.hpp"
+#include "onnxio/core/detail/numbers.hpp"
 
 using namespace onnxio::detail;
 

@@ -3,7 +3,7 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "onnxio/core/pool.hpp"
+#include "onnxio/core/detail/pool.hpp"
 #include "onnxio/schema.hpp"
 #include "support/support.hpp"
 

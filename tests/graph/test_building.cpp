@@ -1,10 +1,10 @@
 #include "graph/models.hpp"
-#include "onnxio/graph/builder.hpp"
-#include "onnxio/graph/check.hpp"
 #include "onnxio/graph/diff.hpp"
 #include "onnxio/graph/dot.hpp"
-#include "onnxio/graph/extract.hpp"
-#include "onnxio/graph/inline_functions.hpp"
+#include "onnxio/passes/builder.hpp"
+#include "onnxio/passes/check.hpp"
+#include "onnxio/passes/extract.hpp"
+#include "onnxio/passes/inline_functions.hpp"
 
 using namespace onnxio;
 using namespace models;

@@ -1,5 +1,5 @@
 #include "graph/models.hpp"
-#include "onnxio/graph/check.hpp"
+#include "onnxio/passes/check.hpp"
 
 using namespace onnxio;
 using namespace models;

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/onnxio.hpp"
 #include "support/support.hpp"
 

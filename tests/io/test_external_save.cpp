@@ -2,7 +2,7 @@
 #include <sstream>
 
 #include "io/models.hpp"
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "support/random_message.hpp"
 

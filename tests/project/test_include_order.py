@@ -5,9 +5,9 @@ import unittest
 from compiler import INCLUDE, reached
 
 ROOT = INCLUDE / "onnxio"
-LAYERS = ["core", "schema", "tensor", "codec", "io", "graph"]
-LEAVES = ["mobile", "tensorflow", "runtime"]  # these stand on all the layers, and never on each other
-SCHEMA_BLIND = ("codec/protobuf/", "codec/json/", "codec/textproto/")
+LAYERS = ["core", "schema", "tensor", "codec", "io", "graph", "ops", "eval", "shapes", "ir", "passes"]
+LEAVES = ["mobile", "tensorflow", "runtime", "compat"]  # they stand on the layers, never on each other
+SCHEMA_BLIND = ("codec/detail/protobuf/", "codec/detail/json/", "codec/detail/textproto/")
 
 
 def folders(headers):
@@ -34,8 +34,8 @@ class IncludeOrder(unittest.TestCase):
 
     def test_light_entry_headers_stay_light(self):
         self.assertEqual(folders(reached("schema.hpp")), {"core", "schema"})
-        text_codecs = ("codec/json/", "codec/textproto/", "codec/onnxtxt/")
-        headers = reached("binary.hpp") - {"codec/json/setting.hpp"}  # which only defines ONNXIO_HAS_JSON
+        text_codecs = ("codec/detail/json/", "codec/detail/textproto/", "codec/detail/onnxtxt/")
+        headers = reached("binary.hpp") - {"codec/detail/json/setting.hpp"}  # which only defines ONNXIO_HAS_JSON
         self.assertEqual([header for header in headers if header.startswith(text_codecs)], [])
 
     def test_every_header_is_reached_from_an_entry_header(self):

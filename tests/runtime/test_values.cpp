@@ -64,7 +64,7 @@ TEST_CASE("an aligned input is not copied") {
     const runtime::Value x = make_tensor("x", {100}, Floats(100));
     const auto handle = detail::ort::Feeder(nullptr).convert(x, floats).value();
     void* data = nullptr;
-    REQUIRE(detail::ort::check(detail::ort::api().GetTensorMutableData(handle.get(), &data)));
+    REQUIRE(detail::ort::result_of(detail::ort::api().GetTensorMutableData(handle.get(), &data)));
     CHECK(data == static_cast<const void*>(std::get<TensorProto>(x).raw_data.data()));
 }
 

@@ -1,4 +1,4 @@
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/schema.hpp"
 #include "support/support.hpp"
 

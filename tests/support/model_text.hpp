@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/codec/onnxtxt/reader.hpp"
+#include "onnxio/codec/detail/onnxtxt/reader.hpp"
 #include "onnxio/graph/visit.hpp"
 
 namespace support {

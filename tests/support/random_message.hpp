@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/core/fields.hpp"
+#include "onnxio/core/detail/fields.hpp"
 
 namespace support {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <string>
 
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 
 namespace support {
 

@@ -2,8 +2,8 @@
 #include <complex>
 #include <fstream>
 
-#include "onnxio/codec/protobuf/reader.hpp"
-#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/writer.hpp"
 #include "onnxio/tensor/access.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 

@@ -1,5 +1,5 @@
 // onnxio check: what is wrong with a model's structure.
-#include "onnxio/graph/check.hpp"
+#include "onnxio/passes/check.hpp"
 
 #include <vector>
 

@@ -4,7 +4,7 @@
 
 #include "format.hpp"
 #include "onnxio/binary.hpp"
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 
 namespace onnxio::cli {
 namespace {

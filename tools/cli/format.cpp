@@ -6,7 +6,7 @@
 #include <iterator>
 
 #include "console.hpp"
-#include "onnxio/core/text.hpp"
+#include "onnxio/core/detail/text.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {

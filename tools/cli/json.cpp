@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "console.hpp"
-#include "onnxio/core/numbers.hpp"
-#include "onnxio/core/text.hpp"
+#include "onnxio/core/detail/numbers.hpp"
+#include "onnxio/core/detail/text.hpp"
 
 namespace onnxio::cli {
 namespace {

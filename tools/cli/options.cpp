@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "onnxio/core/numbers.hpp"
+#include "onnxio/core/detail/numbers.hpp"
 
 namespace onnxio::cli {
 

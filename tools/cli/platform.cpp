@@ -16,7 +16,7 @@
 #include <unistd.h>
 #endif
 
-#include "onnxio/core/system/file.hpp"
+#include "onnxio/core/detail/system/file.hpp"
 
 namespace onnxio::cli {
 

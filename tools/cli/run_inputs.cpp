@@ -8,7 +8,7 @@
 #include "onnxio/graph/dimensions.hpp"
 #include "onnxio/npy.hpp"
 #include "onnxio/onnxio.hpp"
-#include "onnxio/runtime/inputs.hpp"
+#include "onnxio/runtime/detail/inputs.hpp"
 #include "options.hpp"
 #include "platform.hpp"
 

@@ -1,5 +1,5 @@
 // onnxio simplify: the same computation in fewer nodes.
-#include "onnxio/graph/simplify/simplify.hpp"
+#include "onnxio/passes/simplify.hpp"
 
 #include "command.hpp"
 #include "console.hpp"

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/io/endpoints.hpp"
+#include "onnxio/io/detail/endpoints.hpp"
 #include "onnxio/io/options.hpp"
 #include "onnxio/schema/model.hpp"
 

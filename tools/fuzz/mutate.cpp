@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fuzz.hpp"
-#include "onnxio/core/walk.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "support/random_message.hpp"
 
 namespace fuzz {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "fuzz.hpp"
-#include "onnxio/codec/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
 #include "onnxio/npy.hpp"
 #include "support/random_message.hpp"
 

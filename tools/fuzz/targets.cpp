@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "fuzz.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/core/equality.hpp"
-#include "onnxio/core/walk.hpp"
 #include "onnxio/io/external_reference.hpp"
 #include "onnxio/npy.hpp"
 #include "onnxio/tensor/access.hpp"

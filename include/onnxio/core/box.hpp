@@ -4,7 +4,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "onnxio/core/block.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/block.hpp"
 
 namespace onnxio {
 namespace detail {
@@ -72,7 +73,7 @@ private:
     }
 
     // Kept out of line, or a message's destructor would hold those of all that it can nest.
-    [[gnu::noinline]] static void destroy(T* message) noexcept {
+    ONNXIO_NOINLINE static void destroy(T* message) noexcept {
         message->~T();
         detail::release_piece(message);
     }

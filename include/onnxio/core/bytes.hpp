@@ -11,9 +11,9 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxio/core/detail/system/file.hpp"
 #include "onnxio/core/error.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/system/file.hpp"
 
 namespace onnxio {
 namespace detail {

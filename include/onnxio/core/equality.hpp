@@ -5,7 +5,7 @@
 #include <span>
 #include <utility>
 
-#include "onnxio/core/fields.hpp"
+#include "onnxio/core/detail/fields.hpp"
 
 namespace onnxio {
 namespace detail {

@@ -10,7 +10,8 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/core/text.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/text.hpp"
 
 namespace onnxio {
 
@@ -38,21 +39,21 @@ struct Location {
 class Error : public std::runtime_error {
 public:
     // Errors are made and passed on in many places, so none of that is inlined.
-    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause, const Location& location)
+    ONNXIO_COLD ONNXIO_NOINLINE Error(ErrorKind kind, std::string_view cause, const Location& location)
         : std::runtime_error(describe(cause, location)),
           details_(new Details{kind, std::string(cause), location}) {}
-    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause)
+    ONNXIO_COLD ONNXIO_NOINLINE Error(ErrorKind kind, std::string_view cause)
         : Error(kind, cause, Location()) {}
-    [[gnu::cold, gnu::noinline]] Error(const Error& other) noexcept = default;
-    [[gnu::cold, gnu::noinline]] Error& operator=(const Error& other) noexcept = default;
-    [[gnu::cold, gnu::noinline]] ~Error() override = default;
+    ONNXIO_COLD ONNXIO_NOINLINE Error(const Error& other) noexcept = default;
+    ONNXIO_COLD ONNXIO_NOINLINE Error& operator=(const Error& other) noexcept = default;
+    ONNXIO_COLD ONNXIO_NOINLINE ~Error() override = default;
 
     ErrorKind kind() const noexcept { return details_->kind; }
     const std::string& cause() const noexcept { return details_->cause; }
     const Location& location() const noexcept { return details_->location; }
 
     /// The same error, placed in `file` unless it names one already.
-    [[nodiscard, gnu::cold, gnu::noinline]] Error in_file(std::string_view file) const {
+    [[nodiscard]] ONNXIO_COLD ONNXIO_NOINLINE Error in_file(std::string_view file) const {
         Location placed = location();
         if (placed.file.empty()) {
             placed.file = file;
@@ -67,7 +68,7 @@ private:
         Location location;
     };
 
-    [[gnu::cold]] static std::string describe(std::string_view cause, const Location& at) {
+    ONNXIO_COLD static std::string describe(std::string_view cause, const Location& at) {
         std::string text;
         const auto add = [&text](bool applies, const auto&... parts) {
             if (applies) {
@@ -108,7 +109,7 @@ public:
 namespace detail {
 
 /// Throws `error` as the class of its kind. Without exceptions it does what an uncaught one would.
-[[noreturn, gnu::cold]] inline void raise(const Error& error) {
+[[noreturn]] ONNXIO_COLD inline void raise(const Error& error) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     switch (error.kind()) {
         case ErrorKind::decode:

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string>
 
-#include "onnxio/core/bits.hpp"
-#include "onnxio/core/text.hpp"
+#include "onnxio/core/detail/bits.hpp"
+#include "onnxio/core/detail/text.hpp"
 
 namespace onnxio {
 

@@ -13,8 +13,8 @@
 #include <format>
 #endif
 
-#include "onnxio/core/bits.hpp"
-#include "onnxio/core/block.hpp"
+#include "onnxio/core/detail/bits.hpp"
+#include "onnxio/core/detail/block.hpp"
 #include "onnxio/core/error.hpp"
 
 namespace onnxio {

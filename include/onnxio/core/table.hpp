@@ -32,7 +32,7 @@ enum class FieldType : std::uint8_t {
 enum FieldTrait : unsigned {
     packed = 1U << 0U,             ///< The list is written as one run.
     implicit_presence = 1U << 1U,  ///< proto3: zero or empty is the same as absent.
-    watched = 1U << 2U,            ///< The binary codec reports whether it met the field.
+    external_marker = 1U << 2U,    ///< The binary codec reports whether it met the field.
     often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages and threads.
 };
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "onnxio/core/result.hpp"
-#include "onnxio/graph/text.hpp"
+#include "onnxio/graph/detail/text.hpp"
 #include "onnxio/schema/graph.hpp"
 
 // Attributes to and from plain C++ values.

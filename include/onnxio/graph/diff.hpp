@@ -11,10 +11,10 @@
 #include <vector>
 
 #include "onnxio/core/log.hpp"
-#include "onnxio/graph/diff/ignore.hpp"
-#include "onnxio/graph/diff/match.hpp"
-#include "onnxio/graph/diff/splice.hpp"
-#include "onnxio/graph/diff/values.hpp"
+#include "onnxio/graph/detail/diff/ignore.hpp"
+#include "onnxio/graph/detail/diff/match.hpp"
+#include "onnxio/graph/detail/diff/splice.hpp"
+#include "onnxio/graph/detail/diff/values.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
 namespace onnxio {

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/walk.hpp"
 #include "onnxio/schema/model.hpp"
 
 // Giving numbers to dynamic dimensions.

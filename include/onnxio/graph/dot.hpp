@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/graph/lookup.hpp"
-#include "onnxio/graph/name_table.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
 namespace onnxio {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/core/text.hpp"
+#include "onnxio/core/detail/text.hpp"
 
 namespace onnxio {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "onnxio/graph/attribute.hpp"
-#include "onnxio/graph/name_table.hpp"
+#include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/schema/model.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 #include "onnxio/tensor/sparse.hpp"

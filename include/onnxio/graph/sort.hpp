@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "onnxio/core/result.hpp"
-#include "onnxio/graph/name_table.hpp"
-#include "onnxio/graph/text.hpp"
+#include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/text.hpp"
 #include "onnxio/graph/visit.hpp"
 
 namespace onnxio {

@@ -7,8 +7,8 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/core/walk.hpp"
-#include "onnxio/graph/name_table.hpp"
+#include "onnxio/core/detail/walk.hpp"
+#include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/schema/model.hpp"
 
 // The visitors take any message, const or not, and reach subgraphs, functions and training graphs.

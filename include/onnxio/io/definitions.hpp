@@ -6,4 +6,4 @@
 #include "onnxio/io/detail/all_codecs.hpp"
 #include "onnxio/io/detail/load.hpp"
 #include "onnxio/io/detail/save.hpp"
-#include "onnxio/io/functions.hpp"
+#include "onnxio/io/load_and_save.hpp"

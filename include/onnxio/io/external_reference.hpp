@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/result.hpp"
 #include "onnxio/schema/tensor.hpp"
 #include "onnxio/tensor/payload.hpp"
@@ -26,7 +27,7 @@ inline bool is_external(const TensorProto& tensor) noexcept {
 namespace detail {
 
 /// The last value that `external_data` has for a key, or an absent one.
-[[gnu::noinline]] inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
+ONNXIO_NOINLINE inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
     String value;
     for (const StringStringEntryProto& entry : tensor.external_data) {
         if (entry.key == key) {
@@ -62,7 +63,7 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
 }
 
 /// Whether a tensor's values are in a data file alone. Some tools empty `raw_data` and leave it present.
-[[gnu::noinline]] inline bool is_deferred(const TensorProto& tensor) {
+ONNXIO_NOINLINE inline bool is_deferred(const TensorProto& tensor) {
     if (!is_external(tensor) || !tensor.raw_data.empty()) {
         return false;
     }
@@ -71,16 +72,16 @@ inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
 }
 
 /// Such as "tensor 'w': data file 'w.bin' is missing".
-[[gnu::cold, gnu::noinline]] inline Error data_error(const TensorProto& tensor, std::string_view location,
-                                                     std::string_view cause,
-                                                     ErrorKind kind = ErrorKind::invalid_model) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error data_error(const TensorProto& tensor, std::string_view location,
+                                                    std::string_view cause,
+                                                    ErrorKind kind = ErrorKind::invalid_model) {
     return tensor_error(tensor.name, concat("data file ", quote(location), ": ", cause), kind);
 }
 
 }  // namespace detail
 
 /// Reads a tensor's `external_data`, where the last of each key counts and unknown keys do not.
-[[gnu::cold]] inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
+ONNXIO_COLD inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
     const String location = detail::external_value(tensor, "location");
     if (location.empty()) {
         return detail::tensor_error(tensor.name, "its external_data has no location");

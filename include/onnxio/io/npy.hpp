@@ -5,8 +5,8 @@
 #include <string_view>
 #include <utility>
 
-#include "onnxio/codec/npy/reader.hpp"
-#include "onnxio/codec/npy/writer.hpp"
+#include "onnxio/codec/detail/npy/reader.hpp"
+#include "onnxio/codec/detail/npy/writer.hpp"
 #include "onnxio/io/detail/load.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 

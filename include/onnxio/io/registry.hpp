@@ -8,9 +8,10 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/codec/json/setting.hpp"
+#include "onnxio/codec/detail/json/setting.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/system/file.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/system/file.hpp"
 #include "onnxio/core/table.hpp"
 
 namespace onnxio {
@@ -83,7 +84,7 @@ struct Format {
 /// The known formats. A new registry has the four built-in ones.
 class Registry {
 public:
-    [[gnu::cold]] Registry() {
+    ONNXIO_COLD Registry() {
         for (const detail::BuiltInFormat& built_in : detail::built_in_formats) {
             Format& format = formats_.emplace_back(Format{.name = std::string(built_in.name)});
             for (std::string_view rest = built_in.extensions; !rest.empty();
@@ -121,7 +122,7 @@ public:
     Format get(std::string_view name) const { return try_get(name).value(); }
 
     /// The format with the longest extension that the file's name ends in, or else protobuf.
-    [[gnu::cold]] const Format& for_path(const std::filesystem::path& path) const {
+    ONNXIO_COLD const Format& for_path(const std::filesystem::path& path) const {
         const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
         const Format* found = find("protobuf");
         std::size_t longest = 0;
@@ -148,7 +149,7 @@ inline const Registry& default_registry() {
 namespace detail {
 
 /// `registry` is null for the default one.
-[[gnu::cold]] inline Error unknown_format(std::string_view name, const Registry* registry) {
+ONNXIO_COLD inline Error unknown_format(std::string_view name, const Registry* registry) {
     std::string known;
     if (registry != nullptr) {
         for (const Format& format : registry->formats()) {

@@ -5,11 +5,11 @@
 
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/graph/inline_functions.hpp"
-#include "onnxio/graph/shapes/infer.hpp"
-#include "onnxio/graph/simplify/simplify.hpp"
 #include "onnxio/graph/sort.hpp"
-#include "onnxio/mobile/assess.hpp"
+#include "onnxio/mobile/detail/assess.hpp"
+#include "onnxio/passes/inline_functions.hpp"
+#include "onnxio/passes/simplify.hpp"
+#include "onnxio/shapes/infer.hpp"
 
 namespace onnxio::mobile {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "onnxio/core/log.hpp"
+#include "onnxio/graph/detail/text.hpp"
 #include "onnxio/graph/dimensions.hpp"
-#include "onnxio/graph/text.hpp"
 #include "onnxio/graph/visit.hpp"
 #include "onnxio/mobile/report.hpp"
 #include "onnxio/tensor/type_text.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "onnxio/core/result.hpp"
-#include "onnxio/graph/text.hpp"
+#include "onnxio/graph/detail/text.hpp"
 
 namespace onnxio::detail::partitioning {
 

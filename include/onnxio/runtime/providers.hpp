@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/runtime/api.hpp"
+#include "onnxio/runtime/detail/api.hpp"
 
 namespace onnxio::runtime {
 
@@ -144,12 +144,12 @@ inline Result<void> attach_tensorrt(OrtSessionOptions* session, const OptionList
 inline Result<void> attach_cpu(OrtEnv* env, OrtSessionOptions* session, const OptionLists& lists) {
     const OrtEpDevice* const* devices = nullptr;
     std::size_t count = 0;
-    if (Result<void> listed = check(api().GetEpDevices(env, &devices, &count)); !listed) {
+    if (Result<void> listed = result_of(api().GetEpDevices(env, &devices, &count)); !listed) {
         return listed;
     }
     for (std::size_t i = 0; i < count; ++i) {
         if (std::string_view(api().EpDevice_EpName(devices[i])) == cpu_provider) {
-            return check(api().SessionOptionsAppendExecutionProvider_V2(
+            return result_of(api().SessionOptionsAppendExecutionProvider_V2(
                 session, env, devices + i, 1, lists.keys.data(), lists.values.data(), lists.size));
         }
     }
@@ -167,7 +167,7 @@ inline Result<void> attach(OrtEnv* env, OrtSessionOptions* session, const runtim
     if (provider.name == "TensorrtExecutionProvider") {
         return attach_tensorrt(session, lists);
     }
-    return check(api().SessionOptionsAppendExecutionProvider(
+    return result_of(api().SessionOptionsAppendExecutionProvider(
         session, provider.name.c_str(), lists.keys.data(), lists.values.data(), lists.size));
 }
 

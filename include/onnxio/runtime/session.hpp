@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "onnxio/onnxio.hpp"
-#include "onnxio/runtime/engine.hpp"
+#include "onnxio/runtime/detail/engine.hpp"
 
 namespace onnxio::detail::ort {
 

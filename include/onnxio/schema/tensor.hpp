@@ -126,19 +126,19 @@ struct detail::Table<TensorProto> {
     static constexpr bool is_replaceable = true;     // by a reference to a data file, while it is saved
     static constexpr auto rows = make_rows(          //
         row(1, "dims", &M::dims, FieldType::int64),  //
-        row(2, "data_type", &M::data_type, FieldType::int32),                          //
-        row(3, "segment", &M::segment, FieldType::message),                            //
-        row(4, "float_data", &M::float_data, FieldType::float32, packed),              //
-        row(5, "int32_data", &M::int32_data, FieldType::int32, packed),                //
-        row(6, "string_data", &M::string_data, FieldType::bytes),                      //
-        row(7, "int64_data", &M::int64_data, FieldType::int64, packed),                //
-        row(8, "name", &M::name, FieldType::string),                                   //
-        row(9, "raw_data", &M::raw_data, FieldType::bytes),                            //
-        row(10, "double_data", &M::double_data, FieldType::float64, packed),           //
-        row(11, "uint64_data", &M::uint64_data, FieldType::uint64, packed),            //
-        row(12, "doc_string", &M::doc_string, FieldType::string),                      //
-        row(13, "external_data", &M::external_data, FieldType::message),               //
-        row(14, "data_location", &M::data_location, FieldType::enumeration, watched),  //
+        row(2, "data_type", &M::data_type, FieldType::int32),                                  //
+        row(3, "segment", &M::segment, FieldType::message),                                    //
+        row(4, "float_data", &M::float_data, FieldType::float32, packed),                      //
+        row(5, "int32_data", &M::int32_data, FieldType::int32, packed),                        //
+        row(6, "string_data", &M::string_data, FieldType::bytes),                              //
+        row(7, "int64_data", &M::int64_data, FieldType::int64, packed),                        //
+        row(8, "name", &M::name, FieldType::string),                                           //
+        row(9, "raw_data", &M::raw_data, FieldType::bytes),                                    //
+        row(10, "double_data", &M::double_data, FieldType::float64, packed),                   //
+        row(11, "uint64_data", &M::uint64_data, FieldType::uint64, packed),                    //
+        row(12, "doc_string", &M::doc_string, FieldType::string),                              //
+        row(13, "external_data", &M::external_data, FieldType::message),                       //
+        row(14, "data_location", &M::data_location, FieldType::enumeration, external_marker),  //
         row(16, "metadata_props", &M::metadata_props, FieldType::message));
 };
 

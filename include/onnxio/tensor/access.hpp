@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "onnxio/core/result.hpp"
-#include "onnxio/tensor/number.hpp"
+#include "onnxio/tensor/detail/number.hpp"
 #include "onnxio/tensor/payload.hpp"
 #include "onnxio/tensor/view.hpp"
 

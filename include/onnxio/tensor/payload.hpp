@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/result.hpp"
 #include "onnxio/tensor/element_type.hpp"
 
@@ -19,14 +20,14 @@ namespace detail {
 /// More elements than any machine holds, yet few enough that their size in bits cannot overflow.
 inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
 
-[[gnu::cold]] inline std::string dims_text(std::span<const std::int64_t> dims) {
+ONNXIO_COLD inline std::string dims_text(std::span<const std::int64_t> dims) {
     constexpr std::size_t most = 32;
     return concat('[', join(dims.first((std::min)(dims.size(), most)), ","),
                   dims.size() > most ? ",...]" : "]");
 }
 
-[[gnu::cold]] inline Error tensor_error(std::string_view name, std::string_view cause,
-                                        ErrorKind kind = ErrorKind::invalid_model) {
+ONNXIO_COLD inline Error tensor_error(std::string_view name, std::string_view cause,
+                                      ErrorKind kind = ErrorKind::invalid_model) {
     return {kind,
             name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "onnxio/core/bits.hpp"
+#include "onnxio/core/detail/bits.hpp"
 
 // Floats of 16 bits and fewer, all through one description of their layout.
 namespace onnxio {

@@ -7,7 +7,7 @@
 #include <iterator>
 
 #include "onnxio/core/result.hpp"
-#include "onnxio/tensor/number.hpp"
+#include "onnxio/tensor/detail/number.hpp"
 #include "onnxio/tensor/payload.hpp"
 
 namespace onnxio {

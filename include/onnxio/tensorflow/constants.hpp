@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/codec/protobuf/wire.hpp"
+#include "onnxio/codec/detail/protobuf/wire.hpp"
 #include "onnxio/core/limits.hpp"
 #include "onnxio/tensor/access.hpp"
 #include "onnxio/tensorflow/frozen_graph.hpp"

@@ -4,10 +4,10 @@
 #include <string_view>
 #include <utility>
 
-#include "onnxio/codec/json/document.hpp"
+#include "onnxio/codec/json_document.hpp"
 #include "onnxio/io/definitions.hpp"
+#include "onnxio/tensorflow/detail/wrong_file.hpp"
 #include "onnxio/tensorflow/frozen_graph.hpp"
-#include "onnxio/tensorflow/wrong_file.hpp"
 
 // Loading a frozen graph. To save one, pass its `graph()` to `save` or `serialize`.
 namespace onnxio::tf {

@@ -11,10 +11,10 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/numbers.hpp"
 #include "onnxio/core/log.hpp"
-#include "onnxio/core/numbers.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/tensorflow/operators.hpp"
+#include "onnxio/tensorflow/detail/operators.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
 
 namespace onnxio {

@@ -9,7 +9,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/codec/detail/protobuf/writer.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
 

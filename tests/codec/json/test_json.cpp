@@ -1,9 +1,9 @@
 #include <random>
 
 #include "codec/text_support.hpp"
-#include "onnxio/codec/json/document.hpp"
-#include "onnxio/codec/json/reader.hpp"
-#include "onnxio/codec/json/writer.hpp"
+#include "onnxio/codec/detail/json/reader.hpp"
+#include "onnxio/codec/detail/json/writer.hpp"
+#include "onnxio/codec/json_document.hpp"
 
 using namespace onnxio;
 using namespace onnxio::detail;

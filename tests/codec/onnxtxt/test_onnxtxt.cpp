@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/codec/onnxtxt/reader.hpp"
-#include "onnxio/codec/onnxtxt/writer.hpp"
-#include "onnxio/core/walk.hpp"
+#include "onnxio/codec/detail/onnxtxt/reader.hpp"
+#include "onnxio/codec/detail/onnxtxt/writer.hpp"
+#include "onnxio/core/detail/walk.hpp"
 #include "onnxio/schema.hpp"
 #include "support/random_message.hpp"
 #include "support/support.hpp"

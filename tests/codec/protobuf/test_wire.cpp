@@ -3,8 +3,8 @@
 #include <map>
 #include <new>
 
-#include "onnxio/codec/protobuf/reader.hpp"
-#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/writer.hpp"
 #include "onnxio/schema.hpp"
 #include "support/random_message.hpp"
 #include "support/support.hpp"

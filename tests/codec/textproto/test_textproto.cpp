@@ -1,8 +1,8 @@
 #include <random>
 
 #include "codec/text_support.hpp"
-#include "onnxio/codec/textproto/reader.hpp"
-#include "onnxio/codec/textproto/writer.hpp"
+#include "onnxio/codec/detail/textproto/reader.hpp"
+#include "onnxio/codec/detail/textproto/writer.hpp"
 
 using namespace onnxio;
 using namespace onnxio::detail;

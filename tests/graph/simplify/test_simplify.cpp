@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
-#include "onnxio/graph/check.hpp"
 #include "onnxio/graph/dimensions.hpp"
-#include "onnxio/graph/simplify/simplify.hpp"
+#include "onnxio/passes/check.hpp"
+#include "onnxio/passes/simplify.hpp"
 #include "onnxio/tensor/access.hpp"
 #include "support/model_text.hpp"
 #include "support/support.hpp"

@@ -4,16 +4,16 @@
 #include <string>
 #include <string_view>
 
-#include "onnxio/codec/json/reader.hpp"
-#include "onnxio/codec/json/setting.hpp"
-#include "onnxio/codec/json/writer.hpp"
-#include "onnxio/codec/onnxtxt/reader.hpp"
-#include "onnxio/codec/onnxtxt/writer.hpp"
-#include "onnxio/codec/protobuf/reader.hpp"
-#include "onnxio/codec/protobuf/writer.hpp"
-#include "onnxio/codec/text/source.hpp"
-#include "onnxio/codec/textproto/reader.hpp"
-#include "onnxio/codec/textproto/writer.hpp"
+#include "onnxio/codec/detail/json/reader.hpp"
+#include "onnxio/codec/detail/json/setting.hpp"
+#include "onnxio/codec/detail/json/writer.hpp"
+#include "onnxio/codec/detail/onnxtxt/reader.hpp"
+#include "onnxio/codec/detail/onnxtxt/writer.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/writer.hpp"
+#include "onnxio/codec/detail/text/source.hpp"
+#include "onnxio/codec/detail/textproto/reader.hpp"
+#include "onnxio/codec/detail/textproto/writer.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/model_info.hpp"
 

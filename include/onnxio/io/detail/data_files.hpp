@@ -13,7 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/core/sink.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/sink.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 #include "onnxio/io/options.hpp"
@@ -21,7 +22,7 @@
 namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
-[[gnu::cold]] inline std::string safe_name(std::string_view name) {
+ONNXIO_COLD inline std::string safe_name(std::string_view name) {
     constexpr std::size_t longest = 80;
     std::string safe(name.substr(name.size() - (std::min)(name.size(), longest)));
     for (char& letter : safe) {
@@ -32,11 +33,11 @@ namespace onnxio::detail {
 }
 
 struct DataFile {
-    [[gnu::cold]] DataFile(const std::filesystem::path& folder, std::string name)
+    ONNXIO_COLD DataFile(const std::filesystem::path& folder, std::string name)
         : location(std::move(name)), staged(folder / native::from_utf8(location)) {}
 
     /// The location of the staged file.
-    [[gnu::cold]] std::string temporary_location() const {
+    ONNXIO_COLD std::string temporary_location() const {
         return concat(std::string_view(location).substr(0, location.rfind('/') + 1),
                       native::to_utf8(staged.temporary().filename()));
     }
@@ -49,7 +50,7 @@ struct DataFile {
 /// Lays tensors out in the staged data files of one model. One file is open at a time.
 class DataFiles {
 public:
-    [[gnu::cold]] DataFiles(const std::filesystem::path& model, const SaveOptions& options)
+    ONNXIO_COLD DataFiles(const std::filesystem::path& model, const SaveOptions& options)
         : model_(model),
           options_(options),
           stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data")
@@ -62,7 +63,7 @@ public:
     const std::vector<std::unique_ptr<DataFile>>& files() const noexcept { return files_; }
 
     /// The file at a location, or null. Letter case does not count, as on macOS and Windows.
-    [[gnu::cold]] const DataFile* find(std::string_view location) const {
+    ONNXIO_COLD const DataFile* find(std::string_view location) const {
         const auto found = by_location_.find(to_lower(location));
         return found != by_location_.end() ? found->second : nullptr;
     }
@@ -72,7 +73,7 @@ public:
 
     void expect(std::uint64_t bytes) noexcept { meter_.total = bytes == 0 ? 0 : meter_.done + bytes; }
 
-    [[gnu::cold]] Result<ExternalReference> append(std::string_view name, std::string_view bytes) {
+    ONNXIO_COLD Result<ExternalReference> append(std::string_view name, std::string_view bytes) {
         const std::uint64_t alignment = (std::max)(options_.alignment, std::uint64_t{1});
         const std::uint64_t end = files_.empty() ? 0 : files_.back()->size;
         std::uint64_t padding = (alignment - end % alignment) % alignment;
@@ -97,7 +98,7 @@ public:
     }
 
     /// Completes the open file, if there is one.
-    [[gnu::cold]] Result<void> finish() {
+    ONNXIO_COLD Result<void> finish() {
         Result<void> flushed = sink_.finish();
         return flushed && !files_.empty() ? files_.back()->staged.finish(options_.sync) : flushed;
     }
@@ -111,7 +112,7 @@ private:
         }
     }
 
-    [[gnu::cold]] std::string next_location(std::string_view tensor_name) const {
+    ONNXIO_COLD std::string next_location(std::string_view tensor_name) const {
         if (!options_.file_per_tensor) {
             return files_.empty() ? stem_ : concat(stem_, '.', files_.size());
         }
@@ -120,7 +121,7 @@ private:
     }
 
     /// Makes sure that the data files will have a folder, and one that loading accepts.
-    [[gnu::cold]] Result<void> prepare_folder() const {
+    ONNXIO_COLD Result<void> prepare_folder() const {
         constexpr std::uint64_t largest_alignment = std::uint64_t{1} << 30U;
         if (options_.alignment > largest_alignment) {
             return Error(ErrorKind::invalid_argument, "the alignment is more than 1 GiB");
@@ -151,7 +152,7 @@ private:
         return {};
     }
 
-    [[gnu::cold]] Result<void> start_file(std::string_view tensor_name) {
+    ONNXIO_COLD Result<void> start_file(std::string_view tensor_name) {
         if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
             return ready;
         }

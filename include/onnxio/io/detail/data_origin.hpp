@@ -11,6 +11,7 @@
 #include <system_error>
 #include <utility>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/reading.hpp"
 #include "onnxio/io/external_reference.hpp"
 #include "onnxio/io/options.hpp"
@@ -43,7 +44,7 @@ inline bool is_within(const std::filesystem::path& path, const std::filesystem::
 class DataOrigin {
 public:
     /// `model` is the model's file, or empty.
-    [[gnu::cold]] DataOrigin(const std::filesystem::path& model, const LoadOptions& options)
+    ONNXIO_COLD DataOrigin(const std::filesystem::path& model, const LoadOptions& options)
         : provider_(options.data_provider),
           allow_outside_(options.allow_outside_folder),
           map_files_(options.map_files) {
@@ -84,7 +85,7 @@ public:
     }
 
     /// The values of an external tensor.
-    [[gnu::cold]] Result<Bytes> load(const TensorProto& tensor) {
+    ONNXIO_COLD Result<Bytes> load(const TensorProto& tensor) {
         const Result<ExternalReference> reference = try_external_reference(tensor);
         if (!reference) {
             return reference.error();
@@ -112,8 +113,8 @@ public:
         return file->slice(static_cast<std::size_t>(offset), static_cast<std::size_t>(length));
     }
 
-    [[gnu::cold]] static Result<void> check_size(const TensorProto& tensor, std::string_view location,
-                                                 std::uint64_t size) {
+    ONNXIO_COLD static Result<void> check_size(const TensorProto& tensor, std::string_view location,
+                                               std::uint64_t size) {
         const std::uint64_t expected = expected_size(tensor).value_or(size);
         const std::string type = concat(type_name(tensor.data_type), dims_text(tensor.dims));
         if (expected == max_of<std::uint64_t>) {
@@ -127,16 +128,16 @@ public:
     }
 
 private:
-    [[gnu::cold, gnu::noinline]] static Error outside() {
+    ONNXIO_COLD ONNXIO_NOINLINE static Error outside() {
         return {ErrorKind::invalid_model,
                 "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
     }
 
-    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) {
+    ONNXIO_COLD ONNXIO_NOINLINE Bytes& remembered(const std::string& key) {
         return files_.insert({key, Bytes()}).first->second;
     }
 
-    [[gnu::cold]] Result<Bytes> open(const std::string& location) {
+    ONNXIO_COLD Result<Bytes> open(const std::string& location) {
         const std::lock_guard<std::mutex> lock(mutex_);
         if (const auto known = files_.find(location); known != files_.end()) {
             return known->second;
@@ -158,7 +159,7 @@ private:
         return file;
     }
 
-    [[gnu::cold]] Result<Bytes> open_in_folder(const std::filesystem::path& relative) {
+    ONNXIO_COLD Result<Bytes> open_in_folder(const std::filesystem::path& relative) {
         std::error_code error;
         const std::filesystem::path path = native::real_path(folder_ / relative, error);
         if (error) {
@@ -192,7 +193,7 @@ private:
 };
 
 /// The values of an external tensor: those that it has, or those at its origin.
-[[gnu::cold]] inline Result<Bytes> external_bytes(const TensorProto& tensor) {
+ONNXIO_COLD inline Result<Bytes> external_bytes(const TensorProto& tensor) {
     if (!is_deferred(tensor)) {
         return tensor.raw_data;
     }

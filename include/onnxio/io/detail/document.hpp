@@ -5,8 +5,9 @@
 #include <string_view>
 #include <utility>
 
-#include "onnxio/codec/protobuf/reader.hpp"
-#include "onnxio/codec/protobuf/writer.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/writer.hpp"
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/io/options.hpp"
@@ -29,9 +30,9 @@ public:
     virtual TensorSlots tensors() const = 0;
 
     /// From now on, stands for the caller's message with these replacements, which must stay alive.
-    [[gnu::cold]] void replace(const TensorSlots& slots) {
+    ONNXIO_COLD void replace(const TensorSlots& slot_list) {
         stand_ins_.clear();
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             if (slot.replacement.has_value()) {
                 stand_ins_.insert({slot.tensor, &*slot.replacement});
             }
@@ -40,10 +41,10 @@ public:
     }
 
     virtual std::uint64_t protobuf_size() const = 0;
-    /// With `met_watched`, it gives up on a message that may have external tensors, and says so there.
-    virtual std::string protobuf(bool* met_watched) const = 0;
+    /// With `may_be_external`, it gives up on a message that may have external tensors, and says so there.
+    virtual std::string protobuf(bool* may_be_external) const = 0;
 
-    [[gnu::cold]] Result<void> write(Sink::Drain drain) const {
+    ONNXIO_COLD Result<void> write(Sink::Drain drain) const {
         Sink sink(std::move(drain));
         if (chosen_.encoding != Encoding::custom) {
             encode(sink);
@@ -75,10 +76,10 @@ public:
 
     TensorSlots tensors() const override { return tensor_slots(message_); }
     std::uint64_t protobuf_size() const override { return detail::protobuf_size(message_, options_); }
-    std::string protobuf(bool* met_watched) const override {
-        return protobuf_string(
-            message_,
-            {.threads = options_.threads, .met_watched = met_watched, .stand_ins = options_.stand_ins});
+    std::string protobuf(bool* may_be_external) const override {
+        return protobuf_string(message_, {.threads = options_.threads,
+                                          .may_be_external = may_be_external,
+                                          .stand_ins = options_.stand_ins});
     }
 
 private:

@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/registry.hpp"
 
 namespace onnxio::detail {
@@ -13,7 +14,7 @@ struct ChosenFormat {
     const Format* custom = nullptr;  ///< Where the encoding is `custom`.
 };
 
-[[gnu::cold, gnu::noinline]] inline Error format_error(std::string_view name, std::string_view cause) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error format_error(std::string_view name, std::string_view cause) {
     return {ErrorKind::unsupported, concat("the format ", name, ' ', cause)};
 }
 
@@ -43,8 +44,8 @@ inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const 
     return name.empty() ? std::optional(ChosenFormat{Encoding::protobuf, "protobuf"}) : std::nullopt;
 }
 
-[[gnu::cold]] inline std::optional<ChosenFormat> choose_from(const Registry& registry, std::string_view name,
-                                                             const native::Char* path) {
+ONNXIO_COLD inline std::optional<ChosenFormat> choose_from(const Registry& registry, std::string_view name,
+                                                           const native::Char* path) {
     const Format* format = name.empty() && path != nullptr ? &registry.for_path(path)
                                                            : registry.find(name.empty() ? "protobuf" : name);
     if (format == nullptr) {
@@ -56,9 +57,9 @@ inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const 
 }
 
 /// A stated name wins, then the extension of `path`, which may be null, then protobuf.
-[[gnu::noinline]] inline Result<ChosenFormat> choose_format(std::string_view name,
-                                                            const std::optional<Registry>& registry,
-                                                            const native::Char* path, bool has_text_codecs) {
+ONNXIO_NOINLINE inline Result<ChosenFormat> choose_format(std::string_view name,
+                                                          const std::optional<Registry>& registry,
+                                                          const native::Char* path, bool has_text_codecs) {
     const std::optional<ChosenFormat> chosen =
         registry ? choose_from(*registry, name, path) : choose_built_in(name, path);
     if (!chosen) {

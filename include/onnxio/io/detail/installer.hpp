@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_files.hpp"
 #include "onnxio/io/detail/reading.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
@@ -18,7 +19,7 @@ public:
         : model_(model), data_(data), sync_(sync) {}
 
     /// For where no old model can refer to the new data.
-    [[gnu::cold]] Result<void> install() const {
+    ONNXIO_COLD Result<void> install() const {
         std::vector<StagedFile*> data;
         for (const auto& file : data_.files()) {
             data.push_back(&file->staged);
@@ -29,7 +30,7 @@ public:
     /// Replacing the data and then the model would leave the old graph with new weights in between. So a
     /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
     /// cover, twins of those files take the final names, and the final model follows.
-    [[gnu::cold]] Result<void> install_over(StagedFile& bridge) const {
+    ONNXIO_COLD Result<void> install_over(StagedFile& bridge) const {
         std::vector<std::unique_ptr<StagedFile>> twins;
         std::vector<StagedFile*> data;
         for (const auto& file : data_.files()) {
@@ -62,7 +63,7 @@ public:
 
 private:
     /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
-    [[gnu::cold]] Result<void> sync_names() const {
+    ONNXIO_COLD Result<void> sync_names() const {
         const std::filesystem::path home = folder_of(model_.target());
         const std::filesystem::path data =
             data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
@@ -72,7 +73,7 @@ private:
         return file_error("cannot sync its folder", model_.target());
     }
 
-    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data) const {
+    ONNXIO_COLD Result<void> install_in_order(const std::vector<StagedFile*>& data) const {
         for (StagedFile* file : data) {
             if (Result<void> installed = file->install(); !installed) {
                 return installed;
@@ -86,7 +87,7 @@ private:
     }
 
     /// Gives a staged file a second name, or where the file system has no hard links, a copy.
-    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
+    ONNXIO_COLD Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
         if (twin.link_to(file)) {
             return {};
         }

@@ -8,13 +8,14 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/codec/protobuf/reader.hpp"
+#include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
+#include "onnxio/io/detail/declarations.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/detail/reading.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/io/detail/wrong_file.hpp"
-#include "onnxio/io/operations.hpp"
 
 namespace onnxio::detail {
 
@@ -29,14 +30,14 @@ inline bool names_data_origin(const LoadOptions& options) noexcept {
 
 /// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
 /// or a buffer stay as they are, unless the options say where their data is.
-[[gnu::cold]] inline Result<void> attach_data(const TensorSlots& slots, const Source& source,
-                                              const LoadOptions& options) {
+ONNXIO_COLD inline Result<void> attach_data(const TensorSlots& slot_list, const Source& source,
+                                            const LoadOptions& options) {
     const bool is_file = source.path() != nullptr && !native::is_device(*source.path());
     if (!is_file && !names_data_origin(options)) {
         return {};
     }
     std::shared_ptr<DataOrigin> origin;
-    for (const TensorSlot& slot : slots) {
+    for (const TensorSlot& slot : slot_list) {
         if (!is_external(*slot.tensor)) {
             continue;
         }
@@ -58,19 +59,19 @@ inline bool names_data_origin(const LoadOptions& options) noexcept {
 }
 
 /// Loads all the tensors that are deferred, or on failure none.
-[[gnu::cold]] inline Result<void> load_tensors(TensorSlots slots, const LoadOptions& options) {
-    std::erase_if(slots, [](const TensorSlot& slot) { return !is_deferred(*slot.tensor); });
+ONNXIO_COLD inline Result<void> load_tensors(TensorSlots slot_list, const LoadOptions& options) {
+    std::erase_if(slot_list, [](const TensorSlot& slot) { return !is_deferred(*slot.tensor); });
     const auto origin = names_data_origin(options) ? std::make_unique<DataOrigin>("", options) : nullptr;
     std::vector<Bytes> loaded;
-    for (const TensorSlot& slot : slots) {
+    for (const TensorSlot& slot : slot_list) {
         const Result<Bytes> bytes = origin ? origin->load(*slot.tensor) : external_bytes(*slot.tensor);
         if (!bytes) {
             return bytes.error();
         }
         loaded.push_back(*bytes);
     }
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        editable(slots[i]).raw_data = loaded[i];
+    for (std::size_t i = 0; i < slot_list.size(); ++i) {
+        editable(slot_list[i]).raw_data = loaded[i];
     }
     return {};
 }
@@ -87,7 +88,7 @@ struct Contents {
     bool may_share;  ///< False where the bytes last only for the call.
 };
 
-[[gnu::cold]] inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
+ONNXIO_COLD inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
     if (!format.to_protobuf) {
         return format_error(format.name, "cannot be read");
     }
@@ -108,7 +109,7 @@ inline Result<Bytes> read_source(const Source& source, const LoadOptions& option
     return source.shared != nullptr ? *source.shared : Bytes::borrow(source.text);
 }
 
-[[gnu::cold]] inline Error empty_input(const Source& source, Encoding encoding) {
+ONNXIO_COLD inline Error empty_input(const Source& source, Encoding encoding) {
     const bool is_binary = encoding == Encoding::protobuf || encoding == Encoding::custom;
     return {is_binary ? ErrorKind::decode : ErrorKind::parse,
             source.path() != nullptr ? "the file is empty" : "the stream is empty",
@@ -136,7 +137,7 @@ inline Result<Contents> read_contents(const Source& source, const LoadOptions& o
 }
 
 /// A codec's error, led by what the contents seem to be instead. `wrong_message` may be null.
-[[gnu::cold]] inline Error explain(const Error& error, const Contents& contents, const char* wrong_message) {
+ONNXIO_COLD inline Error explain(const Error& error, const Contents& contents, const char* wrong_message) {
     if (error.kind() != ErrorKind::decode && error.kind() != ErrorKind::parse) {
         return error;
     }
@@ -149,7 +150,7 @@ inline Result<Contents> read_contents(const Source& source, const LoadOptions& o
 }
 
 /// Refuses suspected contents that decoded without a fault, if we can say what they are.
-[[gnu::cold]] inline Result<void> refuse_known(const Contents& contents, const char* wrong_message) {
+ONNXIO_COLD inline Result<void> refuse_known(const Contents& contents, const char* wrong_message) {
     const char* hint = name_contents(contents.bytes.view(), contents.encoding);
     if (hint == nullptr && wrong_message == nullptr) {
         return {};

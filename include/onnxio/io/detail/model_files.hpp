@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_files.hpp"
 #include "onnxio/io/detail/document.hpp"
 #include "onnxio/io/detail/installer.hpp"
@@ -33,11 +34,11 @@ inline Meter meter_for(const Document& document, const SaveOptions& options) {
 class ModelFiles {
 public:
     /// The path and the options must outlive it.
-    [[gnu::cold]] ModelFiles(const std::filesystem::path& path, const SaveOptions& options)
+    ONNXIO_COLD ModelFiles(const std::filesystem::path& path, const SaveOptions& options)
         : path_(path), options_(options), data_(path, options) {}
 
     /// Writes a tensor's values ahead of its model. The reference is deferred, to where they will be.
-    [[gnu::cold]] Result<TensorProto> add(const TensorProto& tensor) {
+    ONNXIO_COLD Result<TensorProto> add(const TensorProto& tensor) {
         const bool moves = is_worth_moving(tensor, options_);
         if (!moves && !is_external(tensor)) {
             return tensor;
@@ -56,20 +57,20 @@ public:
         return std::move(written->edit());
     }
 
-    [[gnu::cold]] Result<void> save(Document& document) {
-        TensorSlots slots = document.tensors();
-        if (Result<void> placed = place(document, slots); !placed) {
+    ONNXIO_COLD Result<void> save(Document& document) {
+        TensorSlots slot_list = document.tensors();
+        if (Result<void> placed = place(document, slot_list); !placed) {
             return placed;
         }
-        if (Result<void> checked = check_references(slots); !checked) {
+        if (Result<void> checked = check_references(slot_list); !checked) {
             return checked;
         }
         StagedFile model(path_);
-        document.replace(slots);
-        if (Result<void> written = write(document, slots, model); !written) {
+        document.replace(slot_list);
+        if (Result<void> written = write(document, slot_list, model); !written) {
             return written;
         }
-        Result<void> installed = install(document, slots, model);
+        Result<void> installed = install(document, slot_list, model);
         if (installed && !keeps_references_) {
             warn_of_leftovers();
         }
@@ -82,7 +83,7 @@ private:
     }
 
     /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
-    [[gnu::cold]] Result<Box<TensorProto>> store(const TensorProto& tensor) {
+    ONNXIO_COLD Result<Box<TensorProto>> store(const TensorProto& tensor) {
         const Result<Bytes> bytes = is_external(tensor) ? external_bytes(tensor) : try_raw_bytes(tensor);
         if (!bytes) {
             return bytes.error();
@@ -110,26 +111,26 @@ private:
         return reference;
     }
 
-    [[gnu::cold, gnu::noinline]] static void set_entry(StringStringEntryProto& entry, std::string_view key,
-                                                       std::string_view value) {
+    ONNXIO_COLD ONNXIO_NOINLINE static void set_entry(StringStringEntryProto& entry, std::string_view key,
+                                                      std::string_view value) {
         entry.key = key;
         entry.value = value;
     }
 
     /// Writes the data files, and gives each slot the replacement that it needs.
-    [[gnu::cold]] Result<void> place(Document& document, TensorSlots& slots) {
-        for (TensorSlot& slot : slots) {
+    ONNXIO_COLD Result<void> place(Document& document, TensorSlots& slot_list) {
+        for (TensorSlot& slot : slot_list) {
             slot.is_in_data_file = was_added(*slot.tensor);
         }
         const bool may_move = options_.weights == Weights::automatic || options_.weights == Weights::external;
-        const bool must_load =
-            may_move && choose_data_tensors(document, slots, folder_of(path_), options_, origin_ != nullptr);
+        const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
+                                                               options_, origin_ != nullptr);
         std::uint64_t total = 0;
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             total += slot.is_in_data_file && !was_added(*slot.tensor) ? movable_size(*slot.tensor) : 0;
         }
         data_.expect(total);
-        for (TensorSlot& slot : slots) {
+        for (TensorSlot& slot : slot_list) {
             if (slot.is_in_data_file) {
                 const TensorProto& tensor = *slot.tensor;
                 Result<Box<TensorProto>> reference =
@@ -141,13 +142,13 @@ private:
             }
         }
         const Result<void> finished = data_.finish();
-        return finished ? place_the_rest(slots, options_.weights, must_load) : finished;
+        return finished ? place_the_rest(slot_list, options_.weights, must_load) : finished;
     }
 
     /// Looks at the references that are written as they were.
-    [[gnu::cold]] Result<void> check_references(const TensorSlots& slots) {
+    ONNXIO_COLD Result<void> check_references(const TensorSlots& slot_list) {
         bool may_warn = options_.weights != Weights::keep && options_.weights != Weights::verbatim;
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             const TensorProto& tensor = slot.replacement.has_value() ? *slot.replacement : *slot.tensor;
             if (slot.is_in_data_file || !is_external(tensor)) {
                 continue;
@@ -174,13 +175,13 @@ private:
         return {};
     }
 
-    [[gnu::cold]] Result<void> write(const Document& document, const TensorSlots& slots,
-                                     StagedFile& file) const {
+    ONNXIO_COLD Result<void> write(const Document& document, const TensorSlots& slot_list,
+                                   StagedFile& file) const {
         if (Result<void> created = file.create(); !created) {
             return created;
         }
         std::uint64_t inline_bytes = 0;
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             inline_bytes += (slot.replacement.has_value() ? *slot.replacement : *slot.tensor).raw_data.size();
         }
         file.expect(document.is_protobuf() ? inline_bytes : 0);
@@ -192,23 +193,23 @@ private:
     }
 
     /// A model that is already there may use the names of the data files, and then it takes a bridge.
-    [[gnu::cold]] Result<void> install(Document& document, TensorSlots& slots, StagedFile& model) const {
+    ONNXIO_COLD Result<void> install(Document& document, TensorSlots& slot_list, StagedFile& model) const {
         const Installer installer(model, data_, options_.sync);
         std::error_code error;
         if (data_.files().empty() || !std::filesystem::exists(path_, error)) {
             return installer.install();
         }
-        for (TensorSlot& slot : slots) {
+        for (TensorSlot& slot : slot_list) {
             if (slot.is_in_data_file) {
                 refer_to_temporary(slot.replacement.edit());
             }
         }
         StagedFile bridge(path_);
-        const Result<void> written = write(document, slots, bridge);
+        const Result<void> written = write(document, slot_list, bridge);
         return written ? installer.install_over(bridge) : written;
     }
 
-    [[gnu::cold]] void refer_to_temporary(TensorProto& reference) const {
+    ONNXIO_COLD void refer_to_temporary(TensorProto& reference) const {
         for (StringStringEntryProto& entry : reference.external_data) {
             if (const DataFile* file = entry.key == "location" ? data_.find(entry.value) : nullptr) {
                 set_entry(entry, "location", file->temporary_location());
@@ -217,7 +218,7 @@ private:
     }
 
     /// They are never removed: another model may refer to them.
-    [[gnu::cold]] void warn_of_leftovers() const {
+    ONNXIO_COLD void warn_of_leftovers() const {
         const std::filesystem::path first = path_.parent_path() / native::from_utf8(data_.stem());
         std::error_code error;
         if (!options_.log.accepts(LogLevel::warning) ||

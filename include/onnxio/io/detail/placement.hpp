@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/document.hpp"
 #include "onnxio/io/external_reference.hpp"
@@ -16,7 +17,7 @@ namespace onnxio::detail {
 inline constexpr std::uint64_t largest_protobuf = max_of<std::int32_t>;
 
 /// The bytes that a tensor would take in a data file; zero if it cannot go to one.
-[[gnu::noinline]] inline std::uint64_t movable_size(const TensorProto& tensor) {
+ONNXIO_NOINLINE inline std::uint64_t movable_size(const TensorProto& tensor) {
     if (is_external(tensor)) {
         return is_deferred(tensor) ? expected_size(tensor).value_or(1) : tensor.raw_data.size();
     }
@@ -30,7 +31,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 }
 
 /// An external tensor as an inline one.
-[[gnu::cold]] inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
+ONNXIO_COLD inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
     const Result<Bytes> bytes = external_bytes(tensor);
     if (!bytes) {
         return bytes.error();
@@ -42,11 +43,11 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 
 /// Replaces the external tensors that go to no new data file. Loaded ones become inline, or with `keep`
 /// bare references. Deferred ones stay references, unless `must_load` and their origin is known.
-[[gnu::cold]] inline Result<void> place_the_rest(TensorSlots& slots, Weights weights, bool must_load) {
+ONNXIO_COLD inline Result<void> place_the_rest(TensorSlots& slot_list, Weights weights, bool must_load) {
     if (weights == Weights::verbatim) {
         return {};
     }
-    for (TensorSlot& slot : slots) {
+    for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
         if (slot.is_in_data_file || !is_external(tensor)) {
             continue;
@@ -69,12 +70,12 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 
 /// Whether the model would pass 2 GiB with the tensors that are still inline. Measuring it costs a pass,
 /// which most models are spared.
-[[gnu::cold]] inline bool is_too_large(Document& document, TensorSlots& slots) {
+ONNXIO_COLD inline bool is_too_large(Document& document, TensorSlots& slot_list) {
     constexpr std::uint64_t surely_small = largest_protobuf / 8;
     constexpr std::uint64_t reference_size = 512;
     std::uint64_t payloads = 0;
     std::uint64_t references = 0;
-    for (TensorSlot& slot : slots) {
+    for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
         if (slot.is_in_data_file) {
             slot.replacement = without_payload(tensor);
@@ -89,19 +90,19 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
     if (payloads <= surely_small) {
         return false;
     }
-    document.replace(slots);
+    document.replace(slot_list);
     return document.protobuf_size() + references > largest_protobuf;
 }
 
 /// Marks the tensors that go to new data files beside a model in `folder`, and says whether deferred ones
 /// have to be loaded: because their files are elsewhere, or because new ones may take their names.
-[[gnu::cold]] inline bool choose_data_tensors(Document& document, TensorSlots& slots,
-                                              const std::filesystem::path& folder, const SaveOptions& options,
-                                              bool has_data_files) {
+ONNXIO_COLD inline bool choose_data_tensors(Document& document, TensorSlots& slot_list,
+                                            const std::filesystem::path& folder, const SaveOptions& options,
+                                            bool has_data_files) {
     const bool is_automatic = options.weights == Weights::automatic;
     bool must_load = has_data_files || !is_automatic;
     const auto choose = [&](auto is_chosen) {
-        for (TensorSlot& slot : slots) {
+        for (TensorSlot& slot : slot_list) {
             if (!slot.is_in_data_file && is_chosen(*slot.tensor, slot.place)) {
                 slot.is_in_data_file = true;
                 must_load = true;
@@ -118,7 +119,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
     for (const Place last : {Place::initializer, Place::attribute, Place::elsewhere}) {
         const bool is_asked =
             last == Place::initializer || (last == Place::attribute && options.move_attributes);
-        if ((is_automatic || !is_asked) && !is_too_large(document, slots)) {
+        if ((is_automatic || !is_asked) && !is_too_large(document, slot_list)) {
             break;
         }
         choose([&](const TensorProto& tensor, Place place) {
@@ -126,7 +127,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
         });
     }
     const DataOrigin* checked = nullptr;
-    for (const TensorSlot& slot : slots) {
+    for (const TensorSlot& slot : slot_list) {
         DataOrigin* origin = is_external(*slot.tensor) ? DataOrigin::of(*slot.tensor) : nullptr;
         if (origin != nullptr && origin != checked) {
             must_load = must_load || !origin->serves(folder);

@@ -12,8 +12,9 @@
 #include <utility>
 
 #include "onnxio/core/bytes.hpp"
-#include "onnxio/core/system/file.hpp"
-#include "onnxio/core/system/memory.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/system/file.hpp"
+#include "onnxio/core/detail/system/memory.hpp"
 #include "onnxio/io/detail/meter.hpp"
 
 // Files and streams as `Bytes`.
@@ -66,7 +67,7 @@ private:
     std::size_t capacity_ = 0;
 };
 
-[[gnu::cold, gnu::noinline]] inline Error input_error(const char* cause) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error input_error(const char* cause) {
     return {ErrorKind::io, cause};
 }
 
@@ -106,7 +107,7 @@ inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Pro
 }
 
 /// Reads to the end. A stream that is set to throw on failure does not take that for one.
-[[gnu::cold]] inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
+ONNXIO_COLD inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
     if (stream.fail()) {
         return input_error("the stream is not open, or has failed already");
     }

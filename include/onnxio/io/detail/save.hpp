@@ -8,22 +8,23 @@
 #include <system_error>
 #include <utility>
 
-#include "onnxio/codec/text/output.hpp"
+#include "onnxio/codec/detail/text/output.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/io/detail/declarations.hpp"
 #include "onnxio/io/detail/document.hpp"
 #include "onnxio/io/detail/model_files.hpp"
 #include "onnxio/io/model_writer.hpp"
-#include "onnxio/io/operations.hpp"
 
 namespace onnxio {
 namespace detail {
 
 /// A stream that is set to throw on failure gets an `Error` like any other.
-[[gnu::cold]] inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
-    const auto check = [](bool succeeded) {
+ONNXIO_COLD inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
+    const auto outcome = [](bool succeeded) {
         return succeeded ? Result<void>() : Error(ErrorKind::io, "cannot write to the stream");
     };
     if (stream.fail()) {
-        return check(false);
+        return outcome(false);
     }
     const std::ios::iostate throwing = stream.exceptions();
     stream.exceptions(std::ios::goodbit);
@@ -33,16 +34,16 @@ namespace detail {
             stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
             meter.advance(piece.size());
         }
-        return check(!stream.fail());
+        return outcome(!stream.fail());
     });
     const bool flushed = !stream.flush().fail();
     stream.clear(stream.rdstate() & ~throwing);
     stream.exceptions(throwing);
-    return written ? check(flushed) : written;
+    return written ? outcome(flushed) : written;
 }
 
-[[gnu::cold]] inline Result<void> write_device(const Document& document, const std::filesystem::path& path,
-                                               Meter& meter) {
+ONNXIO_COLD inline Result<void> write_device(const Document& document, const std::filesystem::path& path,
+                                             Meter& meter) {
     const File file(native::open_device(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
@@ -50,7 +51,7 @@ namespace detail {
     return document.write([&](std::string_view bytes) { return write_all(file, bytes, path, meter); });
 }
 
-[[gnu::cold]] inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
+ONNXIO_COLD inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
     if (document.is_protobuf()) {
         text = document.protobuf(nullptr);
         meter.advance(text.size());
@@ -64,8 +65,8 @@ namespace detail {
 }
 
 /// Saves to a string, a stream or a device, none of which has a folder for data files.
-[[gnu::cold]] inline Result<void> save_in_one_piece(Document& document, const Target& target,
-                                                    const SaveOptions& options) {
+ONNXIO_COLD inline Result<void> save_in_one_piece(Document& document, const Target& target,
+                                                  const SaveOptions& options) {
     if (options.weights == Weights::external) {
         return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
     }
@@ -77,11 +78,11 @@ namespace detail {
             return {};
         }
     }
-    TensorSlots slots = document.tensors();
-    if (Result<void> placed = place_the_rest(slots, options.weights, false); !placed) {
+    TensorSlots slot_list = document.tensors();
+    if (Result<void> placed = place_the_rest(slot_list, options.weights, false); !placed) {
         return placed;
     }
-    document.replace(slots);
+    document.replace(slot_list);
     Meter meter = meter_for(document, options);
     Result<void> written;
     if (target.text != nullptr) {
@@ -95,8 +96,8 @@ namespace detail {
     return written;
 }
 
-[[gnu::cold]] inline Result<void> save_document(Document& document, const Target& target,
-                                                const SaveOptions& options) {
+ONNXIO_COLD inline Result<void> save_document(Document& document, const Target& target,
+                                              const SaveOptions& options) {
     const bool is_file = target.path() != nullptr && !native::is_device(*target.path());
     const Result<void> saved = is_file ? ModelFiles(*target.path(), options).save(document)
                                        : save_in_one_piece(document, target, options);
@@ -124,7 +125,7 @@ struct WriterState {
 };
 
 /// The format of a writer that can still be used.
-[[gnu::cold]] inline Result<ChosenFormat> writer_format(const WriterState* state) {
+ONNXIO_COLD inline Result<ChosenFormat> writer_format(const WriterState* state) {
     if (state == nullptr) {
         return Error(ErrorKind::invalid_argument, "the model writer has finished");
     }

@@ -10,17 +10,18 @@
 #include <system_error>
 #include <utility>
 
-#include "onnxio/core/sink.hpp"
-#include "onnxio/core/system/file.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/sink.hpp"
+#include "onnxio/core/detail/system/file.hpp"
 #include "onnxio/io/detail/meter.hpp"
 
 namespace onnxio::detail {
 
 /// `path` is the name to give in an error. For a file that is going to be synced, `unstarted` counts the
 /// bytes that the disk has not been told of, so that it works on each step while the next is written.
-[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
-                                            const std::filesystem::path& path, Meter& meter,
-                                            std::size_t* unstarted = nullptr) {
+ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view bytes,
+                                          const std::filesystem::path& path, Meter& meter,
+                                          std::size_t* unstarted = nullptr) {
     constexpr std::size_t sync_step = std::size_t{8} << 20U;
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
@@ -47,7 +48,7 @@ public:
     explicit StagedFile(std::filesystem::path target) noexcept : target_(std::move(target)) {}
     StagedFile(const StagedFile&) = delete;
     StagedFile& operator=(const StagedFile&) = delete;
-    [[gnu::noinline]] ~StagedFile() {
+    ONNXIO_NOINLINE ~StagedFile() {
         file_.close();
         if (is_ours_) {
             remove();
@@ -58,7 +59,7 @@ public:
     const std::filesystem::path& temporary() const noexcept { return temporary_; }
 
     /// The file takes the permissions of the one that it replaces, or else those of `relative`, if any.
-    [[gnu::cold]] Result<void> create(const std::filesystem::path& relative = {}) {
+    ONNXIO_COLD Result<void> create(const std::filesystem::path& relative = {}) {
         std::error_code error;
         std::filesystem::file_status old = std::filesystem::status(target_, error);
         if (std::filesystem::is_directory(old) || std::filesystem::is_other(old)) {
@@ -73,11 +74,11 @@ public:
             file_ = File(native::create(temporary_, old.permissions()));
         } while (!file_.is_open() && native::last_error() == std::errc::file_exists);
         is_ours_ = file_.is_open();
-        return check(is_ours_, "cannot create the file");
+        return outcome(is_ours_, "cannot create the file");
     }
 
     /// Makes this a second name of a finished file, where the file system can.
-    [[gnu::cold]] bool link_to(const StagedFile& other) {
+    ONNXIO_COLD bool link_to(const StagedFile& other) {
         std::error_code error;
         choose_name();
         std::filesystem::create_hard_link(other.temporary_, temporary_, error);
@@ -97,12 +98,12 @@ public:
     }
 
     Result<void> finish(bool sync) {
-        return check((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
+        return outcome((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
     }
 
     Result<void> install() {
         is_ours_ = !native::replace(temporary_, target_);
-        return check(!is_ours_, "cannot replace the file");
+        return outcome(!is_ours_, "cannot replace the file");
     }
 
     /// Leaves the file under its temporary name, because a model refers to that.
@@ -114,12 +115,12 @@ public:
     }
 
 private:
-    [[gnu::noinline]] Result<void> check(bool succeeded, const char* what) const {
+    ONNXIO_NOINLINE Result<void> outcome(bool succeeded, const char* what) const {
         return succeeded ? Result<void>() : file_error(what, target_);
     }
 
     /// The name need only be unlikely: creating the file claims it.
-    [[gnu::cold]] void choose_name() {
+    ONNXIO_COLD void choose_name() {
         constexpr std::size_t longest_stem = 200;
         const auto now =
             static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());

@@ -5,7 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/core/fields.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/fields.hpp"
 #include "onnxio/schema/data.hpp"
 #include "onnxio/schema/model.hpp"
 
@@ -35,54 +36,56 @@ concept HoldsTensors =
           TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
 
 template <class T, std::size_t... Indices>
-void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> all);
+void collect_fields(TensorSlots& slot_list, const T& message, Place place,
+                    std::index_sequence<Indices...> all);
 
 template <HoldsTensors T>
-[[gnu::noinline]] void collect(TensorSlots& slots, const T* messages, std::size_t count, Place outer) {
+ONNXIO_NOINLINE void collect(TensorSlots& slot_list, const T* messages, std::size_t count, Place outer) {
     for (std::size_t i = 0; i < count; ++i) {
         if constexpr (std::same_as<T, TensorProto>) {
-            slots.push_back({messages + i, outer});
+            slot_list.push_back({messages + i, outer});
         } else {
             constexpr Place own = std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
-            collect_fields(slots, messages[i], outer == Place::elsewhere ? outer : own, FieldIndices<T>());
+            collect_fields(slot_list, messages[i], outer == Place::elsewhere ? outer : own,
+                           FieldIndices<T>());
         }
     }
 }
 
 template <class Kind>
-void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member,
-                    [[maybe_unused]] Place place) {
+void collect_member([[maybe_unused]] TensorSlots& slot_list,
+                    [[maybe_unused]] const typename Kind::Member& member, [[maybe_unused]] Place place) {
     using Value = typename Kind::Value;
     if constexpr (OneOf<Value, FunctionProto, TrainingInfoProto, SparseTensorProto>) {
         place = Place::elsewhere;
     }
     if constexpr (HoldsTensors<Value> && Kind::is_list) {
-        collect(slots, member.data(), member.size(), place);
+        collect(slot_list, member.data(), member.size(), place);
     } else if constexpr (HoldsTensors<Value>) {
         if (Kind::is_set(member)) {
-            collect(slots, &Kind::set_value_in(member), 1, place);
+            collect(slot_list, &Kind::set_value_in(member), 1, place);
         }
     }
 }
 
 template <class T, std::size_t... Indices>
-void collect_fields(TensorSlots& slots, const T& message, Place place,
+void collect_fields(TensorSlots& slot_list, const T& message, Place place,
                     std::index_sequence<Indices...> /*all*/) {
-    (collect_member<KindOf<T, Indices>>(slots, message.*row_of<T, Indices>.member, place), ...);
+    (collect_member<KindOf<T, Indices>>(slot_list, message.*row_of<T, Indices>.member, place), ...);
 }
 
 /// In field order.
 template <Message T>
 TensorSlots tensor_slots([[maybe_unused]] const T& message) {
-    TensorSlots slots;
+    TensorSlots slot_list;
     if constexpr (HoldsTensors<T>) {
-        collect(slots, &message, 1, Place::initializer);
+        collect(slot_list, &message, 1, Place::initializer);
     }
-    return slots;
+    return slot_list;
 }
 
 /// Everything but the values and the reference to them.
-[[gnu::cold, gnu::noinline]] inline Box<TensorProto> without_payload(const TensorProto& tensor) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> without_payload(const TensorProto& tensor) {
     Box<TensorProto> bare;
     TensorProto& copy = bare.edit();
     for_each_field<TensorProto>([&]<class F>(F) {
@@ -95,7 +98,7 @@ TensorSlots tensor_slots([[maybe_unused]] const T& message) {
 }
 
 /// An external tensor without its values, but with its reference.
-[[gnu::cold, gnu::noinline]] inline Box<TensorProto> as_reference(
+ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> as_reference(
     const TensorProto& tensor, const std::vector<StringStringEntryProto>& entries) {
     Box<TensorProto> reference = without_payload(tensor);
     reference.edit().external_data = entries;

@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
-#include "onnxio/codec/protobuf/wire.hpp"
+#include "onnxio/codec/detail/protobuf/wire.hpp"
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/encoding.hpp"
 #include "onnxio/io/model_info.hpp"
 #include "onnxio/schema/model.hpp"
@@ -50,7 +51,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 
 /// The start of a text in lower case, without its byte-order mark, the zeros of UTF-16 and its opening
 /// comments. Empty if it is not text.
-[[gnu::cold]] inline std::string opening_text(std::string_view head) {
+ONNXIO_COLD inline std::string opening_text(std::string_view head) {
     const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
     std::string text;
     bool in_comment = false;
@@ -69,7 +70,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 }
 
 /// A hint for text that is not in the encoding that it was read as.
-[[gnu::cold]] inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
+ONNXIO_COLD inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
     if (text.starts_with("<!doctype") || text.starts_with("<html") || text.starts_with("<head") ||
         text.starts_with("<!--")) {
         return "this is an HTML page, not the file itself; download it from its raw link";
@@ -94,7 +95,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 }
 
 /// What bytes that failed to load as `read_as` seem to be instead, or null.
-[[gnu::cold]] inline const char* name_contents(std::string_view bytes, Encoding read_as) {
+ONNXIO_COLD inline const char* name_contents(std::string_view bytes, Encoding read_as) {
     const std::string_view head = bytes.substr(0, 1024);
     if (is_pytorch_checkpoint(head)) {
         return "this is a PyTorch checkpoint; export it with torch.onnx.export first";
@@ -121,7 +122,7 @@ public:
         : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
     /// Passes a varint field, or enters a length-delimited one.
-    [[gnu::cold, gnu::noinline]] bool enter(std::uint32_t number, wire::WireType type) noexcept {
+    ONNXIO_COLD ONNXIO_NOINLINE bool enter(std::uint32_t number, wire::WireType type) noexcept {
         const char* value = wire::skip_tag(wire::make_tag(number, type), at_, end_);
         const wire::Varint varint = value != nullptr ? wire::read_varint(value, end_) : wire::Varint();
         at_ = varint.next != nullptr ? varint.next : at_;
@@ -130,7 +131,7 @@ public:
     }
     bool number(std::uint32_t field) noexcept { return enter(field, wire::WireType::varint); }
     bool message(std::uint32_t field) noexcept { return enter(field, wire::WireType::delimited); }
-    [[gnu::cold, gnu::noinline]] bool string(std::uint32_t field) noexcept {
+    ONNXIO_COLD ONNXIO_NOINLINE bool string(std::uint32_t field) noexcept {
         const bool fits = message(field) && last_ <= wire::distance(at_, end_);
         at_ += fits ? static_cast<std::size_t>(last_) : 0;
         return fits;
@@ -200,7 +201,7 @@ template <>
 struct WrongMessage<ModelProto> {
     static bool suspects(const auto& model) noexcept { return !model.graph.has_value(); }
 
-    [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+    ONNXIO_COLD static const char* name(std::string_view bytes) noexcept {
         if (is_onnx_graph(bytes)) {
             return "this is an ONNX graph without a model around it; load it as a GraphProto";
         }
@@ -221,7 +222,7 @@ template <>
 struct WrongMessage<TensorProto> {
     static bool suspects(const TensorProto& tensor) noexcept { return !tensor.data_type.has_value(); }
 
-    [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+    ONNXIO_COLD static const char* name(std::string_view bytes) noexcept {
         return is_onnx_model(bytes) ? "this is a model, not a tensor; load it as a model" : nullptr;
     }
 };

@@ -1,0 +1,143 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <string_view>
+#include <utility>
+
+#include "onnxio/core/box.hpp"
+#include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/bits.hpp"
+#include "onnxio/core/detail/block.hpp"
+#include "onnxio/core/detail/fields.hpp"
+#include "onnxio/core/detail/system/memory.hpp"
+#include "onnxio/core/string.hpp"
+
+namespace onnxio::detail {
+
+/// Carves a parser's strings and boxes out of shared blocks, and shares the strings that repeat.
+/// It counts references without locking, so what it makes stays on its thread until it is destroyed.
+class Pool {
+public:
+    explicit Pool(std::size_t input_size) noexcept
+        : next_size_(std::clamp(input_size, smallest_block / 4, largest_first_block / 4) * 4) {}
+    Pool(const Pool&) = delete;
+    Pool& operator=(const Pool&) = delete;
+    ~Pool() {
+        while (link_ != nullptr) {
+            release_piece(std::exchange(link_, link_->previous));
+        }
+    }
+
+    String string(std::string_view text) {
+        if (text.size() > longest_piece) {
+            return {text};
+        }
+        const std::uint64_t hash = hash_of(text);
+        const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
+        const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
+        const char*& recent = recent_[slot];
+        if (std::exchange(marks_[slot], mark) == mark &&
+            std::string_view(recent, header_of(recent).length) == text) {
+            count(block_of(recent));
+        } else {
+            auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
+            piece[text.copy(piece, text.size())] = '\0';
+            recent = piece;
+        }
+        String made;
+        made.data_ = recent;
+        return made;
+    }
+
+    /// `Kind::add_to`, with a new box taken from the pool.
+    template <class Kind>
+    typename Kind::Value& add_to(typename Kind::Member& held) {
+        if constexpr (Kind::holder == Holder::box) {
+            return fill(held);
+        } else {
+            return Kind::add_to(held);
+        }
+    }
+
+private:
+    static constexpr std::size_t longest_piece = 768;
+    static constexpr std::size_t smallest_block = 1000;  ///< With its header, within malloc's quickest sizes.
+    // A new block starts with its link. A piece has its header, its terminator and padding.
+    static_assert(piece_alignment + sizeof(PieceHeader) + longest_piece + piece_alignment <= smallest_block,
+                  "the longest piece must fit in any new block");
+    static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
+    static constexpr unsigned slot_bits = 8;
+
+    /// A block's first piece. The pool holds it, so that `recent_` never dangles.
+    struct Link {
+        Link* previous;
+    };
+
+    template <class T>
+    T& fill(Box<T>& box) {
+        static_assert(sizeof(T) <= longest_piece);
+        if (!box.has_value()) {
+            box.message_ = ::new (carve_box(sizeof(T))) T;
+        }
+        return *box.message_;
+    }
+
+    static std::uint64_t hash_of(std::string_view text) noexcept {
+        constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
+        std::uint64_t hash = text.size();
+        if (text.size() >= 16) {
+            hash += load_little<std::uint64_t>(&text[text.size() - 16]) * odd;
+        }
+        if (text.size() >= 8) {
+            hash = std::rotl(hash, 29) ^ load_little<std::uint64_t>(&text[text.size() - 8]);
+        } else {
+            for (const char letter : text) {
+                hash = hash << 8U | static_cast<unsigned char>(letter);
+            }
+        }
+        return hash * odd;
+    }
+
+    static void count(Block& block) noexcept {
+        block.references.store(block.references.load(std::memory_order_relaxed) + 1,
+                               std::memory_order_relaxed);
+    }
+
+    void* carve(std::size_t size, std::uint32_t length) {
+        const std::size_t needed =
+            sizeof(PieceHeader) + ((size + piece_alignment - 1) & ~(piece_alignment - 1));
+        if (needed > size_ - used_) {
+            start_block();
+        }
+        count(*block_);
+        return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
+    }
+
+    ONNXIO_NOINLINE void* carve_box(std::size_t size) { return carve(size, 0); }
+
+    ONNXIO_NOINLINE void start_block() {
+        const bool is_huge = next_size_ >= huge_page / 2;
+        link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
+        block_ = &block_of(link_);
+        used_ = first_piece + piece_alignment;
+        size_ = is_huge ? huge_page : first_piece + next_size_;
+        next_size_ *= is_huge ? 1 : 4;
+    }
+
+    Block* block_ = nullptr;
+    std::size_t used_ = 0;
+    std::size_t size_ = 0;
+    std::size_t next_size_;
+    Link* link_ = nullptr;
+    /// More bits of each recent string's hash, which spare most looks at the string. Zero for an empty slot.
+    std::array<std::uint16_t, std::size_t{1} << slot_bits> marks_{};
+    std::array<const char*, std::size_t{1} << slot_bits> recent_;  ///< Set only where there is a mark.
+};
+
+}  // namespace onnxio::detail

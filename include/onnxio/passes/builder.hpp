@@ -1,0 +1,262 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "onnxio/core/version.hpp"
+#include "onnxio/graph/detail/unique_names.hpp"
+#include "onnxio/graph/make.hpp"
+#include "onnxio/passes/check.hpp"
+#include "onnxio/shapes/infer.hpp"
+
+namespace onnxio {
+
+struct BuilderOptions {
+    std::int64_t opset = 21;  ///< Of the standard operators.
+    String name = "main";     ///< Of the graph.
+};
+
+namespace detail {
+
+/// The IR version of the ONNX release that brought an opset.
+constexpr std::int64_t ir_version_for(std::string_view domain, std::int64_t opset) noexcept {
+    struct Release {
+        std::int64_t ir_version;
+        std::int64_t last_opset;
+        std::int64_t last_ml_opset;
+    };
+    constexpr Release releases[] = {{3, 8, 1},  {4, 9, 1},  {5, 10, 1},  {6, 11, 2},  {7, 14, 2},
+                                    {8, 18, 3}, {9, 20, 4}, {10, 22, 5}, {11, 23, 5}, {12, 24, 5}};
+    for (const Release& release : releases) {
+        if (is_default_domain(domain) ? opset <= release.last_opset
+                                      : domain != "ai.onnx.ml" || opset <= release.last_ml_opset) {
+            return release.ir_version;
+        }
+    }
+    return IR_VERSION;
+}
+
+}  // namespace detail
+
+/// Makes a model step by step. Each step returns the name of its value, for later steps to read.
+/// No step fails: `build` reports the first mistake.
+class Builder {
+public:
+    explicit Builder(const BuilderOptions& options = {})
+        : shared_(std::make_shared<Shared>()), graph_{.name = options.name} {
+        import_opset("", options.opset);
+    }
+
+    /// A copy would share the names that are taken.
+    Builder(const Builder&) = delete;
+    Builder& operator=(const Builder&) = delete;
+    Builder(Builder&&) noexcept = default;
+    Builder& operator=(Builder&&) noexcept = default;
+
+    /// Allows operators of another domain, or changes a domain's version.
+    void import_opset(const String& domain, std::int64_t version) {
+        const std::string_view wanted = detail::canonical_domain(domain);
+        for (OperatorSetIdProto& opset : shared_->imports) {
+            if (opset.domain == wanted) {
+                opset.version = version;
+                return;
+            }
+        }
+        shared_->imports.push_back({wanted, version});
+    }
+
+    String input(const String& name, TensorProto::DataType element_type, const ShapeSpec& shape) {
+        return input(name, make_tensor_type(element_type, shape));
+    }
+
+    String input(const String& name, TypeProto type) {
+        graph_.input.push_back({.name = claim(name), .type = std::move(type)});
+        return graph_.input.back().name;
+    }
+
+    /// Adds an initializer, under its own name where that is free.
+    String constant(TensorProto tensor) {
+        tensor.name = shared_->names.make(tensor.name.empty() ? "constant" : tensor.name);
+        return graph_.initializer.emplace_back(std::move(tensor)).name;
+    }
+
+    template <ElementRange Range>
+    String constant(std::vector<std::int64_t> dims, const Range& values) {
+        Result<TensorProto> tensor = try_make_tensor({}, std::move(dims), values);
+        if (!tensor) {
+            fail(tensor.error());
+        }
+        return constant(std::move(tensor).value_or({}));
+    }
+
+    template <Element T>
+    String constant(std::vector<std::int64_t> dims, std::initializer_list<T> values) {
+        return constant<std::initializer_list<T>>(std::move(dims), values);
+    }
+
+    /// A scalar.
+    template <Element T>
+    String constant(T value) {
+        return constant<T>({}, {std::move(value)});
+    }
+
+    /// Adds a node with one output. An operator of another domain is spelled "ai.onnx.ml.Scaler".
+    String op(std::string_view op_type, std::vector<String> inputs,
+              std::vector<AttributeProto> attributes = {}) {
+        return multi_op(op_type, std::move(inputs), 1, std::move(attributes)).front();
+    }
+
+    /// Adds a node with any number of outputs.
+    std::vector<String> multi_op(std::string_view op_type, std::vector<String> inputs,
+                                 std::size_t output_count, std::vector<AttributeProto> attributes = {}) {
+        NodeProto node{.input = std::move(inputs), .attribute = std::move(attributes)};
+        if (const std::size_t dot = op_type.rfind('.'); dot != std::string_view::npos) {
+            node.domain = detail::canonical_domain(op_type.substr(0, dot));
+            op_type.remove_prefix(dot + 1);
+        }
+        node.op_type = op_type;
+        node.name = shared_->node_names.make(node.op_type);
+        for (std::size_t i = 0; i < output_count; ++i) {
+            node.output.push_back(shared_->names.make(node.name + "_output"));
+            final_names_.insert(node.output.back(), {});
+        }
+        return graph_.node.emplace_back(std::move(node)).output;
+    }
+
+    /// Makes `value` an output under `name`.
+    void output(const String& name, const String& value, TensorProto::DataType element_type,
+                const ShapeSpec& shape) {
+        output(name, value, make_tensor_type(element_type, shape));
+    }
+
+    /// The same, with the type that `infer_shapes` finds unless one is given.
+    void output(const String& name, const String& value, Box<TypeProto> type = {}) {
+        String* final_name = final_names_.find(value);
+        const bool is_free = final_name != nullptr && !final_name->has_value();
+        const bool keeps_name = name == value && (is_free || (final_name == nullptr && !is_subgraph_));
+        const String claimed = keeps_name ? name : claim(name);
+        if (is_free) {
+            *final_name = claimed;
+        } else if (!keeps_name) {
+            graph_.node.push_back(
+                make_node("Identity", {value}, {claimed}, {}, shared_->node_names.make("Identity")));
+        }
+        graph_.output.push_back({.name = claimed, .type = std::move(type)});
+    }
+
+    /// A builder for a branch or a loop's body, which may read this one's values. The names of its inputs
+    /// and outputs start with its own, which leaves the plain ones to the model.
+    Builder subgraph(String name) { return {shared_, std::move(name)}; }
+
+    /// The graph so far, unchecked; for a subgraph, the value of its attribute.
+    GraphProto graph() const {
+        GraphProto result = graph_;
+        const auto rename = [&](std::vector<String>& names) {
+            for (String& name : names) {
+                const String* final_name = final_names_.find(name);
+                name = final_name != nullptr && final_name->has_value() ? *final_name : name;
+            }
+        };
+        for_each_node(result, [&](NodeProto& node) {
+            rename(node.input);
+            rename(node.output);
+        });
+        return result;
+    }
+
+    /// The model, with the oldest IR version that suits its opsets and types. It fails on any error that
+    /// `check` or `infer_shapes` finds.
+    Result<ModelProto> try_build() const {
+        if (shared_->mistake) {
+            return *shared_->mistake;
+        }
+        ModelProto model{.producer_name = "onnxio",
+                         .producer_version = ONNXIO_VERSION,
+                         .graph = graph(),
+                         .opset_import = shared_->imports};
+        model.ir_version = oldest_ir_version(model);
+        const std::vector<Finding> conflicts = infer_shapes(model);
+        for_each_graph(model, [](GraphProto& inferred) { inferred.value_info.clear(); });
+        detail::CheckReport report(model.ir_version);
+        detail::ModelChecker(model, report).run();
+        model.ir_version = report.needed_ir_version();
+
+        std::vector<Finding> findings = report.take_findings();
+        findings.insert(findings.end(), conflicts.begin(), conflicts.end());
+        if (const Finding* cause = first_cause(findings)) {
+            return Error(ErrorKind::invalid_model, cause->message, {.path = cause->path});
+        }
+        return model;
+    }
+
+    ModelProto build() const { return try_build().value(); }
+
+private:
+    /// What a builder shares with those of its subgraphs.
+    struct Shared {
+        std::vector<OperatorSetIdProto> imports;
+        detail::UniqueNames names;
+        detail::UniqueNames node_names;
+        std::optional<Error> mistake;
+    };
+
+    Builder(std::shared_ptr<Shared> shared, String name)
+        : shared_(std::move(shared)), graph_{.name = std::move(name)}, is_subgraph_(true) {}
+
+    static std::int64_t oldest_ir_version(const ModelProto& model) {
+        std::int64_t version = 3;
+        for (const OperatorSetIdProto& opset : model.opset_import) {
+            version = (std::max)(version, detail::ir_version_for(opset.domain, opset.version));
+        }
+        // Before version 4, every initializer had to be an input too.
+        for_each_graph(model, [&](const GraphProto& graph) {
+            version = (std::max)(version, std::int64_t{graph.initializer.empty() ? 3 : 4});
+        });
+        return version;
+    }
+
+    /// An output without a type mostly follows from another error, which is then the one to report.
+    static const Finding* first_cause(const std::vector<Finding>& findings) {
+        const Finding* cause = nullptr;
+        for (const Finding& finding : findings) {
+            if (finding.severity == Severity::error &&
+                (cause == nullptr || cause->path.starts_with("graph.output"))) {
+                cause = &finding;
+            }
+        }
+        return cause;
+    }
+
+    void fail(const Error& error) {
+        if (!shared_->mistake) {
+            shared_->mistake = error;
+        }
+    }
+
+    /// The model's own inputs and outputs must get the very name that was asked for.
+    String claim(const String& name) {
+        if (is_subgraph_) {
+            return shared_->names.make(detail::concat(graph_.name, '_', name));
+        }
+        String claimed = shared_->names.make(name);
+        if (claimed != name) {
+            fail(Error(ErrorKind::invalid_argument,
+                       detail::concat("the name ", detail::quote(name), " is taken")));
+        }
+        return claimed;
+    }
+
+    std::shared_ptr<Shared> shared_;
+    GraphProto graph_;
+    bool is_subgraph_ = false;
+    detail::NameMap<String> final_names_;  ///< For each node output here, its name as an output, if any.
+};
+
+}  // namespace onnxio

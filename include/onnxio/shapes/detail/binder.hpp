@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "onnxio/shapes/detail/report.hpp"
+
+namespace onnxio::detail::inference {
+
+/// Enters declarations and values into scopes, and reports where they contradict each other.
+class Binder {
+public:
+    /// Nothing is inferred for the `ambiguous` names.
+    Binder(const ModelProto& model, Report& report, NameTable ambiguous)
+        : has_defaults_(model.ir_version >= 4), report_(report), ambiguous_(std::move(ambiguous)) {}
+
+    /// The names that a node defined a second time. Runtimes differ on which definition counts.
+    const NameTable& ambiguous() const noexcept { return ambiguous_; }
+
+    void declare(const Place& at, const std::vector<ValueInfoProto>& infos) {
+        for (std::size_t i = 0; i < infos.size(); ++i) {
+            if (i + NameTable::lookahead < infos.size()) {
+                at.scope.slot_list.prefetch(infos[i + NameTable::lookahead].name);
+            }
+            // A function's symbols mean other sizes at each call.
+            Type type = declared_type(*infos[i].type, at.frame.function == nullptr);
+            Type& known = at.scope.slot_list[infos[i].name].value.type;
+            if (std::optional<Type> both = meet(known, type)) {
+                known = std::move(*both);
+            } else {
+                report_.error(at, concat(quote(infos[i].name), " is declared as both ", known.str(), " and ",
+                                         type.str()));
+            }
+        }
+    }
+
+    /// Merges a value with its declaration, and names its unknown sizes so that they can be recognised.
+    void define(const Place& at, const String& name, Value value, bool is_node_output = false) {
+        const auto [slot, is_new] = at.scope.slot_list.insert(name, {});
+        if (is_node_output && slot->state == Slot::State::defined) {
+            ambiguous_.insert(name);
+        }
+        if (ambiguous_.size() != 0 && ambiguous_.contains(name)) {
+            report_.warn_once(at.path, concat(quote(name), " is defined twice, so it is not inferred"));
+            value = {};
+        }
+        if (is_new) {
+            slot->unlisted = is_node_output ? &name : nullptr;
+        } else if (slot->state == Slot::State::declared) {
+            if (std::optional<Type> both = meet(value.type, slot->value.type)) {
+                value.type = std::move(*both);
+            } else {
+                report_.error(at, concat(quote(name), " is declared as ", slot->value.type.str(), ", but is ",
+                                         value.type.str()));
+            }
+        }
+        Shape& shape = value.type.shape;
+        for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
+            if ((!shape[axis].is_known() || shape[axis].is_negative()) && serial_ != max_of<std::uint32_t>) {
+                shape.set(axis, Nameless::make(++serial_));
+            }
+        }
+        slot->value = std::move(value);
+        slot->state = Slot::State::defined;
+    }
+
+    void define_inputs(const Place& at, const GraphProto& graph, std::vector<Value> given) {
+        given.resize(graph.input.size());
+        for (std::size_t i = 0; i < given.size(); ++i) {
+            define({at.scope, at.frame, at.path.child("input", i)}, graph.input[i].name, std::move(given[i]));
+        }
+        const auto initialize = [&](const FieldPath& path, const String& name, Value value) {
+            // From IR version 4 on, an initializer that is also an input is only a default.
+            Slot* input = at.scope.slot_list.find(name);
+            if (input != nullptr && input->state == Slot::State::defined) {
+                if (has_defaults_) {
+                    value = {Type::tensor(value.type.element)};
+                }
+                input->state = Slot::State::declared;
+            }
+            define({at.scope, at.frame, path}, name, std::move(value));
+        };
+        for (std::size_t i = 0; i < graph.initializer.size(); ++i) {
+            const TensorProto& tensor = graph.initializer[i];
+            initialize(at.path.child("initializer", i), tensor.name, value_of(tensor));
+        }
+        for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
+            const SparseTensorProto& tensor = graph.sparse_initializer[i];
+            Value value = value_of(tensor);
+            const Slot* declared = at.scope.slot_list.find(tensor.values->name);
+            if (declared != nullptr && declared->value.type.kind == Type::Kind::sparse_tensor) {
+                value.type.kind = Type::Kind::sparse_tensor;
+            }
+            initialize(at.path.child("sparse_initializer", i), tensor.values->name, std::move(value));
+        }
+    }
+
+private:
+    bool has_defaults_;
+    Report& report_;
+    NameTable ambiguous_;
+    std::uint32_t serial_ = 0;
+};
+
+}  // namespace onnxio::detail::inference

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "onnxio/shapes/detail/arithmetic.hpp"
+#include "onnxio/shapes/detail/rules/common.hpp"
+
+// Operators that sum up along axes, and the losses.
+namespace onnxio::detail::inference {
+
+inline Shape reduced_shape(Context& node, const List& listed) {
+    const Shape& input = node.shape(0);
+    const bool keeps = node.int_attribute("keepdims", 1) != 0;
+    if (listed.length() == 0 && node.int_attribute("noop_with_empty_axes", 0) != 0) {
+        return input;
+    }
+    const std::optional<Integers> axes = axes_of(node, listed, input);
+    if (listed.length() == 0 || (!axes && listed.length() - input.rank() == 0)) {
+        return keeps ? Shape::filled(input.rank(), 1) : Shape::scalar();
+    }
+    if (!keeps) {
+        return axes ? without_axes(input, *axes) : Shape::filled(input.rank() - listed.length());
+    }
+    Shape shape = input;
+    for (std::int64_t axis = 0; axis < input.size(); ++axis) {
+        if (axes ? contains(*axes, axis) : input[axis] != 1) {
+            shape.set(axis, axes ? 1 : Dim());
+        }
+    }
+    return shape;
+}
+
+inline void set_reduced(Context& node, Combine combine) {
+    const std::int64_t since = node.proto().op_type == "ReduceSum" ? 13 : 18;
+    Value result{Type::tensor(node.type(0), reduced_shape(node, List(node, 1, since, "axes")))};
+    if (combine != nullptr && is_integer(node.type(0)) && result.type.shape.count() == 1) {
+        for (const Element& element : node.input(0).elements) {
+            result.elements = {result.elements.empty() ? element : combine(result.elements[0], element)};
+        }
+    }
+    node.set_value(0, std::move(result));
+}
+
+template <Combine combine = nullptr>
+void reduce(Context& node) {
+    set_reduced(node, combine);
+}
+
+inline void arg_reduce(Context& node) {
+    node.set_output(0, TensorProto::INT64,
+                    reduced_shape(node, List(Integers{node.int_attribute("axis", 0)})));
+}
+
+inline void loss(Context& node) {
+    const bool is_reduced = node.string_attribute("reduction", "mean") != "none";
+    node.set_output(0, node.type(0),
+                    is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
+    node.set_output(1, node.type(0), node.shape(0));
+}
+
+inline constexpr BuiltIn reduction_rules[] = {
+    {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce<>},
+    {"ReduceMax", reduce<maximum>},
+    {"ReduceMin", reduce<minimum>},
+    {"ReduceProd", reduce<multiply>},
+    {"ReduceSum", reduce<add>},
+    {"ArgMax ArgMin", arg_reduce},
+    {"CumProd CumSum", like_input},
+    {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", loss},
+};
+
+}  // namespace onnxio::detail::inference
