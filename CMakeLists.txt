@@ -2,7 +2,11 @@
 cmake_minimum_required(VERSION 3.14)
 project(onnxio VERSION 1.0.0 LANGUAGES CXX)
 
+set(onnxio_INCLUDE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/include")
+
 add_library(onnxio INTERFACE)
 add_library(onnxio::onnxio ALIAS onnxio)
-target_include_directories(onnxio INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}/include")
+target_include_directories(onnxio INTERFACE "${onnxio_INCLUDE_DIR}")
 target_compile_features(onnxio INTERFACE cxx_std_20)
+
+include(cmake/onnxioLibraries.cmake)

@@ -7,9 +7,39 @@ project(
     default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],
 )
 
+cpp = meson.get_compiler('cpp')
+if not meson.is_subproject()
+    add_project_arguments(
+        cpp.get_supported_arguments('-Wconversion', '-Wsign-conversion', '-Wshadow', '-Wold-style-cast'),
+        language: 'cpp',
+    )
+endif
+
 # The library: a folder of headers, with no flag and nothing to link.
 onnxio_dep = declare_dependency(include_directories: include_directories('include'))
 meson.override_dependency('onnxio', onnxio_dep)
+
+# The same with the codecs and passes compiled once. It is built only for a program that links it.
+compiled_sources = []
+foreach part : ['codecs', 'tensorflow', 'passes', 'shapes', 'graph', 'mobile']
+    compiled_sources += files('include/onnxio/compiled' / part + '.cpp')
+endforeach
+json_dep = dependency('nlohmann_json', required: false, include_type: 'system')
+install_compiled = get_option('install_compiled') and not meson.is_subproject()
+compiled = static_library(
+    'onnxio-compiled',
+    compiled_sources,
+    cpp_args: '-DONNXIO_COMPILED',
+    dependencies: [onnxio_dep, json_dep],
+    build_by_default: install_compiled,
+    install: install_compiled,
+)
+onnxio_compiled_dep = declare_dependency(
+    compile_args: '-DONNXIO_COMPILED',
+    link_with: compiled,
+    dependencies: onnxio_dep,
+)
+meson.override_dependency('onnxio-compiled', onnxio_compiled_dep)
 
 if not meson.is_subproject()
     install_subdir('include/onnxio', install_dir: get_option('includedir'))
@@ -19,6 +49,15 @@ if not meson.is_subproject()
         description: 'Read, edit and write ONNX models from C++20 headers',
         install_dir: get_option('datadir') / 'pkgconfig',
     )
+    if install_compiled
+        import('pkgconfig').generate(
+            name: 'onnxio-compiled',
+            description: 'onnxio with its codecs and passes compiled once',
+            libraries: ['-L${libdir}', '-lonnxio-compiled'],
+            extra_cflags: '-DONNXIO_COMPILED',
+            install_dir: get_option('datadir') / 'pkgconfig',
+        )
+    endif
     subdir('cmake')
 endif
 
@@ -31,13 +70,7 @@ if wanted['command'].disabled() and wanted['examples'].disabled() and wanted['te
     subdir_done()
 endif
 
-cpp = meson.get_compiler('cpp')
 fs = import('fs')
-add_project_arguments(
-    cpp.get_supported_arguments('-Wconversion', '-Wsign-conversion', '-Wshadow', '-Wold-style-cast'),
-    language: 'cpp',
-)
-
 subdir('tools')
 if wanted['examples'].allowed()
     subdir('examples')

@@ -22,3 +22,4 @@ foreach name : ['onnxioConfig.cmake', 'onnxioConfigVersion.cmake']
         install_dir: package_dir,
     )
 endforeach
+install_data('onnxioLibraries.cmake', install_dir: package_dir)

@@ -1,17 +1,7 @@
 # What the project's own programs build on, and the command.
 
-json_dep = dependency('nlohmann_json', required: false, include_type: 'system')
 threads_dep = host_machine.system() == 'emscripten' ? [] : dependency('threads')
-
-# The library with its codecs compiled once, for the command, the examples and the tests.
-header_dep = declare_dependency(
-    compile_args: '-DONNXIO_SEPARATE_COMPILATION',
-    dependencies: [onnxio_dep, json_dep, threads_dep],
-)
-compiled_dep = declare_dependency(
-    link_with: static_library('codecs', 'codecs.cpp', dependencies: header_dep, build_by_default: false),
-    dependencies: header_dep,
-)
+compiled_dep = declare_dependency(dependencies: [onnxio_compiled_dep, json_dep, threads_dep])
 
 runtime_prefix = get_option('runtime_prefix')
 if runtime_prefix == '' or get_option('runtime').disabled()

@@ -8,11 +8,14 @@
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-#include "onnxio/graph/dimensions.hpp"
+#include "onnxio/graph.hpp"
 #include "onnxio/mobile/analyze.hpp"
 #include "onnxio/mobile/draw.hpp"
 #include "onnxio/mobile/explain.hpp"
-#include "onnxio/schema.hpp"
+
+#if ONNXIO_WITH_BODIES
+#include "onnxio/mobile/detail/bodies.hpp"
+#endif
 
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

@@ -12,6 +12,10 @@
 #include "onnxio/tensor/access.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 
+#if ONNXIO_WITH_BODIES
+#include "onnxio/io/detail/npy.hpp"
+#endif
+
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop
 #endif

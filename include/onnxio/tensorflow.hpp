@@ -14,6 +14,10 @@
 #include "onnxio/tensorflow/frozen_graph.hpp"
 #include "onnxio/tensorflow/tensorboard.hpp"
 
+#if ONNXIO_WITH_BODIES
+#include "onnxio/tensorflow/detail/bodies.hpp"
+#endif
+
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop
 #endif

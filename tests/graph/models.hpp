@@ -8,9 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/graph/index.hpp"
-#include "onnxio/graph/make.hpp"
-#include "onnxio/graph/sort.hpp"
+#include "onnxio/graph.hpp"
 
 namespace models {
 

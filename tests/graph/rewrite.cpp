@@ -1,9 +1,8 @@
 // Writes models for the reference to judge: `rewrite sum|choice OUT`, or `rewrite inline [IN OUT]...`.
 #include <string_view>
 
+#include "onnxio/graph.hpp"
 #include "onnxio/onnxio.hpp"
-#include "onnxio/passes/builder.hpp"
-#include "onnxio/passes/inline_functions.hpp"
 
 using namespace onnxio;
 

@@ -1,10 +1,5 @@
 #include "graph/models.hpp"
-#include "onnxio/graph/diff.hpp"
-#include "onnxio/graph/dot.hpp"
-#include "onnxio/passes/builder.hpp"
-#include "onnxio/passes/check.hpp"
-#include "onnxio/passes/extract.hpp"
-#include "onnxio/passes/inline_functions.hpp"
+#include "onnxio/graph.hpp"
 
 using namespace onnxio;
 using namespace models;

@@ -1,5 +1,5 @@
 #include "graph/models.hpp"
-#include "onnxio/passes/check.hpp"
+#include "onnxio/graph.hpp"
 
 using namespace onnxio;
 using namespace models;

@@ -1,8 +1,7 @@
 #include <limits>
 
 #include "graph/models.hpp"
-#include "onnxio/graph/diff.hpp"
-#include "onnxio/graph/dot.hpp"
+#include "onnxio/graph.hpp"
 
 using namespace onnxio;
 using namespace models;

@@ -2,8 +2,8 @@
 // Inlines the functions and makes the sparse initializers dense, which no command does.
 #include <cstdio>
 
+#include "onnxio/graph.hpp"
 #include "onnxio/onnxio.hpp"
-#include "onnxio/passes/inline_functions.hpp"
 
 namespace {
 

@@ -11,7 +11,7 @@ import support
 from compiler import CXX, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
 
 HERE = Path(__file__).parent / "manners"
-CODECS = support.SOURCE / "tools/codecs.cpp"
+CODECS = INCLUDE / "onnxio/compiled/codecs.cpp"
 HEADERS = sorted(INCLUDE.rglob("*.hpp"))
 # To save time, a header gets the first of these that holds only what it includes anyway.
 PRECOMPILED = {

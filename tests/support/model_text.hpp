@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "onnxio/codec/detail/onnxtxt/reader.hpp"
-#include "onnxio/graph/visit.hpp"
+#include "onnxio/graph.hpp"
 
 namespace support {
 

@@ -1,5 +1,5 @@
 // onnxio check: what is wrong with a model's structure.
-#include "onnxio/passes/check.hpp"
+#include "onnxio/graph.hpp"
 
 #include <vector>
 

@@ -1,5 +1,5 @@
 // onnxio diff: how two models differ.
-#include "onnxio/graph/diff.hpp"
+#include "onnxio/graph.hpp"
 
 #include <vector>
 

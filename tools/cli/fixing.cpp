@@ -1,6 +1,6 @@
 #include "fixing.hpp"
 
-#include "onnxio/graph/dimensions.hpp"
+#include "onnxio/graph.hpp"
 #include "options.hpp"
 
 namespace onnxio::cli {

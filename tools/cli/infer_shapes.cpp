@@ -4,7 +4,7 @@
 #include "command.hpp"
 #include "fixing.hpp"
 #include "model_io.hpp"
-#include "onnxio/shapes/infer.hpp"
+#include "onnxio/graph.hpp"
 #include "options.hpp"
 
 namespace onnxio::cli {

@@ -5,13 +5,10 @@
 #include "format.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
+#include "onnxio/graph.hpp"
 #include "onnxio/graph/detail/text.hpp"
-#include "onnxio/graph/dot.hpp"
-#include "onnxio/graph/lookup.hpp"
-#include "onnxio/shapes/infer.hpp"
 #include "onnxio/tensor/type_text.hpp"
 #include "options.hpp"
-#include "summary.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -28,7 +25,7 @@ std::string first_line(std::string_view text) {
     return concat(text.substr(0, end), more ? " ..." : "");
 }
 
-void print_overview(const ModelProto& model, const Summary& summary) {
+void print_overview(const ModelProto& model, const ModelSummary& summary) {
     TextTable table;
     const auto add = [&](const char* label, const std::string& text) {
         if (!text.empty()) {
@@ -62,7 +59,7 @@ void print_values(std::string_view title, const std::vector<ValueInfoProto>& val
     table.print_section(title);
 }
 
-void print_text(const ModelProto& model, const Summary& summary) {
+void print_text(const ModelProto& model, const ModelSummary& summary) {
     print_overview(model, summary);
 
     TextTable metadata;
@@ -75,14 +72,14 @@ void print_text(const ModelProto& model, const Summary& summary) {
     print_values("Outputs", model.graph->output);
 
     TextTable operators({Align::left, Align::right});
-    for (const OperatorCount& entry : summary.operators) {
+    for (const ModelSummary::Operator& entry : summary.operators) {
         operators.add({concat(entry.domain, entry.domain.empty() ? "" : ".", entry.op_type),  //
                        grouped(entry.count)});
     }
     operators.print_section("Operators");
 
     TextTable largest({Align::left, Align::left, Align::right});
-    for (const Weight& weight : summary.largest) {
+    for (const ModelSummary::Weight& weight : summary.largest) {
         largest.add({weight.name, to_string(weight.type), human_size(weight.bytes)});
     }
     largest.print_section("Largest tensors");
@@ -98,7 +95,7 @@ void write_values(JsonWriter& json, const std::vector<ValueInfoProto>& values) {
     json.end();
 }
 
-void print_json(const ModelProto& model, const Summary& summary) {
+void print_json(const ModelProto& model, const ModelSummary& summary) {
     JsonWriter json;
     json.begin_object();
     json.field("graph_name", model.graph->name).field("doc_string", model.doc_string);
@@ -121,7 +118,7 @@ void print_json(const ModelProto& model, const Summary& summary) {
 
     json.field("nodes", summary.nodes).field("functions", model.functions.size());
     json.key("operators").begin_array();
-    for (const OperatorCount& entry : summary.operators) {
+    for (const ModelSummary::Operator& entry : summary.operators) {
         json.begin_object().field("domain", entry.domain).field("op_type", entry.op_type);
         json.field("count", entry.count).end();
     }
@@ -129,7 +126,7 @@ void print_json(const ModelProto& model, const Summary& summary) {
 
     json.field("tensors", summary.tensors).field("parameters", summary.parameters);
     json.field("parameter_bytes", summary.bytes).key("largest_tensors").begin_array();
-    for (const Weight& weight : summary.largest) {
+    for (const ModelSummary::Weight& weight : summary.largest) {
         json.begin_object().field("name", weight.name).field("type", to_string(weight.type));
         json.field("elements", weight.elements).field("bytes", weight.bytes).end();
     }
@@ -146,7 +143,7 @@ Exit inspect(const Arguments& arguments) {
         print(to_dot(model));
         return Exit::success;
     }
-    const Summary summary = summarize(model, arguments.log);
+    const ModelSummary summary = summary_of(model, arguments.log);
     if (arguments.has("--json")) {
         print_json(model, summary);
     } else {

@@ -20,7 +20,6 @@ command_sources = [
     'mobile.cpp',
     'run.cpp',
     'simplify.cpp',
-    'summary.cpp',
     'tf.cpp',
 ]
 

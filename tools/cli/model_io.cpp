@@ -6,7 +6,8 @@
 #include <set>
 
 #include "console.hpp"
-#include "onnxio/io/definitions.hpp"
+#include "onnxio/io/detail/data_origin.hpp"
+#include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/onnxio.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
 #include "options.hpp"

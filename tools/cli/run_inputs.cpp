@@ -5,7 +5,9 @@
 #include <random>
 #include <set>
 
-#include "onnxio/graph/dimensions.hpp"
+#include "onnxio/codec/detail/npy/header.hpp"
+#include "onnxio/graph.hpp"
+#include "onnxio/graph/detail/symbols.hpp"
 #include "onnxio/npy.hpp"
 #include "onnxio/onnxio.hpp"
 #include "onnxio/runtime/detail/inputs.hpp"

@@ -7,6 +7,7 @@
 
 #include "format.hpp"
 #include "json.hpp"
+#include "onnxio/codec/detail/npy/writer.hpp"
 #include "onnxio/npy.hpp"
 #include "onnxio/onnxio.hpp"
 #include "platform.hpp"

@@ -1,5 +1,5 @@
 // onnxio simplify: the same computation in fewer nodes.
-#include "onnxio/passes/simplify.hpp"
+#include "onnxio/graph.hpp"
 
 #include "command.hpp"
 #include "console.hpp"

@@ -6,20 +6,12 @@
 
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/block.hpp"
+#include "onnxio/core/detail/empty_value.hpp"
 
 namespace onnxio {
 namespace detail {
-
 struct Access;
-
-/// What reading an absent message shows.
-template <class T>
-const T& empty_value() noexcept {
-    static const T empty{};
-    return empty;
 }
-
-}  // namespace detail
 
 /// A nested message that may be absent, and then reads as an empty one. A copy is independent.
 /// `->` and `*` only read, so that reading never changes presence; `edit()` writes.

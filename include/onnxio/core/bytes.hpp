@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <iterator>
@@ -11,20 +10,16 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxio/core/detail/owning.hpp"
+#include "onnxio/core/detail/raise.hpp"
 #include "onnxio/core/detail/system/file.hpp"
 #include "onnxio/core/error.hpp"
 #include "onnxio/core/result.hpp"
 
 namespace onnxio {
 namespace detail {
-
 class DataOrigin;
-
-/// A range that holds its values, as a vector or `std::array` does and a span does not.
-template <class Range>
-concept Owning = !std::is_trivially_destructible_v<Range> || requires { std::tuple_size<Range>::value; };
-
-}  // namespace detail
+}
 
 /// A contiguous range of plain values, such as a vector, string, array or span.
 template <class Range>

@@ -2,8 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -106,26 +104,4 @@ public:
         : Error(ErrorKind::io, cause, location) {}
 };
 
-namespace detail {
-
-/// Throws `error` as the class of its kind. Without exceptions it does what an uncaught one would.
-[[noreturn]] ONNXIO_COLD inline void raise(const Error& error) {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-    switch (error.kind()) {
-        case ErrorKind::decode:
-            throw DecodeError(error.cause(), error.location());
-        case ErrorKind::parse:
-            throw ParseError(error.cause(), error.location());
-        case ErrorKind::io:
-            throw IoError(error.cause(), error.location());
-        default:
-            throw Error(error);
-    }
-#else
-    std::fprintf(stderr, "onnxio: %s\n", error.what());
-    std::abort();
-#endif
-}
-
-}  // namespace detail
 }  // namespace onnxio

@@ -1,39 +1,17 @@
 #pragma once
 
 #include <concepts>
-#include <cstdint>
-#include <cstring>
 #include <type_traits>
 
+#include "onnxio/core/detail/stored.hpp"
+
 namespace onnxio {
+namespace detail {
+struct Access;
+}
 
 template <class T>
 concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
-
-namespace detail {
-
-struct Access;
-
-template <class T>
-struct Stored {
-    T value{};
-};
-
-/// Floats are copied as bytes, because a copy through an x87 register quiets a signalling NaN.
-template <std::floating_point T>
-struct Stored<T> {
-    T value;
-
-    constexpr Stored() noexcept : value() {}
-    Stored(const T& number) noexcept { std::memcpy(&value, &number, sizeof value); }
-    Stored(const Stored& other) noexcept : Stored(other.value) {}
-    Stored& operator=(const Stored& other) noexcept {
-        std::memmove(&value, &other.value, sizeof value);
-        return *this;
-    }
-};
-
-}  // namespace detail
 
 /// A number or enum that may be absent, and then reads as zero. It compares through its value.
 template <Scalar T>

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxio/core/detail/raise.hpp"
 #include "onnxio/core/error.hpp"
 
 namespace onnxio {

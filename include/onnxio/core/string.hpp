@@ -15,6 +15,7 @@
 
 #include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/detail/block.hpp"
+#include "onnxio/core/detail/raise.hpp"
 #include "onnxio/core/error.hpp"
 
 namespace onnxio {

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/visit.hpp"
@@ -81,16 +82,7 @@ public:
     const ValueInfoProto* value_info(std::string_view name) const noexcept { return find(name).info; }
 
     /// What `find_constant` gives.
-    std::optional<TensorProto> constant(std::string_view name, const Limits& limits = {}) const {
-        const Value& value = find(name);
-        if (value.initializer != nullptr) {
-            return *value.initializer;
-        }
-        if (value.sparse != nullptr) {
-            return detail::dense_or_nothing(*value.sparse, limits);
-        }
-        return value.producer != no_node ? constant_value((*nodes_)[value.producer], limits) : std::nullopt;
-    }
+    ONNXIO_API std::optional<TensorProto> constant(std::string_view name, const Limits& limits = {}) const;
 
 private:
     static constexpr std::size_t no_node = detail::max_of<std::size_t>;

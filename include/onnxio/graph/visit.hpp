@@ -1,30 +1,15 @@
 #pragma once
 
-#include <concepts>
-#include <cstddef>
-#include <string_view>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "onnxio/core/detail/walk.hpp"
-#include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/value_names.hpp"
+#include "onnxio/graph/detail/visitor.hpp"
 #include "onnxio/schema/model.hpp"
 
 // The visitors take any message, const or not, and reach subgraphs, functions and training graphs.
 // An outer message comes before those inside it, and the visitor may edit the one that it is given.
 namespace onnxio {
-namespace detail {
-
-/// A message, const or not.
-template <class T>
-concept Visitable = Message<std::remove_const_t<T>>;
-
-/// Takes a `Target`, which is const if `Root` is.
-template <class Visit, class Target, class Root>
-concept VisitorOf = std::invocable<Visit&, std::conditional_t<std::is_const_v<Root>, const Target, Target>&>;
-
-}  // namespace detail
 
 template <detail::Visitable Root, detail::VisitorOf<GraphProto, Root> Visit>
 void for_each_graph(Root& root, Visit visit) {
@@ -42,125 +27,9 @@ void for_each_tensor(Root& root, Visit visit) {
     detail::walk<TensorProto>(root, [&](auto& tensor, const detail::FieldPath&) { visit(tensor); });
 }
 
-namespace detail {
-
-/// Calls `visit(graph)` on the graphs that a node, const or not, holds itself.
-template <class Node, class Visit>
-void for_each_subgraph(Node& node, Visit visit) {
-    for (auto& attribute : node.attribute) {
-        if (attribute.g.has_value()) {
-            if constexpr (std::is_const_v<Node>) {
-                visit(*attribute.g);
-            } else {
-                visit(attribute.g.edit());
-            }
-        }
-        for (auto& graph : attribute.graphs) {
-            visit(graph);
-        }
-    }
-}
-
-/// Calls `visit(name)` on the graph's own inputs, initializers and node outputs.
-template <class Visit>
-void for_each_definition(const GraphProto& graph, Visit visit) {
-    for (const ValueInfoProto& input : graph.input) {
-        visit(input.name);
-    }
-    for (const TensorProto& tensor : graph.initializer) {
-        visit(tensor.name);
-    }
-    for (const SparseTensorProto& sparse : graph.sparse_initializer) {
-        visit(sparse.values->name);
-    }
-    for (const NodeProto& node : graph.node) {
-        for (const String& output : node.output) {
-            visit(output);
-        }
-    }
-}
-
-/// Calls `visit(name)`, which may edit, on each value name that the graph holds outside its nodes.
-template <class Visit>
-void for_each_declared_name(GraphProto& graph, Visit visit) {
-    for (auto* infos : {&graph.input, &graph.output, &graph.value_info}) {
-        for (ValueInfoProto& info : *infos) {
-            visit(info.name);
-        }
-    }
-    for (TensorProto& tensor : graph.initializer) {
-        visit(tensor.name);
-    }
-    for (SparseTensorProto& sparse : graph.sparse_initializer) {
-        visit(sparse.values.edit().name);
-    }
-    for (TensorAnnotation& annotation : graph.quantization_annotation) {
-        visit(annotation.tensor_name);
-        for (StringStringEntryProto& parameter : annotation.quant_parameter_tensor_names) {
-            visit(parameter.value);
-        }
-    }
-}
-
-/// Finds the outer values of a graph in one pass, however deep its subgraphs nest.
-class OuterValues {
-public:
-    explicit OuterValues(const GraphProto& graph) : definitions_(graph.node.size()) { search(graph); }
-
-    std::vector<String> take() noexcept { return std::move(found_); }
-
-private:
-    void search(const GraphProto& graph) {
-        for_each_definition(graph, [&](const String& name) { ++definitions_[name]; });
-        for (const NodeProto& node : graph.node) {
-            for (const String& input : node.input) {
-                read(input);
-            }
-            for_each_subgraph(node, [&](const GraphProto& subgraph) { search(subgraph); });
-        }
-        for (const ValueInfoProto& output : graph.output) {
-            read(output.name);
-        }
-        for_each_definition(graph, [&](const String& name) { --definitions_[name]; });
-    }
-
-    void read(const String& name) {
-        std::size_t& count = definitions_[name];
-        if (count == 0 && !name.empty()) {
-            found_.push_back(name);
-            count = 1;
-        }
-    }
-
-    /// How often the graphs that are open define each name. One that was found counts as defined outside.
-    NameMap<std::size_t> definitions_;
-    std::vector<String> found_;
-};
-
-}  // namespace detail
-
 /// The names that a subgraph reads, at any depth, but does not define; each once, in order of use.
 inline std::vector<String> outer_values(const GraphProto& graph) {
     return detail::OuterValues(graph).take();
 }
-
-namespace detail {
-
-/// Calls `visit(name)` on a node's inputs and on the outer values of its subgraphs. Names may repeat.
-template <class Visit>
-void for_each_read(const NodeProto& node, Visit visit) {
-    for (const String& input : node.input) {
-        if (!input.empty()) {
-            visit(input);
-        }
-    }
-    for_each_subgraph(node, [&](const GraphProto& graph) {
-        for (const String& name : outer_values(graph)) {
-            visit(name);
-        }
-    });
-}
-
-}  // namespace detail
 
 }  // namespace onnxio

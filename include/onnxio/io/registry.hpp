@@ -11,8 +11,8 @@
 #include "onnxio/codec/detail/json/setting.hpp"
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/system/file.hpp"
+#include "onnxio/core/message.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/table.hpp"
 
 namespace onnxio {
 namespace detail {

@@ -5,30 +5,14 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "onnxio/schema/graph.hpp"
+#include "onnxio/shapes/detail/step.hpp"
 #include "onnxio/shapes/value.hpp"
-
-namespace onnxio::detail::inference {
-
-/// One node as the engine presents it to a rule, and what the rule makes of it.
-struct Step {
-    const NodeProto* node = nullptr;
-    std::int64_t opset = 0;
-    std::vector<const Value*> inputs;               ///< Null where one is omitted.
-    std::vector<const AttributeProto*> attributes;  ///< The node's, with references followed; null if unset.
-    std::function<std::vector<Value>(std::size_t attribute, std::vector<Value> inputs, bool reachable)>
-        descend;
-    std::vector<Value> outputs;
-    std::string failure;
-};
-
-}  // namespace onnxio::detail::inference
 
 namespace onnxio::shapes {
 

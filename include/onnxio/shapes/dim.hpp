@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -134,18 +135,3 @@ inline Dim divide_up(const Dim& a, const Dim& b) {
 }
 
 }  // namespace onnxio::shapes
-
-namespace onnxio::detail::inference {
-
-/// Symbols that are told from others by a serial number above zero, and are never written to a model.
-struct Nameless {
-    static shapes::Dim make(std::uint32_t serial) noexcept {
-        shapes::Dim dim;
-        dim.serial_ = serial;
-        return dim;
-    }
-
-    static bool holds(const shapes::Dim& dim) noexcept { return dim.serial_ != 0; }
-};
-
-}  // namespace onnxio::detail::inference

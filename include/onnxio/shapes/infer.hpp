@@ -1,11 +1,11 @@
 #pragma once
 
-#include <optional>
-#include <utility>
 #include <vector>
 
-#include "onnxio/graph/sort.hpp"
-#include "onnxio/shapes/detail/engine.hpp"
+#include "onnxio/core/detail/linkage.hpp"
+#include "onnxio/graph/finding.hpp"
+#include "onnxio/schema/model.hpp"
+#include "onnxio/shapes/context.hpp"
 
 namespace onnxio {
 
@@ -17,35 +17,6 @@ struct InferOptions {
 /// Adds the type and shape of every value that can be told to the outputs and `value_info` of the graph
 /// and its subgraphs. A declaration is only ever refined. One that the graph contradicts is an error
 /// among the findings, as is a node that cannot run; an operator without a rule is a warning.
-inline std::vector<Finding> infer_shapes(ModelProto& model, const InferOptions& options = {}) {
-    using detail::inference::Engine;
-    if (!model.graph.has_value()) {
-        return {};
-    }
-    detail::inference::RuleTable own_rules;
-    for (const shapes::Rule& rule : options.rules) {
-        if (rule.infer) {
-            own_rules.add(detail::canonical_domain(rule.domain), rule.op_type, rule.infer);
-        }
-    }
-    std::optional<Engine> engine(std::in_place, model, own_rules);
-    engine->run({});
-    if (engine->met_undefined() || engine->ambiguous().size() != 0) {
-        // Runtimes accept nodes out of order and some names defined twice. The rare model with either
-        // pays with a second run.
-        detail::NameTable ambiguous = engine->ambiguous();
-        engine.emplace(model, own_rules, std::move(ambiguous))
-            .run(detail::order_nodes(model.graph->node).order);
-    }
-    for (const Engine::Annotation& result : engine->results()) {
-        // The engine saw the caller's model as const.
-        auto& graph = const_cast<GraphProto&>(*result.graph);
-        if (result.graph != &*model.graph) {
-            detail::inference::refine_all(graph.input, result.slot_list);
-        }
-        detail::inference::annotate(graph, result.slot_list);
-    }
-    return engine->findings();
-}
+ONNXIO_API std::vector<Finding> infer_shapes(ModelProto& model, const InferOptions& options = {});
 
 }  // namespace onnxio

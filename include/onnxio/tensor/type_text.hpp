@@ -2,35 +2,12 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "onnxio/schema/type.hpp"
+#include "onnxio/tensor/detail/shape_text.hpp"
 #include "onnxio/tensor/element_type.hpp"
 
 namespace onnxio {
-namespace detail {
-
-inline std::string dimension_text(const TensorShapeProto::Dimension& dim) {
-    if (dim.has_dim_value()) {
-        return concat(dim.dim_value());
-    }
-    return dim.dim_param().empty() ? "?" : printable(dim.dim_param());
-}
-
-inline std::string tensor_type_text(TensorProto::DataType element, const Box<TensorShapeProto>& shape) {
-    if (!shape.has_value()) {
-        return concat(type_name(element), "[...]");
-    }
-    std::string text = concat(type_name(element), '[');
-    std::string_view separator;
-    for (const TensorShapeProto::Dimension& dim : shape->dim) {
-        text += concat(separator, dimension_text(dim));
-        separator = ",";
-    }
-    return text + ']';
-}
-
-}  // namespace detail
 
 /// A type for people to read, on one printable line: `float[N,3]`, `seq(map(int64,float[]))`.
 /// A scalar is `float[]`, an unknown rank `float[...]`, and an unknown dimension or type `?`.

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "onnxio/codec/json_document.hpp"
-#include "onnxio/io/definitions.hpp"
+#include "onnxio/io/load_and_save.hpp"
 #include "onnxio/tensorflow/detail/wrong_file.hpp"
 #include "onnxio/tensorflow/frozen_graph.hpp"
 

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph.hpp"
 #include "onnxio/onnxio.hpp"
-#include "onnxio/shapes/infer.hpp"
 #include "support/support.hpp"
 
 using namespace onnxio;

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "onnxio/graph.hpp"
 #include "onnxio/onnxio.hpp"
-#include "onnxio/shapes/infer.hpp"
 #include "support/support.hpp"
 
 using namespace onnxio;

@@ -4,9 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "onnxio/graph/dimensions.hpp"
-#include "onnxio/passes/check.hpp"
-#include "onnxio/passes/simplify.hpp"
+#include "onnxio/graph.hpp"
 #include "onnxio/tensor/access.hpp"
 #include "support/model_text.hpp"
 #include "support/support.hpp"

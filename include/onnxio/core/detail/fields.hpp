@@ -15,8 +15,8 @@
 #include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/detail/oneof.hpp"
 #include "onnxio/core/field.hpp"
+#include "onnxio/core/message.hpp"
 #include "onnxio/core/string.hpp"
-#include "onnxio/core/table.hpp"
 
 // One view of every kind of member, for the templates that work over field tables.
 namespace onnxio::detail {

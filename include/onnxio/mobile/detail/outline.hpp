@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "onnxio/graph/index.hpp"
+#include "onnxio/mobile/detail/operator_name.hpp"
 #include "onnxio/mobile/provider.hpp"
 
 // A model reduced to what decides its partitions, so that many providers can be tried quickly.

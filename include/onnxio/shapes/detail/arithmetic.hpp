@@ -5,7 +5,7 @@
 #include <optional>
 #include <variant>
 
-#include "onnxio/shapes/value.hpp"
+#include "onnxio/shapes/detail/elements.hpp"
 
 // Arithmetic and logic on single elements. Truth is a `Dim` of 0 or 1, and what cannot be told is unknown.
 namespace onnxio::detail::inference {

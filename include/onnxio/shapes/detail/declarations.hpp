@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/graph/dimensions.hpp"
-#include "onnxio/shapes/type.hpp"
+#include "onnxio/graph/detail/symbols.hpp"
+#include "onnxio/shapes/detail/lattice.hpp"
 
 // Between the types that a model declares and those that inference works with.
 namespace onnxio::detail::inference {

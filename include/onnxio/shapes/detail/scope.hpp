@@ -9,7 +9,7 @@
 #include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/schema/graph.hpp"
 #include "onnxio/shapes/detail/declarations.hpp"
-#include "onnxio/shapes/value.hpp"
+#include "onnxio/shapes/detail/elements.hpp"
 
 namespace onnxio::detail::inference {
 

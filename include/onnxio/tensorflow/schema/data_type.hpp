@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "onnxio/core/table.hpp"
+#include "onnxio/core/message.hpp"
 
 namespace onnxio::tf {
 

@@ -11,7 +11,9 @@
 #endif
 #endif
 
-#if ONNXIO_HAS_JSON
+#if defined(ONNXIO_COMPILED)  // only the file that holds the codecs has a say
+#define ONNXIO_JSON_NAMESPACE compiled
+#elif ONNXIO_HAS_JSON
 #define ONNXIO_JSON_NAMESPACE with_json
 #else
 #define ONNXIO_JSON_NAMESPACE without_json

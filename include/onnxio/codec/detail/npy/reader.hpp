@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "onnxio/codec/detail/npy/header.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/limits.hpp"
 
 namespace onnxio::detail {

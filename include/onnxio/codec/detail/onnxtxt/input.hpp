@@ -11,6 +11,7 @@
 #include "onnxio/codec/detail/onnxtxt/note.hpp"
 #include "onnxio/codec/detail/onnxtxt/scanner.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/pool.hpp"
 #include "onnxio/core/limits.hpp"
 

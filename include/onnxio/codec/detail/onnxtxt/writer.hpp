@@ -9,6 +9,7 @@
 #include "onnxio/codec/detail/onnxtxt/write_values.hpp"
 #include "onnxio/codec/detail/options.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 
 // Writes onnxtxt in the reference's layout. Each function shows just what `rest_of` leaves out.
 namespace onnxio::detail {

@@ -9,6 +9,7 @@
 #include "onnxio/codec/detail/protobuf/wire.hpp"
 #include "onnxio/core/bytes.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/pool.hpp"
 #include "onnxio/core/error.hpp"
 #include "onnxio/core/limits.hpp"

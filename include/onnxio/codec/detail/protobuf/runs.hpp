@@ -10,6 +10,7 @@
 #include "onnxio/codec/detail/protobuf/lists.hpp"
 #include "onnxio/codec/detail/protobuf/wire.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/system/memory.hpp"
 #include "onnxio/core/detail/system/threads.hpp"
 

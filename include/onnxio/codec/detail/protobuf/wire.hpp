@@ -8,7 +8,7 @@
 
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/bits.hpp"
-#include "onnxio/core/table.hpp"
+#include "onnxio/core/message.hpp"
 
 // The pieces of the protobuf wire format. Readers take a cursor and an end, and return the new cursor,
 // or null where the bytes are malformed.

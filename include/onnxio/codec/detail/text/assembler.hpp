@@ -9,6 +9,7 @@
 
 #include "onnxio/codec/detail/text/descriptor.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/numbers.hpp"
 #include "onnxio/core/limits.hpp"
 

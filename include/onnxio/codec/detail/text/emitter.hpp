@@ -11,6 +11,7 @@
 #include "onnxio/codec/detail/text/descriptor.hpp"
 #include "onnxio/codec/detail/text/plain_floats.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/numbers.hpp"
 #include "onnxio/core/detail/sink.hpp"
 #include "onnxio/core/detail/walk.hpp"

@@ -9,8 +9,10 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/limits.hpp"
 #include "onnxio/graph/attribute.hpp"
+#include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/passes/detail/simplify/array.hpp"
 
 namespace onnxio::detail::simplifying {

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/symbols.hpp"
 #include "onnxio/graph/dimensions.hpp"
 #include "onnxio/passes/detail/simplify/array.hpp"
 #include "onnxio/schema/model.hpp"

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/graph/detail/unique_names.hpp"
+#include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/passes/detail/simplify/call.hpp"
 #include "onnxio/passes/detail/simplify/draft.hpp"
 

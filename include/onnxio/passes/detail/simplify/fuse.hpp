@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/passes/detail/simplify/editor.hpp"
 
 // The passes that merge an operator into the `Conv` or `MatMul` before it.

@@ -1,21 +1,26 @@
-#include "summary.hpp"
+#pragma once
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
 #include <map>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "onnxio/graph/detail/imports.hpp"
+#include "onnxio/graph/summary.hpp"
 #include "onnxio/graph/visit.hpp"
 #include "onnxio/tensor/payload.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
-namespace onnxio::cli {
-namespace {
+namespace onnxio::detail {
 
-constexpr std::size_t largest_shown = 10;
+inline constexpr std::size_t largest_listed = 10;
 
 class WeightCounter {
 public:
-    WeightCounter(Summary& summary, const Log& log) : summary_(summary), log_(log) {}
+    WeightCounter(ModelSummary& summary, const Log& log) : summary_(summary), log_(log) {}
 
     void add(const GraphProto& graph) {
         for (const TensorProto& tensor : graph.initializer) {
@@ -46,13 +51,15 @@ public:
     }
 
 private:
+    using Weight = ModelSummary::Weight;
+
     Weight measure(const String& name, const TensorProto& tensor) const {
         const Result<std::uint64_t> count = try_element_count(tensor.dims);
         if (!count) {
-            log_.warning(detail::tensor_error(name, count.error().cause()).what());
+            log_.warning(tensor_error(name, count.error().cause()).what());
         }
         const std::uint64_t elements = count.value_or(0);
-        std::uint64_t bytes = detail::raw_size(tensor.data_type, elements);
+        std::uint64_t bytes = raw_size(tensor.data_type, elements);
         for (const String& text : tensor.string_data) {
             bytes += text.size();
         }
@@ -71,47 +78,49 @@ private:
 
     void record(Weight weight) {
         ++summary_.tensors;
-        summary_.parameters = detail::saturating_add(summary_.parameters, weight.elements);
-        summary_.bytes = detail::saturating_add(summary_.bytes, weight.bytes);
+        summary_.parameters = saturating_add(summary_.parameters, weight.elements);
+        summary_.bytes = saturating_add(summary_.bytes, weight.bytes);
 
         std::vector<Weight>& largest = summary_.largest;
         const auto is_smaller = [&](const Weight& other) { return other.bytes < weight.bytes; };
         const auto place = std::find_if(largest.begin(), largest.end(), is_smaller);
         largest.insert(place, std::move(weight));
-        if (largest.size() > largest_shown) {
+        if (largest.size() > largest_listed) {
             largest.pop_back();
         }
     }
 
-    Summary& summary_;
+    ModelSummary& summary_;
     const Log& log_;
 };
 
-bool comes_before(const OperatorCount& a, const OperatorCount& b) {
+inline bool comes_before(const ModelSummary::Operator& a, const ModelSummary::Operator& b) {
     if (a.count != b.count) {
         return a.count > b.count;
     }
     return a.domain != b.domain ? a.domain < b.domain : a.op_type < b.op_type;
 }
 
-}  // namespace
+}  // namespace onnxio::detail
 
-Summary summarize(const ModelProto& model, const Log& log) {
-    Summary summary;
-    WeightCounter weights(summary, log);
+namespace onnxio {
+
+ONNXIO_API ModelSummary summary_of(const ModelProto& model, const Log& log) {
+    ModelSummary summary;
+    detail::WeightCounter weights(summary, log);
     std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts;
     for_each_graph(model, [&](const GraphProto& graph) { weights.add(graph); });
     for_each_node(model, [&](const NodeProto& node) {
         weights.add(node);
         ++summary.nodes;
-        ++counts[{node.domain == "ai.onnx" ? "" : node.domain.view(), node.op_type.view()}];
+        ++counts[{detail::canonical_domain(node.domain), node.op_type.view()}];
     });
 
     for (const auto& [name, count] : counts) {
         summary.operators.push_back({name.first, name.second, count});
     }
-    std::sort(summary.operators.begin(), summary.operators.end(), comes_before);
+    std::sort(summary.operators.begin(), summary.operators.end(), detail::comes_before);
     return summary;
 }
 
-}  // namespace onnxio::cli
+}  // namespace onnxio

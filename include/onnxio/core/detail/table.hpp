@@ -1,16 +1,14 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <type_traits>
 #include <utility>
+#include <vector>
 
-// How a schema is written down. `core/fields.hpp` reads the tables.
-namespace onnxio {
-namespace detail {
+// How a schema is written down. `fields.hpp` reads the tables.
+namespace onnxio::detail {
 
 /// The protobuf type of a field, numbered as in `descriptor.proto`.
 enum class FieldType : std::uint8_t {
@@ -121,10 +119,4 @@ constexpr std::string_view enum_name(Enum value) noexcept {
     return find_enum_name(EnumTable<Enum>::values, static_cast<std::int32_t>(value));
 }
 
-}  // namespace detail
-
-/// A struct that has a field table, and so can be compared, loaded and saved.
-template <class T>
-concept Message = requires { detail::Table<T>::rows; };
-
-}  // namespace onnxio
+}  // namespace onnxio::detail

@@ -1,0 +1,3 @@
+#define ONNXIO_IMPLEMENTATION
+#include "onnxio/npy.hpp"
+#include "onnxio/onnxio.hpp"

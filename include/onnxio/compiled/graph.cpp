@@ -1,0 +1,1 @@
+#include "onnxio/graph/detail/bodies.hpp"

@@ -1,0 +1,1 @@
+#include "onnxio/mobile/detail/bodies.hpp"

@@ -1,0 +1,1 @@
+#include "onnxio/shapes/detail/bodies.hpp"

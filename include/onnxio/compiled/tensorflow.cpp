@@ -1,0 +1,1 @@
+#include "onnxio/tensorflow/detail/bodies.hpp"

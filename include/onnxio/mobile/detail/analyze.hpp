@@ -1,0 +1,65 @@
+#pragma once
+
+#include <utility>
+
+#include "onnxio/core/log.hpp"
+#include "onnxio/core/result.hpp"
+#include "onnxio/graph/sort.hpp"
+#include "onnxio/mobile/analyze.hpp"
+#include "onnxio/mobile/detail/assess.hpp"
+#include "onnxio/passes/inline_functions.hpp"
+#include "onnxio/passes/simplify.hpp"
+#include "onnxio/shapes/infer.hpp"
+
+namespace onnxio::mobile {
+
+ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) {
+    using namespace detail::partitioning;
+    if (!model.graph.has_value()) {
+        return Error(ErrorKind::invalid_model, "the model has no graph");
+    }
+    if (!options.skip_simplify) {
+        if (const Result<void> inlined = try_inline_functions(model, {.log = options.log}); !inlined) {
+            options.log.warning(detail::concat("functions count as operators: ", inlined.error().what()));
+        }
+    }
+    if (const Result<void> sorted = try_topological_sort(model); !sorted) {
+        return sorted.error();
+    }
+    if (!options.skip_simplify) {
+        // ONNX Runtime keeps a model's dead nodes, and hands them to a provider like any other.
+        SimplifyOptions clean_up{.log = options.log};
+        std::erase(clean_up.passes, Pass::remove_dead_nodes);
+        simplify(model, clean_up);
+    }
+    if (!options.skip_inference) {
+        for (const Finding& finding : infer_shapes(model)) {
+            options.log.warning(detail::printable(detail::concat(finding.path, ": ", finding.message)));
+        }
+    }
+
+    const Outline outline = OutlineMaker().make(*model.graph);
+    Report report{.nodes = outline.nodes,
+                  .subgraphs = outline.graphs.size() - 1,
+                  .nodes_in_subgraphs = outline.nodes - model.graph->node.size()};
+    for (const ValueInfoProto& input : model.graph->input) {
+        if (!is_fixed(*input.type)) {
+            report.dynamic_inputs.push_back(input);
+        }
+    }
+    for (const Provider& provider :
+         options.providers.empty() ? default_providers(options.rules) : options.providers) {
+        const auto assess = [&](Shapes shapes) {
+            return Assessor(outline, provider, options.rules, shapes).assess();
+        };
+        ProviderReport result{provider.name, assess(Shapes::as_declared)};
+        if (result.as_is.verdict != Verdict::yes && !report.dynamic_inputs.empty()) {
+            result.fixed = assess(Shapes::ignored);
+        }
+        report.providers.push_back(std::move(result));
+    }
+    report.model = std::move(model);
+    return report;
+}
+
+}  // namespace onnxio::mobile

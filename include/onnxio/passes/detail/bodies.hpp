@@ -1,0 +1,9 @@
+#pragma once
+
+// The bodies of what `passes/` declares with ONNXIO_API.
+
+#include "onnxio/passes/detail/builder.hpp"
+#include "onnxio/passes/detail/check.hpp"
+#include "onnxio/passes/detail/extract.hpp"
+#include "onnxio/passes/detail/inline_functions.hpp"
+#include "onnxio/passes/detail/simplify.hpp"
