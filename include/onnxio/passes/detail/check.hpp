@@ -8,7 +8,7 @@
 
 namespace onnxio {
 
-ONNXIO_API std::vector<Finding> check(const ModelProto& model) {
+ONNXIO_API std::vector<Finding>(check)(const ModelProto& model) {
     detail::CheckReport report(model.ir_version);
     detail::ModelChecker(model, report).run();
     return report.take_findings();
