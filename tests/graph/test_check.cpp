@@ -331,7 +331,8 @@ TEST_CASE("check accepts each feature from the IR version that brought it") {
         SUBCASE("element types") {
             const std::pair<TensorProto::DataType, int> types[] = {
                 {TensorProto::BFLOAT16, 4},    {TensorProto::FLOAT8E4M3FN, 9}, {TensorProto::UINT4, 10},
-                {TensorProto::FLOAT4E2M1, 11}, {TensorProto::FLOAT8E8M0, 12},  {TensorProto::INT2, 13}};
+                {TensorProto::FLOAT4E2M1, 11}, {TensorProto::FLOAT8E8M0, 12},  {TensorProto::INT2, 13},
+                {TensorProto::FLOAT6E3M2, 14}};
             for (const auto& type : types) {
                 graph.input[0].type = make_tensor_type(type.first, {2});
                 expect_since(type.second, "graph.input[0]", std::string(type_name(type.first)));

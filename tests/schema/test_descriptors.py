@@ -12,5 +12,10 @@ class Tables(unittest.TestCase):
         wanted = descriptors.descriptor_lines(m for f in files for m in f.message_types_by_name.values())
         for enum in onnx_ml_pb2.DESCRIPTOR.enum_types_by_name.values():
             wanted |= descriptors.enum_lines(enum)
+        # The reference is ONNX 1.22, and these came with 1.23.
+        wanted |= {
+            "enum onnx.TensorProto.DataType FLOAT6E2M3 27",
+            "enum onnx.TensorProto.DataType FLOAT6E3M2 28",
+        }
         dump = support.run(support.program("dump_tables")).stdout
         self.assertEqual(descriptors.dumped_lines(dump), wanted)

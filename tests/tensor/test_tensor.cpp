@@ -29,7 +29,7 @@ static_assert(!Readable<std::string_view, TensorProto>);
 }  // namespace
 
 TEST_CASE("every type has a name that finds it, and a size") {
-    for (int code = 1; code <= 26; ++code) {
+    for (int code = 1; code <= 28; ++code) {
         const auto type = static_cast<TensorProto::DataType>(code);
         CHECK(type_name(type) == detail::to_lower(detail::enum_name(type)));
         CHECK(find_type(type_name(type)) == type);
@@ -179,4 +179,38 @@ TEST_CASE("sparse to dense takes flat positions or coordinates") {
     CHECK(cause_of(try_to_dense(sparse)) == "tensor 's': position 1 has two values");
     sparse.indices = make_tensor("", {3}, {0, 1, 2});
     CHECK(!try_to_dense(sparse));
+}
+
+TEST_CASE("6-bit floats have the specification's values") {
+    using Reals = std::vector<double>;
+    const auto values = [](TensorProto::DataType type, const Ints& codes) {
+        return to_vector<double>({.dims = {std::ssize(codes)}, .data_type = type, .int32_data = codes});
+    };
+    // The smallest subnormal, the smallest normal, the largest, and the lowest.
+    CHECK(values(TensorProto::FLOAT6E2M3, {0, 0x01, 0x08, 0x1F, 0x3F}) == Reals{0, 0.125, 1, 7.5, -7.5});
+    CHECK(values(TensorProto::FLOAT6E3M2, {0, 0x01, 0x04, 0x1F, 0x3F}) == Reals{0, 0.0625, 0.25, 28, -28});
+
+    const auto rounded = [](TensorProto::DataType type) {
+        return to_vector<double>(make_tensor("", type, {3}, Reals{25, HUGE_VAL, -HUGE_VAL}));
+    };
+    CHECK(rounded(TensorProto::FLOAT6E2M3) == Reals{7.5, 7.5, -7.5});
+    CHECK(rounded(TensorProto::FLOAT6E3M2) == Reals{24, 28, -28});
+    CHECK(make_tensor("", TensorProto::FLOAT6E2M3, {}, {-0.0}).raw_data.view() == "\x20");
+}
+
+TEST_CASE("four 6-bit floats share three raw bytes, but each has its own entry of int32_data") {
+    TensorProto listed{.dims = {5}, .data_type = TensorProto::FLOAT6E3M2, .int32_data = {1, 2, 3, 63, 42}};
+    CHECK(raw_bytes(listed).view() == "\x81\x30\xFC\x2A");
+
+    for (const TensorProto::DataType type : {TensorProto::FLOAT6E2M3, TensorProto::FLOAT6E3M2}) {
+        for (listed = {.dims = {0}, .data_type = type}; listed.dims[0] < 64;) {
+            listed.int32_data.push_back(static_cast<int>(63 - listed.dims[0]++));
+            const TensorProto packed = make_tensor("", type, listed.dims, to_vector<float>(listed));
+            CHECK(packed.raw_data.size() == (6 * listed.int32_data.size() + 7) / 8);
+            CHECK(packed.raw_data == raw_bytes(listed));
+            CHECK(to_vector<float>(packed) == to_vector<float>(listed));
+        }
+    }
+    listed.int32_data.resize(48);
+    CHECK(cause_of(try_check_payload(listed)).ends_with("needs 64 values in int32_data, but it has 48"));
 }

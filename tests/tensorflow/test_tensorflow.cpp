@@ -191,6 +191,8 @@ TEST_CASE("each type is read from its own list") {
     CHECK(to_vector<double>(three({.dtype = DT_HALF, .half_val = {0x3C00, 0xC000}})) == Reals{1, -2, -2});
     CHECK(to_vector<double>(three({.dtype = DT_BFLOAT16, .half_val = {0x3F80}})) == Reals{1, 1, 1});
     CHECK(to_vector<double>(three({.dtype = DT_FLOAT8_E5M2, .float8_val = "\x3C\x40"})) == Reals{1, 2, 2});
+    CHECK(to_vector<double>(three({.dtype = DT_FLOAT4_E2M1FN, .float8_val = "\x07\x01"})) ==
+          Reals{6, 0.5, 0.5});
     CHECK(to_vector<double>(three({.dtype = DT_QINT8, .int_val = {-128, 5}})) == Reals{-128, 5, 5});
     CHECK(to_vector<double>(three({.dtype = DT_INT4, .int_val = {-8, 7, -1}})) == Reals{-8, 7, -1});
     CHECK(to_vector<double>(three({.dtype = DT_INT64, .int64_val = {-1}})) == Reals{-1, -1, -1});

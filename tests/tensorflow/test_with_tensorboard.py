@@ -56,6 +56,11 @@ def fill(message, depth):
 class Schema(unittest.TestCase):
     def test_our_tables_equal_the_descriptors(self):
         wanted = descriptors.descriptor_lines([GraphDef.DESCRIPTOR])
+        # TensorBoard 2.20 is older than this type.
+        wanted |= {
+            "enum tensorboard.DataType DT_FLOAT4_E2M1FN 33",
+            "enum tensorboard.DataType DT_FLOAT4_E2M1FN_REF 133",
+        }
         dump = support.run(support.program("dump_tables")).stdout
         self.assertEqual(descriptors.dumped_lines(dump.replace("tensorflow.", "tensorboard.")), wanted)
 

@@ -23,7 +23,9 @@ enum Version : std::int32_t {
     IR_VERSION_2024_3_25 = 10,
     IR_VERSION_2025_05_12 = 11,
     IR_VERSION_2025_08_26 = 12,
-    IR_VERSION = 13,
+    IR_VERSION_2025_11_06 = 13,
+    IR_VERSION = 13,         ///< For new models. It is the last version that ONNX Runtime 1.24 loads.
+    IR_VERSION_NEWEST = 14,  ///< The last version that this library knows, that of ONNX 1.23.
 };
 
 template <>

@@ -39,6 +39,8 @@ struct TensorProto {
         FLOAT8E8M0 = 24,
         UINT2 = 25,
         INT2 = 26,
+        FLOAT6E2M3 = 27,
+        FLOAT6E3M2 = 28,
     };
 
     enum DataLocation : std::int32_t { DEFAULT = 0, EXTERNAL = 1 };
@@ -98,6 +100,8 @@ struct detail::EnumTable<TensorProto::DataType> {
         {TensorProto::FLOAT8E8M0, "FLOAT8E8M0"},
         {TensorProto::UINT2, "UINT2"},
         {TensorProto::INT2, "INT2"},
+        {TensorProto::FLOAT6E2M3, "FLOAT6E2M3"},
+        {TensorProto::FLOAT6E3M2, "FLOAT6E3M2"},
     };
 };
 

@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/result.hpp"
 #include "onnxio/tensor/detail/messages.hpp"
 

@@ -32,9 +32,13 @@ inline Result<Bytes> try_raw_bytes(const TensorProto& tensor) {
     }
     const std::size_t width = detail::entry_width(payload->type);
     const auto entries = static_cast<std::size_t>(payload->stored);
-    std::string raw(entries * width, '\0');
+    std::string raw(static_cast<std::size_t>(detail::raw_size(payload->type, payload->elements)), '\0');
     if (width == payload->stride) {
         detail::copy_little(raw.data(), payload->data, entries, width);
+    } else if (detail::straddles_bytes(payload->type)) {
+        for (std::size_t i = 0; i < entries; ++i) {
+            detail::write_element(raw.data(), i, bit_width(payload->type), payload->element(i));
+        }
     } else {
         for (std::size_t i = 0; i < entries; ++i) {
             detail::store_low_bytes(&raw[i * width], payload->entry(i), width);

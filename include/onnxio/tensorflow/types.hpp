@@ -42,6 +42,7 @@ constexpr onnxio::TensorProto::DataType onnx_type(DataType type) noexcept {
         {DT_FLOAT8_E5M2FNUZ, Onnx::FLOAT8E5M2FNUZ},
         {DT_FLOAT8_E4M3FN, Onnx::FLOAT8E4M3FN},
         {DT_FLOAT8_E4M3FNUZ, Onnx::FLOAT8E4M3FNUZ},
+        {DT_FLOAT4_E2M1FN, Onnx::FLOAT4E2M1},
     };
     for (const auto& pair : pairs) {
         if (pair.first == type) {

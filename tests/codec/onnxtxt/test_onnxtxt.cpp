@@ -211,6 +211,7 @@ TEST_CASE("raw data is shown as the entries of its typed list") {
     CHECK(shown(TensorProto::BFLOAT16, 1, "\x80\xBF") == "bfloat16[1] {49024}\n");
     CHECK(shown(TensorProto::UINT32, 1, "\xFF\xFF\xFF\xFF") == "uint32[1] {4294967295}\n");
     CHECK(shown(TensorProto::INT4, 3, "\xE1\x03") == "int4[3] {225,3}\n");
+    CHECK(shown(TensorProto::FLOAT6E2M3, 5, "\x81\x30\xFC\x2A") == "float6e2m3[5] {1,2,3,63,42}\n");
     CHECK(shown(TensorProto::COMPLEX64, 1, {"\0\0\x80\x3F\0\0\xC0\xFF", 8}) == "complex64[1] {1.0,-nan}\n");
 }
 

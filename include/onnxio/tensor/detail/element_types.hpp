@@ -57,12 +57,19 @@ inline constexpr ElementType element_types[] = {
     {"float8e8m0", ElementKind::real, 8, {8, 0, 127, FloatLayout::powers_only}},
     {"uint2", ElementKind::unsigned_integer, 2},
     {"int2", ElementKind::signed_integer, 2},
+    {"float6e2m3", ElementKind::real, 6, {2, 3, 1, FloatLayout::none}},
+    {"float6e3m2", ElementKind::real, 6, {3, 2, 3, FloatLayout::none}},
 };
 
 /// A type that the schema does not list reads as undefined.
 constexpr const ElementType& element_type(TensorProto::DataType type) noexcept {
     const auto index = static_cast<std::uint32_t>(type);
     return element_types[index < std::size(element_types) ? index : 0];
+}
+
+/// Whether the code may be that of an element type from a later release of ONNX.
+constexpr bool is_newer_type(TensorProto::DataType type) noexcept {
+    return type > TensorProto::UNDEFINED && element_type(type).kind == ElementKind::undefined;
 }
 
 /// `std::complex`, without the cost of its header.

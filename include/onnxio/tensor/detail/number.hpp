@@ -109,17 +109,6 @@ std::optional<T> from_number(const Number& number) noexcept {
     }
 }
 
-/// Puts an element's bits into raw data that is zero there.
-inline void write_element(char* raw, std::size_t index, unsigned width, std::uint64_t bits) noexcept {
-    if (width >= 8) {
-        store_low_bytes(raw + index * (width / 8), bits, width / 8);
-        return;
-    }
-    const std::size_t per_byte = 8 / width;
-    char& byte = raw[index / per_byte];
-    byte = static_cast<char>(static_cast<unsigned char>(byte) | bits << (index % per_byte * width));
-}
-
 /// Puts `number` into raw data that is zero there; false when it does not convert.
 inline bool write_number(char* raw, std::size_t index, const ElementType& type,
                          const Number& number) noexcept {

@@ -22,6 +22,12 @@ constexpr std::size_t entry_width(TensorProto::DataType type) noexcept {
     return (bit_width(type) + 7) / 8 / (element_type(type).kind == ElementKind::complex ? 2 : 1);
 }
 
+/// Whether elements lie across the bytes of `raw_data`. A typed list then has one entry for each element,
+/// which stands for no whole byte.
+constexpr bool straddles_bytes(TensorProto::DataType type) noexcept {
+    return bit_width(type) == 6;
+}
+
 /// The field that holds a tensor's values, beside what its dims ask for.
 struct Payload {
     TensorProto::DataType type{};
@@ -52,11 +58,13 @@ struct Payload {
     std::uint64_t element(std::size_t index) const noexcept {
         const unsigned bits = bit_width(type);
         const std::uint64_t mask = max_of<std::uint64_t> >> (64 - bits);
-        if (bits >= 8) {
+        if (bits >= 8 || (straddles_bytes(type) && !is_raw)) {
             return entry(index) & mask;
         }
-        const std::size_t per_byte = 8 / bits;
-        return entry(index / per_byte) >> (index % per_byte * bits) & mask;
+        const auto byte = static_cast<std::size_t>(std::uint64_t{index} * bits / 8);
+        const std::size_t shift = index % 8 * bits % 8;
+        const std::uint64_t spilled = shift + bits > 8 ? entry(byte + 1) << 8U : 0;
+        return (entry(byte) | spilled) >> shift & mask;
     }
 
     template <class Entry>
@@ -73,6 +81,18 @@ private:
         return is_raw ? load_little<Bits>(at) : load_native<Bits>(at);
     }
 };
+
+/// Puts an element's bits into raw data that is zero there.
+inline void write_element(char* raw, std::size_t index, unsigned width, std::uint64_t bits) noexcept {
+    if (width >= 8) {
+        store_low_bytes(raw + index * (width / 8), bits, width / 8);
+        return;
+    }
+    char* byte = raw + static_cast<std::size_t>(std::uint64_t{index} * width / 8);
+    for (bits <<= index % 8 * width % 8; bits != 0; bits >>= 8U, ++byte) {
+        *byte = static_cast<char>(static_cast<unsigned char>(*byte) | bits);
+    }
+}
 
 inline void point_at_typed_list(Payload& payload, const TensorProto& tensor) noexcept {
     switch (tensor.data_type) {
@@ -111,7 +131,8 @@ inline Result<Payload> locate_payload(const TensorProto& tensor) {
     }
     Payload payload{.type = type, .elements = *count};
     point_at_typed_list(payload, tensor);
-    payload.needed = type == TensorProto::STRING ? *count : bytes / entry_width(type);
+    payload.needed =
+        type == TensorProto::STRING || straddles_bytes(type) ? *count : bytes / entry_width(type);
     return payload;
 }
 

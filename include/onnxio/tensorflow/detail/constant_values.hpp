@@ -28,6 +28,12 @@ inline Payload tf_list_of(const tf::TensorProto& tensor, TensorProto::DataType t
         list.point_at({}, type == TensorProto::DOUBLE ? tensor.double_val : tensor.dcomplex_val);
     } else if (element_type(type).kind == ElementKind::real && bit_width(type) == 8) {
         list = {.stored = tensor.float8_val.size(), .data = tensor.float8_val.data(), .stride = 1};
+    } else if (type == TensorProto::FLOAT4E2M1) {
+        // A byte each, as for float8, or a number each, as for int4.
+        list = {.stored = tensor.float8_val.size(), .data = tensor.float8_val.data(), .stride = 1};
+        if (list.stored == 0) {
+            list.point_at({}, tensor.int_val);
+        }
     } else if (type == TensorProto::INT64) {
         list.point_at({}, tensor.int64_val);
     } else if (type == TensorProto::UINT32) {

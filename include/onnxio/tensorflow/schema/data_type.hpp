@@ -42,6 +42,7 @@ enum DataType : std::int32_t {
     DT_UINT4 = 30,
     DT_INT2 = 31,
     DT_UINT2 = 32,
+    DT_FLOAT4_E2M1FN = 33,
     DT_FLOAT_REF = 101,
     DT_DOUBLE_REF = 102,
     DT_INT32_REF = 103,
@@ -74,6 +75,7 @@ enum DataType : std::int32_t {
     DT_UINT4_REF = 130,
     DT_INT2_REF = 131,
     DT_UINT2_REF = 132,
+    DT_FLOAT4_E2M1FN_REF = 133,
 };
 
 }  // namespace onnxio::tf
@@ -118,6 +120,7 @@ struct EnumTable<tf::DataType> {
         {tf::DT_UINT4, "DT_UINT4"},
         {tf::DT_INT2, "DT_INT2"},
         {tf::DT_UINT2, "DT_UINT2"},
+        {tf::DT_FLOAT4_E2M1FN, "DT_FLOAT4_E2M1FN"},
         {tf::DT_FLOAT_REF, "DT_FLOAT_REF"},
         {tf::DT_DOUBLE_REF, "DT_DOUBLE_REF"},
         {tf::DT_INT32_REF, "DT_INT32_REF"},
@@ -150,6 +153,7 @@ struct EnumTable<tf::DataType> {
         {tf::DT_UINT4_REF, "DT_UINT4_REF"},
         {tf::DT_INT2_REF, "DT_INT2_REF"},
         {tf::DT_UINT2_REF, "DT_UINT2_REF"},
+        {tf::DT_FLOAT4_E2M1FN_REF, "DT_FLOAT4_E2M1FN_REF"},
     };
 };
 

@@ -224,6 +224,9 @@ inline Payload shown_payload(const TensorProto& tensor) {
 }
 
 inline std::size_t entry_count(const Payload& payload) noexcept {
+    if (payload.is_raw && straddles_bytes(payload.type)) {
+        return static_cast<std::size_t>(payload.elements);
+    }
     return static_cast<std::size_t>(payload.is_raw ? payload.stored / payload.stride : payload.stored);
 }
 

@@ -83,9 +83,10 @@ inline void write_entries(Output& out, const std::vector<StringStringEntryProto>
 template <class Number>
 void write_payload_as(Output& out, const Payload& shown) {
     const std::size_t count = entry_count(shown);
+    const bool unpacks = shown.is_raw && straddles_bytes(shown.type);
     for (std::size_t i = 0; i < count; ++i) {
         Number number{};
-        set_bits(number, static_cast<BitsOf<Number>>(shown.entry(i)));
+        set_bits(number, static_cast<BitsOf<Number>>(unpacks ? shown.element(i) : shown.entry(i)));
         if (i != 0) {
             out.put(',');
         }

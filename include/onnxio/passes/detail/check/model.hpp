@@ -57,9 +57,10 @@ private:
     void check_header() {
         if (model_.ir_version == 0) {
             report_.error(root_.child("ir_version"), "the model declares no IR version");
-        } else if (model_.ir_version < 0 || model_.ir_version.value() > std::int64_t{IR_VERSION}) {
-            report_.warning(root_.child("ir_version"), concat("IR version ", model_.ir_version.value(),
-                                                              " is unknown; the newest is ", IR_VERSION));
+        } else if (model_.ir_version < 0 || model_.ir_version.value() > std::int64_t{IR_VERSION_NEWEST}) {
+            report_.warning(root_.child("ir_version"),
+                            concat("IR version ", model_.ir_version.value(), " is unknown; the newest is ",
+                                   IR_VERSION_NEWEST));
         }
         if (!model_.opset_import.empty()) {
             report_.feature(3, "opset imports", root_.child("opset_import"), Severity::error);

@@ -19,8 +19,9 @@ namespace onnxio::detail {
 /// The IR version that brought an element type.
 constexpr std::int64_t element_type_since(TensorProto::DataType type) noexcept {
     constexpr std::pair<TensorProto::DataType, std::int64_t> firsts[] = {
-        {TensorProto::UINT2, 13}, {TensorProto::FLOAT8E8M0, 12},  {TensorProto::FLOAT4E2M1, 11},
-        {TensorProto::UINT4, 10}, {TensorProto::FLOAT8E4M3FN, 9}, {TensorProto::BFLOAT16, 4}};
+        {TensorProto::FLOAT6E2M3, 14}, {TensorProto::UINT2, 13}, {TensorProto::FLOAT8E8M0, 12},
+        {TensorProto::FLOAT4E2M1, 11}, {TensorProto::UINT4, 10}, {TensorProto::FLOAT8E4M3FN, 9},
+        {TensorProto::BFLOAT16, 4}};
     for (const auto& [first, version] : firsts) {
         if (type >= first) {
             return version;
