@@ -99,10 +99,40 @@ TEST_CASE("an error gives the place, the cause and the text") {
     CHECK(tidy(R"({"floats": [1e39]})") == "1:13: the number is outside the range of 'floats' (at '1e39]}')");
     CHECK(tidy(R"({"by_number": {"1": 1, "1": 2}})") ==
           "1:24: 'by_number' has the key '1' twice (at '\"1\": 2}}')");
-    CHECK(tidy("{\"i32\": 1,\n   }").starts_with("2:4: this is not valid JSON"));
-    CHECK(tidy("{\"floats\": [1   22]}").starts_with("1:17: this is not valid JSON"));
-    CHECK(tidy("{\"i32\": 1\n   \"i64\": 2}").starts_with("2:4: this is not valid JSON"));
-    CHECK(tidy("{\"i32\": 1\n\n").starts_with("3:1: this is not valid JSON"));
+    CHECK(tidy(R"({"doubles": [1e999]})") == "1:14: the number is too large (at '1e999]}')");
+}
+
+TEST_CASE("a fault of syntax has its place and its cause") {
+    struct Fault {
+        std::string_view text, place, cause;
+    };
+    const Fault faults[] = {
+        {"{\"i32\": 1,\n   }", "2:4", "expected a key in double quotes"},
+        {"{'i32': 1}", "1:2", "expected a key in double quotes, or '}'"},
+        {R"({"i32" 1})", "1:8", "expected ':'"},
+        {R"({"floats": [1   22]})", "1:17", "expected ',' or ']'"},
+        {R"({"floats": [1}})", "1:14", "expected ',' or ']'"},
+        {"{\"i32\": 1\n   \"i64\": 2}", "2:4", "expected ',' or '}'"},
+        {R"({"floats": [1,]})", "1:15", "expected a value"},
+        {R"({"floats": [NaN]})", "1:13", "expected a value, or ']'"},
+        {R"({"yes": tru})", "1:9", "expected a value"},
+        {R"({"floats": [1.]})", "1:13", "the number is malformed"},
+        {R"({"floats": [01]})", "1:13", "the number is malformed"},
+        {R"({"word": "a\x"})", "1:10", "the string has an unknown escape, or half of a surrogate pair"},
+        {R"({"word": "\ud83d"})", "1:10", "the string has an unknown escape, or half of a surrogate pair"},
+        {"{\"word\": \"a\n\"}", "1:10", "the string has a line break or control character without an escape"},
+        {"{\"word\": \"\xFF\"}", "1:10", "the string is not UTF-8"},
+        {R"({"word": "a)", "1:10", "the string has no closing quote"},
+        {"{\"i32\": 1\n\n", "3:1", "the text ends too early; expected ',' or '}'"},
+        {"", "1:1", "the text ends too early; expected a value"},
+        {"{} {}", "1:4", "expected the end of the text"},
+        {{"{}\0", 3}, "1:3", "expected the end of the text"},
+    };
+    for (const Fault& fault : faults) {
+        const std::string error = tidy(fault.text);
+        CHECK(error.substr(0, error.find(" (at ")) ==
+              concat(fault.place, ": this is not valid JSON: ", fault.cause));
+    }
 }
 
 TEST_CASE("what the specification forbids is refused") {

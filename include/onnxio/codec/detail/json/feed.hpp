@@ -68,7 +68,8 @@ public:
     /// Whether the last character belongs to that token.
     bool in_token() const noexcept { return last_ < token_end_; }
 
-    std::string_view number() const noexcept { return text_.substr(token_, token_end_ - token_); }
+    /// That key or value, as it is written.
+    std::string_view token_text() const noexcept { return text_.substr(token_, token_end_ - token_); }
 
     /// The value of the last string, given what the lexer made of it.
     std::string_view string(const std::string& lexed) const noexcept {

@@ -2,19 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
 #include "onnxio/codec/detail/json/builder.hpp"
 #include "onnxio/codec/detail/json/feed.hpp"
 #include "onnxio/codec/detail/json/setting.hpp"
+#include "onnxio/codec/detail/json/syntax.hpp"
 #include "onnxio/codec/detail/options.hpp"
 #include "onnxio/codec/detail/text/source.hpp"
-#include "onnxio/core/detail/attributes.hpp"
 
 #if ONNXIO_HAS_JSON
 #include <nlohmann/json.hpp>
@@ -29,17 +26,15 @@ public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
 
-    /// `parse` is `parse_json`, which only a file that reads JSON compiles.
-    Result<void> read(bool (*parse)(JsonFeed&, JsonReader&)) {
-        if (!parse(feed_, *this)) {
-            return detail::parse_error(text_, fault_.value_or(feed_.token()), assembler_.cause());
-        }
+    /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
+    template <class Json>
+    Result<void> read() {
+        const bool parsed = Json::sax_parse(JsonFeed::Iterator{&feed_}, JsonFeed::Iterator(), this);
         // The parser takes a NUL for the end of the text.
-        if (text_[feed_.last()] == '\0') {
-            return detail::parse_error(text_, feed_.last(),
-                                       "this is not valid JSON: more follows the object");
+        if (is_malformed_ || (parsed && text_[feed_.last()] == '\0')) {
+            return json_syntax_error(text_, feed_.last());
         }
-        return {};
+        return parsed ? Result<void>() : detail::parse_error(text_, feed_.token(), assembler_.cause());
     }
 
     bool null() { return builder_.scalar(JsonScalar::null, "null"); }
@@ -55,49 +50,23 @@ public:
     bool start_array(std::size_t /*size*/) { return builder_.start_array(); }
     bool end_array() { return builder_.end(); }
 
-    /// Keeps the parser's reason, without its position and excerpt, which count only what it was fed.
-    ONNXIO_COLD bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                                 const std::exception& error) {
-        const std::string_view what = error.what();
-        const std::size_t dash = what.substr(0, what.find('\'')).find(" - ");
-        if (dash == std::string_view::npos) {
-            return assembler_.fail("the number is too large");
-        }
-        const std::string_view reason = what.substr(dash + 3, what.find("; last read") - (dash + 3));
-        if (reason.starts_with("unexpected end of input") && !text_.empty() && text_[feed_.last()] != '\0') {
-            fault_ = text_.size();
-        } else if (!reason.starts_with("invalid") && !reason.starts_with("unexpected number")) {
-            fault_ = feed_.in_token() ? feed_.token() : feed_.last();
-        }
-        return assembler_.fail(concat("this is not valid JSON: ", reason));
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const auto& error) {
+        constexpr int number_overflow = 406;  // as nlohmann_json's manual numbers its exceptions
+        is_malformed_ = error.id != number_overflow;
+        return !is_malformed_ && assembler_.fail("the number is too large");
     }
 
 private:
-    bool number() { return builder_.scalar(JsonScalar::number, feed_.number()); }
+    bool number() { return builder_.scalar(JsonScalar::number, feed_.token_text()); }
 
     std::string_view text_;
     JsonFeed feed_;
     Assembler assembler_;
     JsonBuilder builder_;
-    std::optional<std::size_t> fault_;  ///< Where an error is, if not at the last key or value.
+    bool is_malformed_ = false;
 };
 
 inline namespace ONNXIO_JSON_NAMESPACE {
-
-#if ONNXIO_HAS_JSON
-/// `Json::sax_parse` also compiles a reader of five binary formats, so the versions whose insides we know
-/// are asked for their parser alone.
-template <class Json>
-bool parse_json(JsonFeed& feed, JsonReader& reader) {
-#if NLOHMANN_JSON_VERSION_MAJOR == 3 && \
-    (NLOHMANN_JSON_VERSION_MINOR == 11 || NLOHMANN_JSON_VERSION_MINOR == 12)
-    auto input = nlohmann::detail::input_adapter(JsonFeed::Iterator{&feed}, JsonFeed::Iterator());
-    return nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&reader);
-#else
-    return Json::sax_parse(JsonFeed::Iterator{&feed}, JsonFeed::Iterator(), &reader);
-#endif
-}
-#endif
 
 template <Message T>
 Result<T> read_json([[maybe_unused]] std::string_view text,
@@ -106,7 +75,7 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
     T message;
     JsonReader reader(text, options.limits, describe<T>(), &message);
     // The parser's type is named through `T`, to leave it alone until this template is used.
-    if (const auto status = reader.read(parse_json<std::enable_if_t<Message<T>, nlohmann::json>>); !status) {
+    if (const auto status = reader.read<std::enable_if_t<Message<T>, nlohmann::json>>(); !status) {
         return status.error();
     }
     return message;
