@@ -49,9 +49,9 @@ public:
     }
 
     /// `if (field)` could mean present or not zero; say which.
-    template <std::same_as<bool> Bool>
-        requires(!std::same_as<T, Bool>)
-    explicit operator Bool() const = delete;
+    template <std::same_as<bool> Truth>
+        requires(!std::same_as<T, Truth>)
+    explicit operator Truth() const = delete;
 
 private:
     friend detail::Access;

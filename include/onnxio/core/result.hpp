@@ -8,13 +8,20 @@
 #include "onnxio/core/detail/raise.hpp"
 #include "onnxio/core/error.hpp"
 
+// nvcc takes each assignment to such a type for a discarded value, and warns in the user's code too.
+#ifdef __NVCC__
+#define ONNXIO_NODISCARD_TYPE
+#else
+#define ONNXIO_NODISCARD_TYPE [[nodiscard]]
+#endif
+
 namespace onnxio {
 
 /// A value or the error that took its place, shaped like `std::expected<T, Error>`.
 /// `value()` throws the error; `*`, `->` and `error()` expect the caller to have checked.
 template <class T>
     requires std::is_object_v<T> || std::is_void_v<T>
-class [[nodiscard]] Result {
+class ONNXIO_NODISCARD_TYPE Result {
 public:
     using value_type = T;
     using error_type = Error;
@@ -59,7 +66,7 @@ private:
 };
 
 template <>
-class [[nodiscard]] Result<void> {
+class ONNXIO_NODISCARD_TYPE Result<void> {
 public:
     using value_type = void;
     using error_type = Error;

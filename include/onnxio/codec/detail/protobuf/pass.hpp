@@ -83,7 +83,8 @@ template <class T>
 concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
 
 template <class Pass, class T, std::size_t... Indices>
-void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> all);
+ONNXIO_ALWAYS_INLINE inline void show_fields(Pass& pass, const T& message,
+                                             std::index_sequence<Indices...> all);
 
 template <class Pass, class T>
 ONNXIO_ALWAYS_INLINE inline void show_messages(Pass& pass, std::uint32_t tag, const T* message,
@@ -161,8 +162,7 @@ inline void show_member(Pass& pass, std::uint32_t number, const typename Kind::M
 }
 
 template <class Pass, class T, std::size_t... Indices>
-ONNXIO_ALWAYS_INLINE inline void show_fields(Pass& pass, const T& message,
-                                             std::index_sequence<Indices...> /*all*/) {
+inline void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> /*all*/) {
     (show_member<KindOf<T, Indices>>(pass, row_of<T, Indices>.number, message.*row_of<T, Indices>.member),
      ...);
     if (message.unknown_fields.has_value()) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
 #include <utility>
 
@@ -29,8 +28,10 @@ struct Fields;
 template <class T>
 inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields<T>::names.text};
 
+// nvcc cannot copy `message_reader<T>` here, for a message that holds a list of its own kind.
 template <class T, bool OftenLong>
-inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
+inline constexpr ListReader list_reader{extend_list<T, OftenLong>,
+                                        {sizeof(T), Fields<T>::read, Fields<T>::names.text}};
 template <bool OftenLong>
 inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
                                                            {sizeof(String), nullptr, nullptr}};
@@ -109,14 +110,13 @@ struct FieldNames {
     char text[Size]{};
 };
 
-constexpr void list_names(char* at, std::initializer_list<EnumValue> fields) noexcept {
-    for (const EnumValue& field : fields) {
-        at = write_varint(at, static_cast<std::uint64_t>(field.number));
-        for (const char letter : field.name) {
-            *at++ = letter;
-        }
-        ++at;
+/// Returns where the next field's number goes.
+constexpr char* list_name(char* at, std::uint32_t number, std::string_view name) noexcept {
+    at = write_varint(at, number);
+    for (const char letter : name) {
+        *at++ = letter;
     }
+    return at + 1;
 }
 
 template <class T, std::size_t... Indices>
@@ -137,7 +137,8 @@ struct Fields<T, std::index_sequence<Indices...>> {
         constexpr std::size_t letters = (row_of<T, Indices>.name.size() + ... + 0);
         constexpr std::size_t numbers = (varint_size(row_of<T, Indices>.number) + ... + 0);
         FieldNames<letters + numbers + sizeof...(Indices)> made;
-        list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
+        [[maybe_unused]] char* at = made.text;
+        ((at = list_name(at, row_of<T, Indices>.number, row_of<T, Indices>.name)), ...);
         return made;
     }();
 };
