@@ -24,10 +24,15 @@ inline std::string environment(const char* name, const std::string& fallback = "
     return value != nullptr ? value : fallback;
 }
 
+/// Says that the running test lacks something that even CI may lack, since `tools/setup` cannot install it.
+inline void skip_optional(const std::string& reason) {
+    std::printf("SKIPPED: %s\n", reason.c_str());
+}
+
 /// Says that the running test cannot do its work here, which in CI is a failure.
 /// It does not leave the test: write `return support::skip("why");`.
 inline void skip(const std::string& reason) {
-    std::printf("SKIPPED: %s\n", reason.c_str());
+    skip_optional(reason);
     if (environment("CI") == "true") {
         FAIL_CHECK("CI skips nothing, but " << reason);
     }
@@ -112,9 +117,9 @@ inline fs::path debian_folder() {
     return environment("ONNXIO_TEST_DATA", "/usr/share/libonnx-testdata/data");
 }
 
-/// A part of the corpus of public models that is kept beside the checkout: binary, text, mobile or tf.
-inline fs::path corpus_folder(const fs::path& part) {
-    return source_folder() / ".." / "shared" / "corpus" / part;
+/// A part of the optional corpus, which docs/testing.md describes. List it with `models_under`.
+inline fs::path corpus_folder(const fs::path& part = {}) {
+    return environment("ONNXIO_CORPUS", (source_folder() / "../shared/corpus").string()) / part;
 }
 
 /// The files at any depth under a folder, in a fixed order. Where there are none, the test is skipped.
@@ -126,7 +131,9 @@ inline std::vector<fs::path> models_under(const fs::path& folder, const fs::path
             paths.push_back(entry.path());
         }
     }
-    if (paths.empty()) {
+    if (folder.string().starts_with(corpus_folder().string()) && !fs::exists(corpus_folder())) {
+        skip_optional("there is no corpus at " + corpus_folder().string());
+    } else if (paths.empty()) {
         skip("there is no " + extension.string() + " file under " + folder.string());
     }
     std::sort(paths.begin(), paths.end());

@@ -14,12 +14,17 @@ SOURCE = Path(__file__).resolve().parents[2]
 ENVIRONMENTS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onnxio"
 
 
+def skip_optional(reason: str) -> NoReturn:
+    """Leave a test that lacks something that even CI may lack, since tools/setup cannot install it."""
+    print(f"SKIPPED: {reason}", flush=True)
+    raise unittest.SkipTest(reason)
+
+
 def skip(reason: str) -> NoReturn:
     """Leave a test that cannot do its work here, which in CI is a failure."""
-    print(f"SKIPPED: {reason}", flush=True)
     if os.environ.get("CI") == "true":
         raise AssertionError(f"CI skips nothing, but {reason}")
-    raise unittest.SkipTest(reason)
+    skip_optional(reason)
 
 
 def existing(path: Path) -> Path:
@@ -48,8 +53,11 @@ def debian_folder() -> Path:
 
 
 def corpus_folder(part: str) -> Path:
-    """A part of the corpus of public models that is kept beside the checkout: binary, text, mobile or tf."""
-    return existing(SOURCE.parent / "shared/corpus" / part)
+    """A part of the optional corpus, which docs/testing.md describes."""
+    corpus = Path(os.environ.get("ONNXIO_CORPUS", SOURCE.parent / "shared/corpus"))
+    if not corpus.exists():
+        skip_optional(f"there is no corpus at {corpus}")
+    return existing(corpus / part)
 
 
 def standard_folder() -> Path:
