@@ -17,6 +17,7 @@ folders = [
     'codec/textproto',
     'codec/onnxtxt',
     'io',
+    'ops',
     'graph',
     'graph/shapes',
     'graph/simplify',

@@ -21,6 +21,7 @@
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/graph/summary.hpp"
 #include "onnxio/graph/visit.hpp"
+#include "onnxio/ops.hpp"
 #include "onnxio/passes/builder.hpp"
 #include "onnxio/passes/check.hpp"
 #include "onnxio/passes/extract.hpp"

@@ -1,0 +1,1 @@
+#include "onnxio/ops/detail/bodies.hpp"
