@@ -80,8 +80,10 @@ public:
     /// Whether the node itself gives the argument.
     ONNXIO_API bool has(std::string_view name) const noexcept;
 
-    /// The node's attribute of exactly this name, or else its default, or null.
-    ONNXIO_API const AttributeProto* attribute(std::string_view name) const noexcept;
+    /// The default of the attribute of exactly this name, or null.
+    const AttributeProto* fallback(std::string_view name) const noexcept {
+        return signature_ != nullptr ? find_attribute(signature_->defaults, name) : nullptr;
+    }
 
     /// The value of an attribute or a constant input, or its default. It fails where there is none, where
     /// the input is computed, and where the value does not suit `T`.
@@ -98,10 +100,10 @@ public:
         return tensor ? convert<T>(argument, *tensor) : tensor.error();
     }
 
-    /// The same, but `fallback` stands in where there is neither a value nor a default.
+    /// The same, but `otherwise` stands in where there is neither a value nor a default.
     template <AttributeValue T>
-    Result<T> try_get(std::string_view name, T fallback) const {
-        return has_value(name) ? try_get<T>(name) : std::move(fallback);
+    Result<T> try_get(std::string_view name, T otherwise) const {
+        return has_value(name) ? try_get<T>(name) : std::move(otherwise);
     }
 
     template <AttributeValue T>
@@ -110,8 +112,8 @@ public:
     }
 
     template <AttributeValue T>
-    T get(std::string_view name, T fallback) const {
-        return try_get<T>(name, std::move(fallback)).value();
+    T get(std::string_view name, T otherwise) const {
+        return try_get<T>(name, std::move(otherwise)).value();
     }
 
 private:

@@ -8,6 +8,7 @@
 
 #include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/core/log.hpp"
+#include "onnxio/ops/catalogue.hpp"
 #include "onnxio/schema/model.hpp"
 
 namespace onnxio {
@@ -38,7 +39,8 @@ struct SimplifyOptions {
     /// The bytes that new constants may add to the model in all, beyond those that they replace.
     /// Results as small as a shape do not count.
     std::uint64_t max_growth = std::uint64_t{1} << 20U;
-    Log log{};  ///< Warned when the model has to be left alone.
+    Log log{};                   ///< Warned when the model has to be left alone.
+    ops::Catalogue catalogue{};  ///< Lets it follow types and shapes through your own operators.
 };
 
 struct SimplifyReport {

@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/schema/graph.hpp"
+#include "onnxio/ops/node_view.hpp"
 #include "onnxio/shapes/detail/step.hpp"
 #include "onnxio/shapes/value.hpp"
 
@@ -22,9 +22,11 @@ class Context {
 public:
     explicit Context(detail::inference::Step& step) noexcept : step_(step) {}
 
-    const NodeProto& proto() const noexcept { return *step_.node; }
+    const NodeProto& proto() const noexcept { return view().proto(); }
     /// The version at which the model imports the node's domain.
-    std::int64_t opset() const noexcept { return step_.opset; }
+    std::int64_t opset() const noexcept { return view().opset(); }
+    /// The node with its signature. It knows no constants, and follows no references of a function.
+    const ops::NodeView& view() const noexcept { return *step_.view; }
 
     // Inputs
 
@@ -93,6 +95,12 @@ public:
 
     std::int64_t int_attribute(std::string_view name, std::int64_t fallback) {
         return has_attribute(name) ? attribute(name, AttributeProto::INT).i.value() : fallback;
+    }
+    /// With the default of the operator's signature, or else zero.
+    std::int64_t int_attribute(std::string_view name) { return or_default(name, AttributeProto::INT).i; }
+    /// A string, with the default of the operator's signature, or else empty.
+    std::string_view word_attribute(std::string_view name) {
+        return or_default(name, AttributeProto::STRING).s;
     }
     /// Unknown if it is absent.
     Dim dim_attribute(std::string_view name) {
@@ -214,6 +222,11 @@ private:
             ++index;
         }
         return index;
+    }
+
+    const AttributeProto& or_default(std::string_view name, AttributeProto::AttributeType type) {
+        const AttributeProto* fallback = has_attribute(name) ? nullptr : view().fallback(name);
+        return fallback != nullptr ? *fallback : attribute(name, type);
     }
 
     template <class T, class Read>

@@ -4,6 +4,7 @@
 
 #include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/graph/finding.hpp"
+#include "onnxio/ops/catalogue.hpp"
 #include "onnxio/schema/model.hpp"
 #include "onnxio/shapes/context.hpp"
 
@@ -12,6 +13,8 @@ namespace onnxio {
 struct InferOptions {
     /// Rules for further operators. They outrank the built-in rules and the model's functions.
     std::vector<shapes::Rule> rules{};
+    /// An added operator without a rule gets the types that its signature gives.
+    ops::Catalogue catalogue{};
 };
 
 /// Adds the type and shape of every value that can be told to the outputs and `value_info` of the graph

@@ -17,11 +17,10 @@ namespace {
 class Mutator {
 public:
     Mutator() {
-        for (const detail::inference::Family& family : detail::inference::families) {
-            for (const detail::inference::BuiltIn& row : family.rules) {
-                for (const std::string_view op_type : op_types(row)) {
-                    operators_.push_back({.op_type = op_type, .domain = family.domain});
-                }
+        const ops::Catalogue catalogue;
+        for (const std::string_view domain : catalogue.domains()) {
+            for (const std::string_view op_type : catalogue.op_types(domain)) {
+                operators_.push_back({.op_type = op_type, .domain = domain});
             }
         }
     }

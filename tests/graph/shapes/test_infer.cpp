@@ -5,6 +5,7 @@
 
 #include "onnxio/graph.hpp"
 #include "onnxio/onnxio.hpp"
+#include "onnxio/shapes/detail/declarations.hpp"
 #include "support/support.hpp"
 
 using namespace onnxio;
@@ -320,4 +321,22 @@ TEST_CASE("a user's rule") {
         options);
     CHECK(result["y"] == "float[N,30]");
     CHECK(result.findings == "error: graph.node[2]: Repeat: input 0 is [3], but must have rank 2\n");
+}
+
+TEST_CASE("a user's signature gives types without a rule, and defaults to a rule") {
+    InferOptions options;
+    options.catalogue.add("my", R"(
+        Above { 1: (a b: floats) -> (y: bool); is elementwise }
+        Pick { 1: (x: T) -> (y: T); T = basic }
+        Repeat { 1: (x: floats) -> (y: floats); times: int = 2  2: times: int = 4 })");
+    options.rules = {{"my", "Repeat", [](shapes::Context& node) {
+                          node.set_output(0, node.type(0), {node.shape(0)[0] * node.int_attribute("times")});
+                      }}};
+    const Inferred result = infer_model(
+        header() + "(float[N,1] x, float[3] v) => (y) { y = my.Above(x, v) p = my.Pick(v) r = my.Repeat(v) }",
+        options);
+    CHECK(result["y"] == "bool[N,3]");
+    CHECK(result["p"].starts_with("float"));
+    CHECK(result["r"] == "float[12]");
+    CHECK(result.findings == "warning: graph.node[1]: no rule infers 'Pick' of domain 'my'\n");
 }

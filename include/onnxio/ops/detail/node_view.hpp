@@ -89,10 +89,6 @@ ONNXIO_API bool NodeView::has(std::string_view name) const noexcept {
            (argument.input ? has_input(*argument.input) : find_attribute(*node_, argument.name) != nullptr);
 }
 
-ONNXIO_API const AttributeProto* NodeView::attribute(std::string_view name) const noexcept {
-    return find_attribute(holder(name), name);
-}
-
 ONNXIO_API bool NodeView::has_input(std::size_t position) const noexcept {
     return position < node_->input.size() && !node_->input[position].empty();
 }
@@ -100,20 +96,19 @@ ONNXIO_API bool NodeView::has_input(std::size_t position) const noexcept {
 ONNXIO_API bool NodeView::has_value(std::string_view name) const noexcept {
     const Argument argument = locate(name);
     return has(name) || (argument.input ? signature_->inputs[*argument.input].fallback.has_value()
-                                        : attribute(argument.name) != nullptr);
+                                        : fallback(argument.name) != nullptr);
 }
 
 ONNXIO_API const NodeProto& NodeView::holder(std::string_view name) const noexcept {
-    const bool takes_default = signature_ != nullptr && find_attribute(*node_, name) == nullptr &&
-                               find_attribute(signature_->defaults, name) != nullptr;
+    const bool takes_default = find_attribute(*node_, name) == nullptr && fallback(name) != nullptr;
     return takes_default ? signature_->defaults : *node_;
 }
 
 ONNXIO_API Result<TensorProto> NodeView::constant(const Argument& argument) const {
     const std::size_t position = *argument.input;
     if (!has_input(position)) {
-        if (const std::optional<double>& fallback = signature_->inputs[position].fallback) {
-            return TensorProto{.data_type = TensorProto::DOUBLE, .double_data = {*fallback}};
+        if (const std::optional<double>& scalar = signature_->inputs[position].fallback) {
+            return TensorProto{.data_type = TensorProto::DOUBLE, .double_data = {*scalar}};
         }
         return error(argument, "is missing");
     }

@@ -62,7 +62,8 @@ inline std::uint64_t weight_bytes(const GraphProto& graph) {
 /// Runs each chosen pass once, and says whether the model changed.
 inline Result<bool> run_round(ModelProto& model, const SimplifyOptions& options, Allowance& allowance,
                               SimplifyReport& report) {
-    const ModelProto typed = has_use_for_types(*model.graph) ? with_proven_types(model) : ModelProto();
+    const ModelProto typed =
+        has_use_for_types(*model.graph) ? with_proven_types(model, options.catalogue) : ModelProto();
     Draft draft;
     if (const Result<void> read =
             DraftReader(model, draft).read(typed.graph.has_value() ? &*typed.graph : nullptr);

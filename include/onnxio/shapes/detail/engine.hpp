@@ -13,6 +13,7 @@
 #include "onnxio/graph/detail/functions.hpp"
 #include "onnxio/shapes/detail/binder.hpp"
 #include "onnxio/shapes/detail/built_in.hpp"
+#include "onnxio/shapes/detail/rules/signature.hpp"
 #include "onnxio/shapes/detail/work_limit.hpp"
 
 namespace onnxio::detail::inference {
@@ -25,9 +26,11 @@ public:
         NameMap<Slot> slot_list;
     };
 
-    Engine(const ModelProto& model, const RuleTable& own_rules, NameTable ambiguous = NameTable())
+    Engine(const ModelProto& model, const RuleTable& own_rules, const ops::Catalogue& catalogue,
+           NameTable ambiguous = NameTable())
         : model_(model),
           own_rules_(own_rules),
+          catalogue_(catalogue),
           functions_(model.functions),
           allowance_(model),
           binder_(model, report_, std::move(ambiguous)) {}
@@ -145,7 +148,7 @@ private:
                     .opsets = imported_versions(function.opset_import)};
         for (std::size_t i = 0; i < step.attributes.size(); ++i) {
             if (step.attributes[i] != nullptr) {
-                frame.arguments.insert(step.node->attribute[i].name, step.attributes[i]);
+                frame.arguments.insert(step.view->proto().attribute[i].name, step.attributes[i]);
             }
         }
         for (const AttributeProto& fallback : function.attribute_proto) {
@@ -173,7 +176,8 @@ private:
     }
 
     void prepare(const Place& at, const NodeProto& node, Step& step) {
-        step.node = &node;
+        const std::int64_t* opset = at.frame.opset(canonical_domain(node.domain));
+        step.view.emplace(node, opset != nullptr ? *opset : 0, catalogue_);
         step.failure.clear();
         step.outputs.assign(node.output.size(), {});
         step.inputs.clear();
@@ -196,20 +200,22 @@ private:
     }
 
     void apply_rule(const Place& at, Step& step) {
-        const NodeProto& node = *step.node;
+        const NodeProto& node = step.view->proto();
         const std::string_view domain = canonical_domain(node.domain);
         const Infer* own = own_rules_.find(domain, node.op_type);
         if (const std::optional<std::size_t> function = functions_.find(node); function && own == nullptr) {
             return call(at, *function, step);
         }
         const Infer* rule = own != nullptr ? own : built_in_rules().find(domain, node.op_type);
-        const std::int64_t* opset = at.frame.opset(domain);
-        step.opset = opset != nullptr ? *opset : 0;
+        const bool is_imported = at.frame.opset(domain) != nullptr;
         Context context(step);
-        if (rule != nullptr && (opset != nullptr || own != nullptr)) {
+        if (rule != nullptr && (is_imported || own != nullptr)) {
             if (at.frame.function == nullptr || !allowance_.is_spent()) {
                 (*rule)(context);
             }
+            return;
+        }
+        if (is_imported && infer_from_signature(context)) {
             return;
         }
         report_.warn_once(at.path, rule != nullptr
@@ -222,7 +228,7 @@ private:
     }
 
     void define_outputs(const Place& at, Step& step) {
-        const NodeProto& node = *step.node;
+        const NodeProto& node = step.view->proto();
         for (std::size_t i = 0; i < node.output.size() && step.failure.empty(); ++i) {
             const Shape& shape = step.outputs[i].type.shape;
             if (std::any_of(shape.begin(), shape.end(), [](const Dim& dim) { return dim.is_negative(); })) {
@@ -251,7 +257,7 @@ private:
         Mark mark;
         Step step;
         step.descend = [&](std::size_t attribute, std::vector<Value> inputs, bool reachable) {
-            return descend(here, *step.node, attribute, std::move(inputs), reachable, mark);
+            return descend(here, step.view->proto(), attribute, std::move(inputs), reachable, mark);
         };
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (i + NameTable::lookahead < nodes.size()) {
@@ -268,6 +274,7 @@ private:
 
     const ModelProto& model_;
     const RuleTable& own_rules_;
+    const ops::Catalogue& catalogue_;
     FunctionTable functions_;
     Allowance allowance_;
     Report report_;

@@ -21,13 +21,13 @@ ONNXIO_API std::vector<Finding> infer_shapes(ModelProto& model, const InferOptio
             own_rules.add(detail::canonical_domain(rule.domain), rule.op_type, rule.infer);
         }
     }
-    std::optional<Engine> engine(std::in_place, model, own_rules);
+    std::optional<Engine> engine(std::in_place, model, own_rules, options.catalogue);
     engine->run({});
     if (engine->met_undefined() || engine->ambiguous().size() != 0) {
         // Runtimes accept nodes out of order and some names defined twice. The rare model with either
         // pays with a second run.
         detail::NameTable ambiguous = engine->ambiguous();
-        engine.emplace(model, own_rules, std::move(ambiguous))
+        engine.emplace(model, own_rules, options.catalogue, std::move(ambiguous))
             .run(detail::order_nodes(model.graph->node).order);
     }
     for (const Engine::Annotation& result : engine->results()) {

@@ -13,6 +13,7 @@
 #include "onnxio/core/limits.hpp"
 #include "onnxio/graph/attribute.hpp"
 #include "onnxio/graph/get_attribute.hpp"
+#include "onnxio/ops/node_view.hpp"
 #include "onnxio/passes/detail/simplify/array.hpp"
 
 namespace onnxio::detail::simplifying {
@@ -54,14 +55,15 @@ private:
 using Outcome = std::optional<Array>;
 
 /// One node with constant inputs: its arguments, and the means to make results within the allowance.
-/// A malformed argument reads as its default and spoils the call, whose results must then be dropped.
+/// A malformed argument reads as zero or empty, and spoils the call, whose results must then be dropped.
 class Call {
 public:
     /// `inputs` has null for an omitted one. `freed` is the size of those that nothing else reads.
-    Call(const NodeProto& node, std::vector<const Array*> inputs, Allowance& allowance, std::uint64_t freed)
+    Call(const ops::NodeView& node, std::vector<const Array*> inputs, Allowance& allowance,
+         std::uint64_t freed)
         : node_(node), inputs_(std::move(inputs)), allowance_(allowance), freed_(freed) {}
 
-    const NodeProto& node() const noexcept { return node_; }
+    const NodeProto& node() const noexcept { return node_.proto(); }
     bool is_spoiled() const noexcept { return is_spoiled_; }
     Allowance& allowance() const noexcept { return allowance_; }
 
@@ -73,23 +75,40 @@ public:
     const Array& operator[](std::size_t index) const noexcept { return *inputs_[index]; }
 
     bool has_attribute(std::string_view name) const noexcept {
-        return find_attribute(node_, name) != nullptr;
+        return find_attribute(node(), name) != nullptr;
     }
 
+    bool has_required_inputs() const noexcept {
+        const std::vector<ops::Parameter>& wanted = node_.signature()->inputs;
+        for (std::size_t i = 0; i < wanted.size(); ++i) {
+            if (!wanted[i].is_optional && find(i) == nullptr) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /// `fallback` is for an attribute to which the signature gives no default.
     template <class T>
     T attribute(std::string_view name, const T& fallback) {
-        const Result<T> value = try_get_attribute<T>(node_, name, fallback);
-        is_spoiled_ = is_spoiled_ || !value;
-        return value.value_or(fallback);
+        return sound(node_.try_get<T>(name, fallback));
     }
 
-    std::int64_t integer(std::string_view name, std::int64_t fallback) { return attribute(name, fallback); }
+    std::int64_t integer(std::string_view name) { return sound(node_.try_get<std::int64_t>(name)); }
 
-    /// A short list, which newer opsets pass as input `index` and older ones as the attribute `name`.
-    std::optional<Dims> list(std::size_t index, std::string_view name = {}) {
+    /// A short list that is an attribute or an input, as the opset has it; nothing if it is omitted.
+    std::optional<Dims> list(std::string_view name) {
+        const ops::Argument argument = node_.locate(name);
+        if (argument.input && !argument.is_misplaced) {
+            return list(*argument.input);
+        }
+        return node_.has(name) ? std::optional(attribute(name, Dims())) : std::nullopt;
+    }
+
+    std::optional<Dims> list(std::size_t index) {
         const Array* input = find(index);
         if (input == nullptr) {
-            return has_attribute(name) ? std::optional(attribute(name, Dims())) : std::nullopt;
+            return std::nullopt;
         }
         Dims values;
         is_spoiled_ = is_spoiled_ || input->rank() > 1 || input->size() > most_axes;
@@ -143,7 +162,13 @@ public:
     }
 
 private:
-    const NodeProto& node_;
+    template <class T>
+    T sound(const Result<T>& value) {
+        is_spoiled_ = is_spoiled_ || !value;
+        return value.value_or(T());
+    }
+
+    ops::NodeView node_;
     std::vector<const Array*> inputs_;
     Allowance& allowance_;
     std::uint64_t freed_;

@@ -25,6 +25,9 @@ public:
     Allowance& allowance() const noexcept { return allowance_; }
     std::int64_t opset() const noexcept { return opset_; }
 
+    /// Of a standard operator.
+    ops::NodeView view(const Node& node) const { return {*node.proto, opset_}; }
+
     void set_inputs(Node& node, std::vector<Value*> inputs) {
         for (Value* value : inputs) {
             if (value != nullptr) {
@@ -177,10 +180,9 @@ inline std::uint64_t bytes_freed_by(const Node& node) {
     return bytes;
 }
 
-/// An integer attribute; nothing where it has another type.
-inline std::optional<std::int64_t> integer_of(const Node& node, std::string_view name,
-                                              std::int64_t fallback) {
-    const Result<std::int64_t> value = try_get_attribute(*node.proto, name, fallback);
+/// An integer attribute or its default; nothing where it has another type.
+inline std::optional<std::int64_t> integer_of(const Editor& editor, const Node& node, std::string_view name) {
+    const Result<std::int64_t> value = editor.view(node).try_get<std::int64_t>(name);
     return value ? std::optional(*value) : std::nullopt;
 }
 

@@ -14,34 +14,33 @@ namespace onnxio::detail::simplifying {
 
 struct Kernel {
     std::string_view op_type;
-    std::size_t required_inputs;
     Outcome (*run)(Call& call);
 };
 
 inline const Kernel* find_kernel(std::string_view op_type) noexcept {
     static constexpr Kernel kernels[] = {
-        {"Cast", 1, cast},
-        {"CastLike", 2, cast_like},
-        {"Concat", 1, concatenate},
-        {"ConstantOfShape", 1, constant_of_shape},
-        {"Expand", 2, expand},
-        {"Flatten", 1, flatten},
-        {"Gather", 2, gather},
-        {"Identity", 1, identity},
-        {"Range", 3, range},
-        {"ReduceMax", 1, [](Call& call) { return reduce(call, "Max"); }},
-        {"ReduceMin", 1, [](Call& call) { return reduce(call, "Min"); }},
-        {"ReduceProd", 1, [](Call& call) { return reduce(call, "Mul"); }},
-        {"ReduceSum", 1, [](Call& call) { return reduce(call, "Add"); }},
-        {"Reshape", 1, reshape},
-        {"Shape", 1, [](Call& call) { return shape_of(call, call[0].dims); }},
-        {"Size", 1, [](Call& call) { return size_of(call, call[0].dims); }},
-        {"Slice", 1, slice},
-        {"Squeeze", 1, squeeze},
-        {"Tile", 2, tile},
-        {"Transpose", 1, transpose},
-        {"Unsqueeze", 1, unsqueeze},
-        {"Where", 3, where},
+        {"Cast", cast},
+        {"CastLike", cast_like},
+        {"Concat", concatenate},
+        {"ConstantOfShape", constant_of_shape},
+        {"Expand", expand},
+        {"Flatten", flatten},
+        {"Gather", gather},
+        {"Identity", identity},
+        {"Range", range},
+        {"ReduceMax", [](Call& call) { return reduce(call, "Max"); }},
+        {"ReduceMin", [](Call& call) { return reduce(call, "Min"); }},
+        {"ReduceProd", [](Call& call) { return reduce(call, "Mul"); }},
+        {"ReduceSum", [](Call& call) { return reduce(call, "Add"); }},
+        {"Reshape", reshape},
+        {"Shape", [](Call& call) { return shape_of(call, call[0].dims); }},
+        {"Size", [](Call& call) { return size_of(call, call[0].dims); }},
+        {"Slice", slice},
+        {"Squeeze", squeeze},
+        {"Tile", tile},
+        {"Transpose", transpose},
+        {"Unsqueeze", unsqueeze},
+        {"Where", where},
     };
     for (const Kernel& kernel : kernels) {
         if (kernel.op_type == op_type) {
@@ -60,11 +59,6 @@ inline Outcome evaluate_single(Call& call) {
         return elementwise(call, *operation);
     }
     const Kernel* kernel = find_kernel(call.node().op_type);
-    for (std::size_t i = 0; kernel != nullptr && i < kernel->required_inputs; ++i) {
-        if (call.find(i) == nullptr) {
-            return std::nullopt;
-        }
-    }
     return kernel != nullptr ? kernel->run(call) : std::nullopt;
 }
 
@@ -72,7 +66,7 @@ inline Outcome evaluate_single(Call& call) {
 inline std::vector<Array> evaluate(Call& call) {
     const std::size_t outputs = call.node().output.size();
     std::vector<Array> results;
-    if (call.find(0) == nullptr || outputs == 0) {
+    if (!call.has_required_inputs() || outputs == 0) {
         return results;
     }
     if (call.node().op_type == "Split") {

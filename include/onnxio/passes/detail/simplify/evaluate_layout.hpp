@@ -24,11 +24,11 @@ inline Outcome identity(Call& call) {
 }
 
 inline Outcome reshape(Call& call) {
-    std::optional<Dims> dims = call.list(1, "shape");
+    std::optional<Dims> dims = call.list("shape");
     if (!dims) {
         return std::nullopt;
     }
-    const bool zero_copies = call.integer("allowzero", 0) == 0;
+    const bool zero_copies = call.integer("allowzero") == 0;
     for (std::size_t axis = 0; axis < dims->size(); ++axis) {
         if ((*dims)[axis] == 0 && zero_copies) {
             if (axis >= call[0].rank()) {
@@ -50,7 +50,7 @@ inline Outcome reshape(Call& call) {
 
 inline Outcome flatten(Call& call) {
     const Array& source = call[0];
-    const std::int64_t stated = call.integer("axis", 1);
+    const std::int64_t stated = call.integer("axis");
     const std::optional<std::size_t> axis = to_axis(stated, source.rank() + (stated < 0 ? 0 : 1));
     if (!axis) {
         return std::nullopt;
@@ -60,7 +60,7 @@ inline Outcome flatten(Call& call) {
 
 inline Outcome squeeze(Call& call) {
     const Array& source = call[0];
-    const std::optional<Dims> axes = call.list(1, "axes");
+    const std::optional<Dims> axes = call.list("axes");
     const auto named = mark_axes(axes.value_or(Dims()), source.rank());
     if (!named || (axes && axes->empty())) {  // runtimes differ on an empty list
         return std::nullopt;
@@ -78,7 +78,7 @@ inline Outcome squeeze(Call& call) {
 }
 
 inline Outcome unsqueeze(Call& call) {
-    const std::optional<Dims> axes = call.list(1, "axes");
+    const std::optional<Dims> axes = call.list("axes");
     const auto inserted = axes ? mark_axes(*axes, call[0].rank() + axes->size()) : std::nullopt;
     if (!inserted) {
         return std::nullopt;
@@ -140,13 +140,13 @@ inline Outcome tile(Call& call) {
 
 inline Outcome slice(Call& call) {
     const Array& source = call[0];
-    const std::optional<Dims> starts = call.list(1, "starts");
-    const std::optional<Dims> ends = call.list(2, "ends");
+    const std::optional<Dims> starts = call.list("starts");
+    const std::optional<Dims> ends = call.list("ends");
     if (!starts || !ends) {
         return std::nullopt;
     }
     const Dims reversed = reversed_axes(starts->size());
-    const Dims axes = call.list(3, "axes").value_or(Dims(reversed.rbegin(), reversed.rend()));
+    const Dims axes = call.list("axes").value_or(Dims(reversed.rbegin(), reversed.rend()));
     const Dims steps = call.list(4).value_or(Dims(axes.size(), 1));
     if (starts->size() != axes.size() || ends->size() != axes.size() || steps.size() != axes.size() ||
         !mark_axes(axes, source.rank())) {
@@ -171,7 +171,7 @@ inline Outcome slice(Call& call) {
 /// The sizes of the parts of a `Split`, where they are stated or all equal.
 inline std::optional<Dims> split_sizes(Call& call, std::int64_t total) {
     const std::size_t parts = call.node().output.size();
-    const Dims sizes = call.list(1, "split").value_or(Dims(parts, total / static_cast<std::int64_t>(parts)));
+    const Dims sizes = call.list("split").value_or(Dims(parts, total / static_cast<std::int64_t>(parts)));
     for (const std::int64_t size : sizes) {
         if (size < 0 || size > total) {
             return std::nullopt;
@@ -184,7 +184,7 @@ inline std::optional<Dims> split_sizes(Call& call, std::int64_t total) {
 /// One part for each of the node's outputs, or fewer where it fails.
 inline std::vector<Array> split(Call& call) {
     const Array& source = call[0];
-    const std::optional<std::size_t> axis = to_axis(call.integer("axis", 0), source.rank());
+    const std::optional<std::size_t> axis = to_axis(call.integer("axis"), source.rank());
     const std::optional<Dims> sizes = axis ? split_sizes(call, source.dims[*axis]) : std::nullopt;
     const Dims strides = source.strides();
     Dims dims = source.dims;
@@ -202,7 +202,7 @@ inline std::vector<Array> split(Call& call) {
 
 inline Outcome concatenate(Call& call) {
     const Array& first = call[0];
-    const std::optional<std::size_t> axis = to_axis(call.integer("axis", 1), first.rank());
+    const std::optional<std::size_t> axis = to_axis(call.integer("axis"), first.rank());
     if (!axis) {
         return std::nullopt;
     }
@@ -239,7 +239,7 @@ inline Outcome concatenate(Call& call) {
 inline Outcome gather(Call& call) {
     const Array& source = call[0];
     const Array& indices = call[1];
-    const std::optional<std::size_t> axis = to_axis(call.integer("axis", 0), source.rank());
+    const std::optional<std::size_t> axis = to_axis(call.integer("axis"), source.rank());
     if (!axis || source.size() == 0) {
         return std::nullopt;
     }
@@ -267,7 +267,7 @@ inline Outcome gather(Call& call) {
 /// What a `Shape` node gives for a tensor with these dims.
 inline Outcome shape_of(Call& call, const Dims& dims) {
     const auto rank = static_cast<std::int64_t>(dims.size());
-    const SliceRun run = slice_run(call.integer("start", 0), call.integer("end", rank), 1, rank);
+    const SliceRun run = slice_run(call.integer("start"), call.attribute("end", rank), 1, rank);
     auto dim = dims.begin() + static_cast<std::ptrdiff_t>(run.first);
     return call.generate(TensorProto::INT64, {run.count}, [&] { return to_number(*dim++); });
 }

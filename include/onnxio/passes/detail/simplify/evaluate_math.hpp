@@ -36,7 +36,7 @@ inline Outcome elementwise(Call& call, const Operation& operation) {
     const std::size_t arity = operation.form == Operation::unary ? 1 : 2;
     // Before opset 7, `axis` aligned the operands in another way.
     if ((operation.form != Operation::variadic && count != arity) || call.has_attribute("axis") ||
-        call.integer("fmod", 0) != 0) {
+        call.attribute("fmod", std::int64_t{0}) != 0) {
         return std::nullopt;
     }
     if (operation.form == Operation::unary) {
@@ -121,8 +121,8 @@ inline Outcome range(Call& call) {
 
 inline Outcome reduce(Call& call, std::string_view operation_name) {
     const Array& source = call[0];
-    const Dims axes = call.list(1, "axes").value_or(Dims());
-    if (axes.empty() && call.integer("noop_with_empty_axes", 0) != 0) {
+    const Dims axes = call.list("axes").value_or(Dims());
+    if (axes.empty() && call.integer("noop_with_empty_axes") != 0) {
         return source;
     }
     const auto reduced = mark_axes(axes.empty() ? reversed_axes(source.rank()) : axes, source.rank());
@@ -130,7 +130,7 @@ inline Outcome reduce(Call& call, std::string_view operation_name) {
         !call.allowance().take_work(source.data.size())) {
         return std::nullopt;
     }
-    const bool keeps_dims = call.integer("keepdims", 1) != 0;
+    const bool keeps_dims = call.integer("keepdims") != 0;
     Dims dims;
     Dims order;  // the kept axes and then the reduced ones, so that each result is one run of elements
     Dims inner;

@@ -81,7 +81,7 @@ inline bool fold_constant(Editor& editor, Node& node) {
     if (!inputs) {
         return false;
     }
-    Call call(*node.proto, std::move(*inputs), editor.allowance(), bytes_freed_by(node));
+    Call call(editor.view(node), std::move(*inputs), editor.allowance(), bytes_freed_by(node));
     return fold(editor, node, evaluate(call));
 }
 
@@ -99,7 +99,7 @@ inline Outcome measure(Editor& editor, const Node& node) {
     for (const Extent& extent : *extents) {
         dims.push_back(extent.size);
     }
-    Call call(*node.proto, {}, editor.allowance(), 0);
+    Call call(editor.view(node), {}, editor.allowance(), 0);
     const Outcome result = is_shape ? shape_of(call, dims) : size_of(call, dims);
     return call.is_spoiled() ? std::nullopt : result;
 }
@@ -135,7 +135,7 @@ inline bool fold_partial_shape(Editor& editor, Node& node) {
         auto inputs = shape ? constant_inputs(node, 1) : std::nullopt;
         if (inputs) {
             inputs->front() = &*shape;
-            Call call(*node.proto, std::move(*inputs), editor.allowance(), 0);
+            Call call(editor.view(node), std::move(*inputs), editor.allowance(), 0);
             results = evaluate(call);
         }
     } else if (const Outcome shape = measure(editor, node)) {

@@ -56,10 +56,10 @@ inline bool is_channel_list(const Array* array, const Array& weights) {
 /// What an inference-time `BatchNormalization` with constant statistics does to each channel, or nothing.
 inline std::vector<Affine> normalization_effect(const Editor& editor, const Node& node,
                                                 const Array& weights) {
-    const Result<float> epsilon = try_get_attribute(*node.proto, "epsilon", 1e-5F);
-    const bool is_inference = editor.opset() < 7 ? integer_of(node, "is_test", 0).value_or(0) != 0
-                                                 : integer_of(node, "training_mode", 0) == 0;
-    if (!epsilon || !is_inference || integer_of(node, "spatial", 1) != 1) {
+    const Result<float> epsilon = editor.view(node).try_get<float>("epsilon");
+    const bool is_inference = integer_of(editor, node, "is_test").value_or(0) != 0 &&
+                              integer_of(editor, node, "training_mode") == 0;
+    if (!epsilon || !is_inference || integer_of(editor, node, "spatial") != 1) {
         return {};
     }
     const Array* gain = array_of(node.input(1));
@@ -104,7 +104,7 @@ inline bool absorb_effect(Editor& editor, Node& conv, Node& node, const std::vec
         return false;
     }
 
-    Call call(*conv.proto, {}, editor.allowance(), freed);
+    Call call(editor.view(conv), {}, editor.allowance(), freed);
     const std::size_t per_channel = weights.size() / effect.size();
     std::size_t index = 0;
     const auto next_weight = [&] {

@@ -50,7 +50,7 @@ inline void forget_defaults(GraphProto& graph) {
 }
 
 /// The model with the types that follow from its inputs alone.
-inline ModelProto with_proven_types(ModelProto model) {
+inline ModelProto with_proven_types(ModelProto model, const ops::Catalogue& catalogue) {
     const GraphProto* main = &model.graph.edit();
     for_each_graph(model.graph.edit(), [&](GraphProto& graph) {
         forget_declarations(graph);
@@ -65,7 +65,8 @@ inline ModelProto with_proven_types(ModelProto model) {
             for_each_subgraph(node, [](GraphProto& body) { for_each_graph(body, forget_declarations); });
         }
     }
-    static_cast<void>(infer_shapes(model));  // where it finds a fault, the type stays unknown
+    // Where it finds a fault, the type stays unknown.
+    static_cast<void>(infer_shapes(model, {.catalogue = catalogue}));
     return model;
 }
 

@@ -23,8 +23,8 @@ inline bool remove_identity(Editor& editor, Node& node) {
 }
 
 inline bool is_inference_dropout(const Editor& editor, const Node& node) {
-    if (editor.opset() < 7) {
-        return integer_of(node, "is_test", 0).value_or(0) != 0;
+    if (integer_of(editor, node, "is_test").value_or(0) == 0) {
+        return false;
     }
     const Array* training = array_of(node.input(2));
     return node.input(2) == nullptr ||

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "onnxio/passes/detail/simplify/editor.hpp"
@@ -68,13 +66,9 @@ inline bool merge_adjacent(Editor& editor, Node& second) {
     return true;
 }
 
-inline bool is_reduction(const Node* node) {
-    static constexpr std::string_view reductions[] = {
-        "ReduceL1",   "ReduceL2",  "ReduceLogSum", "ReduceLogSumExp", "ReduceMax",
-        "ReduceMean", "ReduceMin", "ReduceProd",   "ReduceSum",       "ReduceSumSquare"};
-    return node != nullptr && node->is_simple(2) &&
-           std::any_of(std::begin(reductions), std::end(reductions),
-                       [&](std::string_view op_type) { return node->is(op_type); });
+inline bool is_reduction(const Editor& editor, const Node* node) {
+    return node != nullptr && node->is_standard && node->is_simple(2) &&
+           editor.view(*node).is(ops::Trait::reduction);
 }
 
 /// Which axes a reduction names, if it names some and they are constant.
@@ -83,22 +77,22 @@ inline std::optional<std::vector<bool>> reduced_axes(Editor& editor, const Node&
     if (input == nullptr && node.input(1) != nullptr) {
         return std::nullopt;
     }
-    Call call(*node.proto, {nullptr, input}, editor.allowance(), 0);
-    const Dims axes = call.list(1, "axes").value_or(Dims());
+    Call call(editor.view(node), {nullptr, input}, editor.allowance(), 0);
+    const Dims axes = call.list("axes").value_or(Dims());
     return axes.empty() || call.is_spoiled() ? std::nullopt : mark_axes(axes, rank);
 }
 
 /// `Transpose`, a reduction and `Transpose` become the reduction over the original axes and one `Transpose`.
 inline bool merge_across_reduction(Editor& editor, Node& second) {
     Node* reduction = second.sole_producer(0);
-    Node* first = is_reduction(reduction) ? reduction->sole_producer(0) : nullptr;
+    Node* first = is_reduction(editor, reduction) ? reduction->sole_producer(0) : nullptr;
     if (!is_transpose(first)) {
         return false;
     }
     const std::size_t rank = transposed_rank(*first).value_or(0);
     const std::optional<Dims> before = order_of(*first, rank);
     const std::optional<std::vector<bool>> reduced = reduced_axes(editor, *reduction, rank);
-    const std::optional<std::int64_t> keeps_dims = integer_of(*reduction, "keepdims", 1);
+    const std::optional<std::int64_t> keeps_dims = integer_of(editor, *reduction, "keepdims");
     if (!before || !reduced || !keeps_dims) {
         return false;
     }

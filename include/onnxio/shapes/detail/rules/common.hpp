@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/shapes/detail/grid.hpp"
+#include "onnxio/shapes/detail/rules/signature.hpp"
 
 // What the families of rules share.
 namespace onnxio::detail::inference {
@@ -24,9 +25,9 @@ inline void like_input(Context& node) {
     node.set_output(0, node.type(0), node.shape(0));
 }
 
-template <TensorProto::DataType element>
-void like_input_as(Context& node) {
-    node.set_output(0, element, node.shape(0));
+/// The first input's shape, with the element type that the signature gives.
+inline void retyped_input(Context& node) {
+    set_shape(node, 0, node.shape(0));
 }
 
 /// The element type that the inputs from `first` on share.
@@ -53,12 +54,10 @@ public:
     List(const Context& node, std::size_t input)
         : entries_(node.has_input(input) ? node.dims(input) : std::vector<Dim>()) {}
 
-    /// An input that was an attribute before opset `since`. In the other opset's form it is unknown.
-    List(Context& node, std::size_t input, std::int64_t since, std::string_view attribute) {
-        if (node.opset() >= since && !node.has_attribute(attribute)) {
-            *this = List(node, input);
-        } else if (node.opset() < since && !node.has_input(input)) {
-            *this = List(node.ints_attribute(attribute));
+    /// An attribute or an input, as the opset has it. In another opset's form it is unknown.
+    List(Context& node, std::string_view name) {
+        if (const ops::Argument argument = node.view().locate(name); !argument.is_misplaced) {
+            *this = argument.input ? List(node, *argument.input) : List(node.ints_attribute(argument.name));
         }
     }
 
@@ -89,6 +88,17 @@ public:
 private:
     std::optional<std::vector<Dim>> entries_;
 };
+
+/// An integer that is an attribute or an input, as the opset has it, with its default.
+inline Dim scalar_argument(Context& node, std::string_view name) {
+    const ops::Argument argument = node.view().locate(name);
+    if (!argument.input) {
+        return node.view().fallback(argument.name) != nullptr ? Dim(node.int_attribute(argument.name))
+                                                              : node.dim_attribute(argument.name);
+    }
+    const std::optional<double>& fallback = node.view().signature()->inputs[*argument.input].fallback;
+    return node.has_input(*argument.input) || !fallback ? node.scalar(*argument.input) : truncated(*fallback);
+}
 
 /// The listed axes of a shape, counted from the front, if they and the rank are known.
 inline std::optional<Integers> axes_of(Context& node, const List& list, const Shape& shape) {

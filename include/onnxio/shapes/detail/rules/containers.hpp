@@ -23,7 +23,7 @@ inline Type item_of(const Type& sequence) {
 }
 
 inline void sequence_empty(Context& node) {
-    node.set_output(0, Type::sequence(Type::tensor(node.type_attribute("dtype", TensorProto::FLOAT)), 0));
+    node.set_output(0, Type::sequence(Type::tensor(signature_type(node, 0).element), 0));
 }
 
 inline void sequence_construct(Context& node) {
@@ -55,7 +55,7 @@ inline void sequence_length(Context& node) {
 
 inline void split_to_sequence(Context& node) {
     const Shape& input = node.shape(0);
-    const std::int64_t axis = node.axis(node.int_attribute("axis", 0), input);
+    const std::int64_t axis = node.axis(node.int_attribute("axis"), input);
     Dim size;
     Dim length;
     if (!node.has_input(1)) {
@@ -77,7 +77,7 @@ inline void split_to_sequence(Context& node) {
             size = sizes[i] == size ? size : Dim();
         }
     }
-    const bool drops_axis = !node.has_input(1) && node.int_attribute("keepdims", 1) == 0;
+    const bool drops_axis = !node.has_input(1) && node.int_attribute("keepdims") == 0;
     const Shape shape = drops_axis ? input.without(axis) : input.with(axis, size);
     node.set_output(0, Type::sequence(Type::tensor(node.type(0), shape), length));
 }
@@ -85,9 +85,9 @@ inline void split_to_sequence(Context& node) {
 inline void concat_from_sequence(Context& node) {
     const Type item = item_of(sequence_input(node));
     const Dim length = sequence_input(node).shape[0];
-    const bool stacks = node.int_attribute("new_axis", 0) != 0;
+    const bool stacks = node.int_attribute("new_axis") != 0;
     const std::int64_t axis =
-        node.axis(node.int_attribute("axis", 0), stacks ? item.shape + Shape{1} : item.shape);
+        node.axis(node.int_attribute("axis"), stacks ? item.shape + Shape{1} : item.shape);
     node.set_output(
         0, item.element,
         stacks ? item.shape.inserted(axis, length) : item.shape.with(axis, item.shape[axis] * length));

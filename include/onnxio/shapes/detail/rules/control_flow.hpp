@@ -98,7 +98,7 @@ inline void scan(Context& node) {
     // In opset 8 the first input is the lengths, and every other has a batch axis that the body does not see.
     const bool is_batched = node.opset() < 9;
     const std::size_t first = is_batched ? 1 : 0;
-    const std::int64_t scanned = node.int_attribute("num_scan_inputs", 0);
+    const std::int64_t scanned = node.int_attribute("num_scan_inputs");
     if (scanned < 1 || std::cmp_less(node.input_count(), static_cast<std::uint64_t>(scanned) + first)) {
         return node.fail(
             concat("num_scan_inputs is ", scanned, " for ", counted(node.input_count(), "input")));

@@ -76,7 +76,7 @@ private:
     Dim places(std::int64_t axis, const Dim& size) const {
         const Dim room = size + padding(axis) - extent(axis);
         const Dim whole = room / strides_[axis] + 1;
-        if (node_.int_attribute("ceil_mode", 0) == 0 || strides_[axis] == 1) {
+        if (node_.int_attribute("ceil_mode") == 0 || strides_[axis] == 1) {
             // Runtimes round differently where the window is larger than the input.
             return room.is_negative() ? Dim() : whole;
         }
@@ -104,7 +104,7 @@ inline Shape convolved_shape(Context& node, std::size_t weight_input) {
     const Shape weights = node.shape(weight_input, node.shape(0).rank());
     const Window window(node, weights.from(2));
     const Shape input = node.shape(0, window.rank() + 2);
-    const Dim channels = weights[1] * node.int_attribute("group", 1);
+    const Dim channels = weights[1] * node.int_attribute("group");
     if (!meet(input[1], channels)) {
         node.fail(
             concat("the input has ", input[1].str(), " channels, but the weights take ", channels.str()));
@@ -136,8 +136,7 @@ inline void conv_transpose(Context& node) {
         sizes = sizes.from(2);  // Some exporters list batch and channels too.
     }
     require_length(node, "output_shape", sizes.rank(), window.rank());
-    node.set_output(0, shared_type(node),
-                    Shape{input[0], weights[1] * node.int_attribute("group", 1)} + sizes);
+    node.set_output(0, shared_type(node), Shape{input[0], weights[1] * node.int_attribute("group")} + sizes);
 }
 
 inline void causal_conv(Context& node) {

@@ -33,18 +33,14 @@ inline void cast_to(Context& node, TensorProto::DataType type) {
     set_changed(node, type, [&](const Element& element) { return converted(element, type); });
 }
 
+/// The first version names the type by a string, but its number is understood too.
 inline void cast(Context& node) {
-    const bool by_name = node.opset() < 6 && node.has_attribute("to") && node.attribute("to")->s.has_value();
-    cast_to(node, by_name ? find_type(to_lower(node.string_attribute("to"))).value_or(TensorProto::UNDEFINED)
-                          : node.type_attribute("to"));
+    const bool by_name = node.has_attribute("to") && node.attribute("to")->s.has_value();
+    cast_to(node, by_name ? signature_type(node, 0).element : node.type_attribute("to"));
 }
 
 inline void cast_like(Context& node) {
     cast_to(node, node.type(1));
-}
-
-inline void bit_cast(Context& node) {
-    node.set_output(0, node.type_attribute("to"), node.shape(0));
 }
 
 inline void identity(Context& node) {
@@ -53,15 +49,7 @@ inline void identity(Context& node) {
 
 inline void dropout(Context& node) {
     like_input(node);
-    node.set_output(1, node.opset() >= 10 ? TensorProto::BOOL : node.type(0), node.shape(0));
-}
-
-inline Shape broadcast_inputs(Context& node) {
-    Shape shape = node.shape(0);
-    for (std::size_t i = 1; i < node.input_count(); ++i) {
-        shape = node.broadcast(shape, node.shape(i));
-    }
-    return shape;
+    set_shape(node, 1, node.shape(0));
 }
 
 /// Before opset 7 the second operand stretches to the first, along an axis of the node's choice.
@@ -93,7 +81,7 @@ void predicate(Context& node) {
 }
 
 inline void mod(Context& node) {
-    set_combined(node, shared_type(node), node.int_attribute("fmod", 0) != 0 ? remainder : modulo);
+    set_combined(node, shared_type(node), node.int_attribute("fmod") != 0 ? remainder : modulo);
 }
 
 inline void power(Context& node) {
@@ -114,16 +102,6 @@ inline void where(Context& node) {
     node.set_value(0, std::move(result));
 }
 
-inline void quantize(Context& node) {
-    const TensorProto::DataType fallback = node.has_input(2) ? node.type(2) : TensorProto::UINT8;
-    node.set_output(0, node.type_attribute("output_dtype", fallback), node.shape(0));
-}
-
-inline void dequantize(Context& node) {
-    const TensorProto::DataType fallback = node.opset() >= 19 ? node.type(1) : TensorProto::FLOAT;
-    node.set_output(0, node.type_attribute("output_dtype", fallback), node.shape(0));
-}
-
 inline void dynamic_quantize(Context& node) {
     node.set_output(0, TensorProto::UINT8, node.shape(0));
     node.set_output(1, TensorProto::FLOAT, Shape::scalar());
@@ -135,14 +113,13 @@ inline constexpr BuiltIn elementwise_rules[] = {
     {"BitwiseNot Clip Erf Exp Log Reciprocal Round Shrink Sign", like_input},
     {"Celu Elu Gelu HardSigmoid HardSwish LeakyRelu Mish PRelu Relu Selu", like_input},
     {"Sigmoid Softplus Softsign Swish ThresholdedRelu", like_input},
-    {"IsInf IsNaN", like_input_as<TensorProto::BOOL>},
+    {"BitCast IsInf IsNaN", retyped_input},
     {"Abs", unary<absolute>},
     {"Ceil", unary<round_up>},
     {"Floor", unary<round_down>},
     {"Neg", unary<opposite>},
     {"Not", unary<negation>},
     {"Sqrt", unary<square_root>},
-    {"BitCast", bit_cast},
     {"Cast", cast},
     {"CastLike", cast_like},
     {"Dropout", dropout},
@@ -165,8 +142,7 @@ inline constexpr BuiltIn elementwise_rules[] = {
     {"Less", predicate<less>},
     {"LessOrEqual", predicate<negated<greater>>},
     {"Where", where},
-    {"QuantizeLinear", quantize},
-    {"DequantizeLinear", dequantize},
+    {"DequantizeLinear QuantizeLinear", retyped_input},
     {"DynamicQuantizeLinear", dynamic_quantize},
 };
 

@@ -59,7 +59,7 @@ inline void constant_of_shape(Context& node) {
 
 inline void shape_of(Context& node) {
     const Shape part =
-        node.shape(0).slice(node.int_attribute("start", 0), node.int_attribute("end", Shape::max_rank));
+        node.shape(0).slice(node.int_attribute("start"), node.int_attribute("end", Shape::max_rank));
     node.set_value(0, {Type::tensor(TensorProto::INT64, {part.rank()}), {part.begin(), part.end()}});
 }
 
@@ -100,20 +100,15 @@ inline void range(Context& node) {
 
 inline void random(Context& node) {
     const Shape shape = node.has_attribute("shape") ? Shape::of(node.ints_attribute("shape")) : Shape();
-    node.set_output(0, node.type_attribute("dtype", TensorProto::FLOAT), shape);
-}
-
-inline void random_like(Context& node) {
-    node.set_output(0, node.type_attribute("dtype", node.type(0)), node.shape(0));
+    set_shape(node, 0, shape);
 }
 
 inline void eye_like(Context& node) {
-    node.set_output(0, node.type_attribute("dtype", node.type(0)), node.shape(0, 2));
+    set_shape(node, 0, node.shape(0, 2));
 }
 
 inline void multinomial(Context& node) {
-    node.set_output(0, node.type_attribute("dtype", TensorProto::INT32),
-                    {node.shape(0, 2)[0], node.int_attribute("sample_size", 1)});
+    set_shape(node, 0, {node.shape(0, 2)[0], node.int_attribute("sample_size")});
 }
 
 inline constexpr BuiltIn generator_rules[] = {
@@ -123,7 +118,7 @@ inline constexpr BuiltIn generator_rules[] = {
     {"Size", size_of},
     {"Range", range},
     {"RandomNormal RandomUniform", random},
-    {"Bernoulli RandomNormalLike RandomUniformLike", random_like},
+    {"Bernoulli RandomNormalLike RandomUniformLike", retyped_input},
     {"EyeLike", eye_like},
     {"Multinomial", multinomial},
 };

@@ -66,11 +66,11 @@ inline std::optional<Integers> chosen_axes(Context& node, const Shape& input) {
 inline Shape sized_shape(Context& node, const List& sizes) {
     Shape shape = node.has_attribute("axes") ? node.shape(0) : node.shape(0, sizes.length());
     const Integers axes = chosen_axes(node, shape).value_or(Integers());
-    const std::string_view policy = node.string_attribute("keep_aspect_ratio_policy", "stretch");
+    const std::string_view policy = node.word_attribute("keep_aspect_ratio_policy");
     if (shape.has_rank()) {
         require_length(node, "the new sizes", sizes.length(), axes.size());
     }
-    if (policy != "stretch") {
+    if (!policy.empty() && policy != "stretch") {
         return fitted_shape(shape, axes, sizes, policy == "not_larger");
     }
     for (std::size_t i = 0; i < axes.size(); ++i) {
@@ -86,6 +86,12 @@ inline void set_scaled(Context& node, const std::vector<Element>& scales) {
     node.set_output(0, node.type(0), axes ? scaled_shape(node, input, *axes, scales) : Shape());
 }
 
+inline std::vector<Element> scales_of(Context& node) {
+    const std::optional<std::size_t> input = node.view().locate("scales").input;
+    return input ? node.input(*input).elements
+                 : elements_of(node.attribute("scales", AttributeProto::FLOATS).floats);
+}
+
 inline void resize(Context& node) {
     const List sizes(node, 3);
     if (sizes.length() != 0 && node.input(2).elements.empty()) {
@@ -93,7 +99,7 @@ inline void resize(Context& node) {
     }
     // The specification scales the cropped region, and runtimes the whole image.
     const bool crops = node.string_attribute("coordinate_transformation_mode") == "tf_crop_and_resize";
-    set_scaled(node, crops ? std::vector<Element>() : node.input(node.opset() >= 11 ? 2 : 1).elements);
+    set_scaled(node, crops ? std::vector<Element>() : scales_of(node));
 }
 
 inline void upsample(Context& node) {
@@ -101,10 +107,8 @@ inline void upsample(Context& node) {
         const float height = node.attribute("height_scale", AttributeProto::FLOAT).f;
         const float width = node.attribute("width_scale", AttributeProto::FLOAT).f;
         set_scaled(node, elements_of(std::vector<float>{1, 1, height, width}));
-    } else if (node.opset() < 9) {
-        set_scaled(node, elements_of(node.attribute("scales", AttributeProto::FLOATS).floats));
     } else {
-        set_scaled(node, node.input(1).elements);
+        set_scaled(node, scales_of(node));
     }
 }
 
@@ -128,8 +132,8 @@ inline void affine_grid(Context& node) {
 inline void roi_align(Context& node) {
     const Dim regions = node.same(node.shape(1, 2)[0], node.shape(2, 1)[0]);
     node.set_output(0, node.type(0),
-                    {regions, node.shape(0, 4)[1], node.int_attribute("output_height", 1),
-                     node.int_attribute("output_width", 1)});
+                    {regions, node.shape(0, 4)[1], node.int_attribute("output_height"),
+                     node.int_attribute("output_width")});
 }
 
 inline void roi_pool(Context& node) {

@@ -41,9 +41,9 @@ inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const 
 
 inline void slice(Context& node) {
     const Shape& input = node.shape(0);
-    const List starts(node, 1, 10, "starts");
-    const List stops(node, 2, 10, "ends");
-    const List listed(node, 3, 10, "axes");
+    const List starts(node, "starts");
+    const List stops(node, "ends");
+    const List listed(node, "axes");
     const List steps(node, 4);
     const auto axes = axes_of(node, listed.length() == 0 ? List::counting(starts.length()) : listed, input);
     if (!axes) {
@@ -68,8 +68,8 @@ inline void slice(Context& node) {
 
 inline void split(Context& node) {
     const Shape& input = node.shape(0);
-    const std::int64_t axis = node.axis(node.int_attribute("axis", 0), input);
-    const List sizes(node, 1, node.has_input(1) ? 1 : 13, "split");
+    const std::int64_t axis = node.axis(node.int_attribute("axis"), input);
+    const List sizes(node, "split");
     const std::size_t parts = node.output_count();
     const bool is_even = sizes.length() == 0;
     Dim even;  // Stays unknown where the sizes are listed.
@@ -94,7 +94,7 @@ inline void split(Context& node) {
 
 inline void gather(Context& node) {
     const Shape& input = node.shape(0);
-    const std::int64_t axis = node.axis(node.int_attribute("axis", 0), input);
+    const std::int64_t axis = node.axis(node.int_attribute("axis"), input);
     const Shape shape = input.spliced(axis, node.shape(1));
     Grid grid = source_grid(node, shape);
     if (!grid.is_blank()) {
@@ -114,7 +114,7 @@ inline void gather_elements(Context& node) {
 inline void gather_nd(Context& node) {
     const Shape& input = node.shape(0);
     const Shape& indices = node.shape(1);
-    const std::optional<std::int64_t> used = (indices[-1] + node.int_attribute("batch_dims", 0)).number();
+    const std::optional<std::int64_t> used = (indices[-1] + node.int_attribute("batch_dims")).number();
     if (used && input.has_rank() && (*used < 0 || *used > input.size())) {
         node.fail(concat("the indices address ", *used, " axes of ", input.str()));
     }
@@ -127,20 +127,20 @@ inline Shape filtered_shape(Context& node) {
     if (!node.has_attribute("axis")) {
         return {Dim()};
     }
-    return input.with(node.axis(node.int_attribute("axis", 0), input), {});
+    return input.with(node.axis(node.int_attribute("axis"), input), {});
 }
 
 inline void compress(Context& node) {
     Shape shape = filtered_shape(node);
     if (const std::optional<Integers> flags = node.integers(1)) {
-        shape.set(node.int_attribute("axis", 0), std::count(flags->begin(), flags->end(), 1));
+        shape.set(node.int_attribute("axis"), std::count(flags->begin(), flags->end(), 1));
     }
     node.set_output(0, node.type(0), shape);
 }
 
 inline void unique(Context& node) {
     const Shape& input = node.shape(0);
-    const Dim length = node.has_attribute("axis") ? input[node.int_attribute("axis", 0)] : input.count();
+    const Dim length = node.has_attribute("axis") ? input[node.int_attribute("axis")] : input.count();
     node.set_output(0, node.type(0), filtered_shape(node));
     node.set_output(1, TensorProto::INT64, {Dim()});
     node.set_output(2, TensorProto::INT64, {length});
@@ -157,14 +157,14 @@ inline void one_hot(Context& node) {
     const std::vector<double> reals = node.reals(1).value_or(std::vector<double>());
     const Dim depth = reals.size() == 1 ? truncated(reals[0]) : node.scalar(1);
     const Shape& indices = node.shape(0);
-    const std::int64_t axis = node.axis(node.int_attribute("axis", -1), indices + Shape{depth});
+    const std::int64_t axis = node.axis(node.int_attribute("axis"), indices + Shape{depth});
     node.set_output(0, node.type(2), indices.inserted(axis, depth));
 }
 
 inline void top_k(Context& node) {
     const Shape& input = node.shape(0);
-    const Dim count = node.opset() >= 10 ? node.scalar(1) : node.dim_attribute("k");
-    const Shape shape = input.with(node.axis(node.int_attribute("axis", -1), input), count);
+    const Dim count = scalar_argument(node, "k");
+    const Shape shape = input.with(node.axis(node.int_attribute("axis"), input), count);
     node.set_output(0, node.type(0), shape);
     node.set_output(1, TensorProto::INT64, shape);
 }

@@ -10,29 +10,24 @@ namespace onnxio::detail::inference {
 
 inline void batch_normalization(Context& node) {
     like_input(node);
-    const Shape statistics = node.int_attribute("spatial", 1) != 0 ? Shape{node.shape(0)[1]} : Shape();
+    const Shape statistics = node.int_attribute("spatial") != 0 ? Shape{node.shape(0)[1]} : Shape();
     for (std::size_t i = 1; i < node.output_count(); ++i) {
         node.set_output(i, node.type(3), node.same(node.shape(3), statistics));
     }
 }
 
 inline void layer_normalization(Context& node) {
-    // ONNX Runtime had this operator before opset 17, with a result of the scale's type.
-    node.set_output(0, node.type(node.opset() >= 17 ? 0 : 1), node.shape(0));
+    retyped_input(node);
     const Shape& input = node.shape(0);
-    const std::int64_t axis = node.int_attribute("axis", -1);
+    const std::int64_t axis = node.int_attribute("axis");
     const Shape statistics = input.first(axis) + Shape::filled(input.from(axis).rank(), 1);
-    node.set_output(1, node.type_attribute("stash_type", TensorProto::FLOAT), statistics);
-    node.set_output(2, node.type_attribute("stash_type", TensorProto::FLOAT), statistics);
-}
-
-inline void rms_normalization(Context& node) {
-    node.set_output(0, node.type(1), node.shape(0));
+    set_shape(node, 1, statistics);
+    set_shape(node, 2, statistics);
 }
 
 inline void recurrent(Context& node) {
     const Shape input = node.shape(0, 3);
-    const bool batch_first = node.int_attribute("layout", 0) != 0;
+    const bool batch_first = node.int_attribute("layout") != 0;
     const Dim directions = node.string_attribute("direction") == "bidirectional" ? 2 : 1;
     const Dim hidden = node.same(node.dim_attribute("hidden_size"), node.shape(2, 3)[2]);
     const Shape state =
@@ -83,7 +78,7 @@ inline constexpr BuiltIn layer_rules[] = {
     {"GroupNormalization InstanceNormalization LpNormalization LRN MeanVarianceNormalization", like_input},
     {"BatchNormalization", batch_normalization},
     {"LayerNormalization", layer_normalization},
-    {"RMSNormalization", rms_normalization},
+    {"RMSNormalization", retyped_input},
     {"GRU LSTM RNN", recurrent},
     {"Attention", attention},
     {"LinearAttention", linear_attention},

@@ -37,8 +37,9 @@ inline Dim missing_size(Context& node, Shape whole, const Shape& part) {
 
 inline void reshape(Context& node) {
     const Shape& input = node.shape(0);
-    Shape shape = node.opset() >= 5 ? shape_from(node, 1) : Shape::of(node.ints_attribute("shape"));
-    const bool zero_copies = node.int_attribute("allowzero", 0) == 0;
+    const std::optional<std::size_t> target = node.view().locate("shape").input;
+    Shape shape = target ? shape_from(node, *target) : Shape::of(node.ints_attribute("shape"));
+    const bool zero_copies = node.int_attribute("allowzero") == 0;
     Integers open;
     bool has_rest = false;
     for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
@@ -64,7 +65,7 @@ inline void reshape(Context& node) {
 
 inline void flatten(Context& node) {
     const Shape& input = node.shape(0);
-    const std::int64_t axis = node.int_attribute("axis", 1);
+    const std::int64_t axis = node.int_attribute("axis");
     if (input.rank() != axis) {
         node.axis(axis, input);
     }
@@ -73,7 +74,7 @@ inline void flatten(Context& node) {
 
 inline void squeeze(Context& node) {
     const Shape& input = node.shape(0);
-    const List listed(node, 1, 13, "axes");
+    const List listed(node, "axes");
     Integers candidates;
     bool all_known = true;
     for (std::int64_t axis = 0; axis < input.size(); ++axis) {
@@ -100,7 +101,7 @@ inline void squeeze(Context& node) {
 }
 
 inline void unsqueeze(Context& node) {
-    const List listed(node, 1, 13, "axes");
+    const List listed(node, "axes");
     Shape shape =
         Shape::filled(node.shape(0).rank() + listed.length(), node.shape(0).count() == 1 ? 1 : Dim());
     if (const std::optional<Integers> axes = axes_of(node, listed, shape)) {
@@ -149,8 +150,8 @@ inline std::vector<Element> concatenated(const Context& node, const Shape& shape
 }
 
 inline void concatenate(Context& node) {
-    const std::int64_t axis = node.int_attribute("axis", 1);
-    if (node.opset() >= 4 && !node.has_attribute("axis")) {
+    const std::int64_t axis = node.int_attribute("axis");
+    if (!node.has_attribute("axis") && node.view().fallback("axis") == nullptr) {
         node.fail("attribute 'axis' is missing");
     }
     Shape shape;
@@ -189,7 +190,7 @@ inline void tile(Context& node) {
 }
 
 inline void pad(Context& node) {
-    const List pads(node, 1, 11, node.has_attribute("paddings") ? "paddings" : "pads");
+    const List pads(node, "pads");
     const Shape input = node.has_input(3) ? node.shape(0) : node.shape(0, pads.length() / 2);
     const auto axes = axes_of(node, node.has_input(3) ? List(node, 3) : List::counting(input.rank()), input);
     Shape shape = axes ? input : Shape::filled(input.rank());

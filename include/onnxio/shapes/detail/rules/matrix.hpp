@@ -43,7 +43,7 @@ inline void quantized_mat_mul(Context& node) {
 inline void gemm(Context& node) {
     const auto operand = [&](std::size_t index, std::string_view transposed) {
         const Shape shape = node.shape(index, 2);
-        return node.int_attribute(transposed, 0) != 0 ? Shape{shape[1], shape[0]} : shape;
+        return node.int_attribute(transposed) != 0 ? Shape{shape[1], shape[0]} : shape;
     };
     const Shape a = operand(0, "transA");
     node.set_output(0, shared_type(node), product_shape(node, a, operand(1, "transB")));

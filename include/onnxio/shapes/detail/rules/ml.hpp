@@ -50,7 +50,7 @@ inline void tree_classifier(Context& node) {
 }
 
 inline void linear_regressor(Context& node) {
-    node.set_output(0, TensorProto::FLOAT, {sample_count(node), node.int_attribute("targets", 1)});
+    node.set_output(0, TensorProto::FLOAT, {sample_count(node), node.int_attribute("targets")});
 }
 
 inline void svm_regressor(Context& node) {
@@ -84,7 +84,7 @@ inline void vectorize_map(Context& node) {
 }
 
 inline void cast_map(Context& node) {
-    const std::string_view target = node.string_attribute("cast_to", "TO_FLOAT");
+    const std::string_view target = node.word_attribute("cast_to");
     const auto type = target.starts_with("TO_") ? find_type(to_lower(target.substr(3))) : std::nullopt;
     node.set_output(0, Type::tensor(type.value_or(TensorProto::UNDEFINED)));
 }
@@ -101,15 +101,7 @@ inline void encode_labels(Context& node) {
     if (node.opset() < 2) {
         return map_categories(node);
     }
-    TensorProto::DataType type = node.attribute("values_tensor", AttributeProto::TENSOR).t->data_type;
-    if (node.has_attribute("values_strings")) {
-        type = TensorProto::STRING;
-    } else if (node.has_attribute("values_int64s")) {
-        type = TensorProto::INT64;
-    } else if (node.has_attribute("values_floats")) {
-        type = TensorProto::FLOAT;
-    }
-    node.set_output(0, type, node.shape(0));
+    retyped_input(node);
 }
 
 inline void encode_one_hot(Context& node) {
@@ -125,7 +117,7 @@ inline void zip_map(Context& node) {
 
 inline constexpr BuiltIn ml_rules[] = {
     {"Binarizer Imputer", like_input},
-    {"Normalizer Scaler", like_input_as<TensorProto::FLOAT>},
+    {"Normalizer Scaler", retyped_input},
     {"LinearClassifier", linear_classifier},
     {"SVMClassifier", svm_classifier},
     {"TreeEnsembleClassifier", tree_classifier},

@@ -14,8 +14,8 @@ namespace onnxio::detail::inference {
 
 inline Shape reduced_shape(Context& node, const List& listed) {
     const Shape& input = node.shape(0);
-    const bool keeps = node.int_attribute("keepdims", 1) != 0;
-    if (listed.length() == 0 && node.int_attribute("noop_with_empty_axes", 0) != 0) {
+    const bool keeps = node.int_attribute("keepdims") != 0;
+    if (listed.length() == 0 && node.int_attribute("noop_with_empty_axes") != 0) {
         return input;
     }
     const std::optional<Integers> axes = axes_of(node, listed, input);
@@ -35,8 +35,7 @@ inline Shape reduced_shape(Context& node, const List& listed) {
 }
 
 inline void set_reduced(Context& node, Combine combine) {
-    const std::int64_t since = node.proto().op_type == "ReduceSum" ? 13 : 18;
-    Value result{Type::tensor(node.type(0), reduced_shape(node, List(node, 1, since, "axes")))};
+    Value result{Type::tensor(node.type(0), reduced_shape(node, List(node, "axes")))};
     if (combine != nullptr && is_integer(node.type(0)) && result.type.shape.count() == 1) {
         for (const Element& element : node.input(0).elements) {
             result.elements = {result.elements.empty() ? element : combine(result.elements[0], element)};
@@ -51,12 +50,11 @@ void reduce(Context& node) {
 }
 
 inline void arg_reduce(Context& node) {
-    node.set_output(0, TensorProto::INT64,
-                    reduced_shape(node, List(Integers{node.int_attribute("axis", 0)})));
+    node.set_output(0, TensorProto::INT64, reduced_shape(node, List(Integers{node.int_attribute("axis")})));
 }
 
 inline void loss(Context& node) {
-    const bool is_reduced = node.string_attribute("reduction", "mean") != "none";
+    const bool is_reduced = node.word_attribute("reduction") != "none";
     node.set_output(0, node.type(0),
                     is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
     node.set_output(1, node.type(0), node.shape(0));

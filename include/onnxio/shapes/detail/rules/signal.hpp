@@ -9,22 +9,18 @@
 namespace onnxio::detail::inference {
 
 inline void window_function(Context& node) {
-    node.set_output(0, node.type_attribute("output_datatype", TensorProto::FLOAT), {node.scalar(0)});
+    set_shape(node, 0, {node.scalar(0)});
 }
 
 inline void mel_weights(Context& node) {
-    node.set_output(0, node.type_attribute("output_datatype", TensorProto::FLOAT),
-                    {node.scalar(1) / 2 + 1, node.scalar(0)});
+    set_shape(node, 0, {node.scalar(1) / 2 + 1, node.scalar(0)});
 }
 
 inline void fourier(Context& node) {
     const Shape& input = node.shape(0);
-    const bool one_sided = node.int_attribute("onesided", 0) != 0;
-    const bool to_real = one_sided && node.int_attribute("inverse", 0) != 0;
-    Dim given = node.has_input(2) ? node.scalar(2) : -2;
-    if (node.opset() < 20) {
-        given = node.int_attribute("axis", 1);
-    }
+    const bool one_sided = node.int_attribute("onesided") != 0;
+    const bool to_real = one_sided && node.int_attribute("inverse") != 0;
+    const Dim given = scalar_argument(node, "axis");
     Shape shape = input;
     if (const std::optional<std::int64_t> axis = input.rank() == 2 ? 0 : given.number()) {
         const Dim size = input[node.axis(*axis, input)];
@@ -41,7 +37,7 @@ inline void short_time_fourier(Context& node) {
     const Shape& signal = node.shape(0);
     const Dim length = node.same(node.shape(2, 1)[0], node.scalar(3));
     const Dim frames = (signal[1] - length) / positive(node, "frame_step", node.scalar(1)) + 1;
-    const Dim bins = node.int_attribute("onesided", 1) != 0 ? length / 2 + 1 : length;
+    const Dim bins = node.int_attribute("onesided") != 0 ? length / 2 + 1 : length;
     node.set_output(0, node.type(0), {signal[0], frames, bins, 2});
 }
 

@@ -29,11 +29,8 @@ inline void tf_idf(Context& node) {
 }
 
 inline constexpr BuiltIn string_rules[] = {
-    {"RegexFullMatch", like_input_as<TensorProto::BOOL>},
-    {"StringConcat", string_concat},
-    {"StringSplit", string_split},
-    {"StringNormalizer", string_normalizer},
-    {"TfIdfVectorizer", tf_idf},
+    {"RegexFullMatch", retyped_input},       {"StringConcat", string_concat}, {"StringSplit", string_split},
+    {"StringNormalizer", string_normalizer}, {"TfIdfVectorizer", tf_idf},
 };
 
 }  // namespace onnxio::detail::inference
