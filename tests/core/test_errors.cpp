@@ -1,5 +1,5 @@
+#include "onnxio/core/detail/budget.hpp"
 #include "onnxio/core/detail/sink.hpp"
-#include "onnxio/core/limits.hpp"
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
 #include "support/support.hpp"

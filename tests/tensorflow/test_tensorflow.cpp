@@ -1,7 +1,12 @@
 #include <complex>
 
 #include "onnxio/tensorflow.hpp"
+#include "onnxio/tensorflow/detail/events.hpp"
 #include "support/support.hpp"
+
+#if ONNXIO_HAS_JSON
+#include <nlohmann/json.hpp>
+#endif
 
 using namespace onnxio::tf;
 using onnxio::Bytes;
