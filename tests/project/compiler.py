@@ -1,5 +1,6 @@
 """The headers and the build's own compiler, for the tests that compile code as a user would."""
 
+import functools
 import os
 import re
 import shlex
@@ -27,6 +28,7 @@ def runtime_flags():
     ]
 
 
+@functools.cache
 def reached(header):
     """The headers of ours that a header includes, directly or not, under any condition."""
     found, pending = set(), [header]

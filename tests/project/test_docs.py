@@ -77,8 +77,8 @@ class Docs(unittest.TestCase):
                     "-I",
                     support.SOURCE / "single_include",
                 ]
-                if "ONNXIO_SEPARATE_COMPILATION" not in text:
-                    flags.append("-DONNXIO_SEPARATE_COMPILATION")
+                if "ONNXIO_COMPILED" not in text:
+                    flags.append("-DONNXIO_COMPILED")
                 if "runtime" in "".join(directives):
                     flags += runtime_flags()
                 compile_cpp(*flags, source)

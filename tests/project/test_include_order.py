@@ -1,5 +1,6 @@
 """The folders of include/onnxio/ are layers: each includes only those beneath it."""
 
+import re
 import unittest
 
 from compiler import INCLUDE, reached
@@ -8,6 +9,26 @@ ROOT = INCLUDE / "onnxio"
 LAYERS = ["core", "schema", "tensor", "codec", "io", "graph", "ops", "eval", "shapes", "ir", "passes"]
 LEAVES = ["mobile", "tensorflow", "runtime", "compat"]  # they stand on the layers, never on each other
 SCHEMA_BLIND = ("codec/detail/protobuf/", "codec/detail/json/", "codec/detail/textproto/")
+
+
+NAMESPACE = re.compile(r"^namespace ([\w:]+) \{\n(.*?)^\}(?:  // namespace \1)?$", re.MULTILINE | re.DOTALL)
+FORWARD_DECLARATION = re.compile(
+    r"^(template <.*>\n)?(struct|class) \w+;$|^(inline namespace .*|\}.*|//.*)$", re.MULTILINE
+)
+BODY = re.compile(r"^ONNXIO_API [^;{]*\{$", re.MULTILINE)
+
+
+def text_of(header):
+    return (ROOT / header).read_text(encoding="utf-8")
+
+
+def internal_code(text):
+    """What a header has in namespace detail, beyond the names of classes that it only declares."""
+    blocks = [
+        NAMESPACE.match(text, start.start())
+        for start in re.finditer(r"(?m)^namespace (onnxio::)?detail", text)
+    ]
+    return "".join(FORWARD_DECLARATION.sub("", block[2]).strip() for block in blocks)
 
 
 def folders(headers):
@@ -32,10 +53,42 @@ class IncludeOrder(unittest.TestCase):
                 with self.subTest(header):
                     self.assertEqual(folders(reached(header)) - {"core", "codec"}, set())
 
+    def test_internal_names_stand_under_detail(self):
+        """But for the field tables, which stand beside their structs."""
+        for header in self.headers:
+            if "/" in header and "/detail/" not in header and "schema/" not in header:
+                with self.subTest(header):
+                    self.assertEqual(internal_code(text_of(header)), "")
+
+    def test_public_types_stand_outside_detail(self):
+        """A file under detail/ has nothing in a public namespace but the bodies of functions."""
+        for header in self.headers:
+            namespace = "detail"
+            for line in text_of(header).splitlines() if "/detail/" in header else []:
+                if opening := re.match(r"namespace (onnxio.*|detail.*) \{", line):
+                    namespace = opening[1]
+                elif line.startswith("}  // namespace detail"):
+                    namespace = "onnxio"
+                elif "detail" not in namespace:
+                    self.assertNotRegex(line, r"^(struct|class|enum|using|concept|inline) ", header)
+
+    def test_bodies_stand_apart_and_are_compiled_once(self):
+        sources = [f"compiled/{path.name}" for path in ROOT.glob("compiled/*.cpp")]
+        with_bodies = [header for header in self.headers if BODY.search(text_of(header))]
+        self.assertIn("passes/detail/simplify.hpp", with_bodies)
+        for header in with_bodies:
+            with self.subTest(header):
+                self.assertIn("/detail/", header)
+                self.assertEqual(len([source for source in sources if header in reached(source)]), 1)
+                public = [other for other in self.headers if "/" in other and "/detail/" not in other]
+                self.assertEqual([other for other in public if header in reached(other)], [])
+
     def test_light_entry_headers_stay_light(self):
         self.assertEqual(folders(reached("schema.hpp")), {"core", "schema"})
         text_codecs = ("codec/detail/json/", "codec/detail/textproto/", "codec/detail/onnxtxt/")
-        headers = reached("binary.hpp") - {"codec/detail/json/setting.hpp"}  # which only defines ONNXIO_HAS_JSON
+        headers = reached("binary.hpp") - {
+            "codec/detail/json/setting.hpp"
+        }  # which only defines ONNXIO_HAS_JSON
         self.assertEqual([header for header in headers if header.startswith(text_codecs)], [])
 
     def test_every_header_is_reached_from_an_entry_header(self):

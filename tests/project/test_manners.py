@@ -11,7 +11,6 @@ import support
 from compiler import CXX, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
 
 HERE = Path(__file__).parent / "manners"
-CODECS = INCLUDE / "onnxio/compiled/codecs.cpp"
 HEADERS = sorted(INCLUDE.rglob("*.hpp"))
 # To save time, a header gets the first of these that holds only what it includes anyway.
 PRECOMPILED = {
@@ -30,8 +29,8 @@ class Manners(unittest.TestCase):
         compile_cpp("-I", INCLUDE, *args, cwd=self.folder)
 
     def test_every_header_compiles_alone(self):
-        # With the codecs left to another file, nothing is instantiated that the header does not name.
-        flags = ["-DONNXIO_SEPARATE_COMPILATION", "-I", INCLUDE, *runtime_flags()]
+        # With the bodies left to another file, nothing is instantiated that the header does not name.
+        flags = ["-DONNXIO_COMPILED", "-I", INCLUDE, *runtime_flags()]
         for name, base in PRECOMPILED.items():
             (self.folder / name).write_text("".join(f"#include <onnxio/{header}>\n" for header in base))
             self.build(*flags, "-x", "c++-header", name, "-o", f"{name}.gch")
@@ -73,6 +72,7 @@ class Manners(unittest.TestCase):
                     self.build("-fsyntax-only", "-Wshadow", "-Werror", "user.cpp")
 
     def test_beside_libonnx_with_the_codecs_in_another_file(self):
+        """The program also calls a pass, which that file does not hold."""
         prefix = support.environment("reference")
         theirs = [
             "-isystem",
@@ -81,7 +81,10 @@ class Manners(unittest.TestCase):
             "-DONNX_NAMESPACE=onnx",
             "-DPROTOBUF_USE_DLLS",
         ]
-        self.build("-DONNXIO_SEPARATE_COMPILATION", *theirs, "-c", HERE / "beside_libonnx.cpp", CODECS)
+        (self.folder / "codecs.cpp").write_text(
+            "#define ONNXIO_IMPLEMENTATION\n#include <onnxio/onnxio.hpp>\n"
+        )
+        self.build("-DONNXIO_SEPARATE_COMPILATION", *theirs, "-c", HERE / "beside_libonnx.cpp", "codecs.cpp")
         link = [
             f"-L{prefix}/lib",
             f"-Wl,-rpath,{prefix}/lib,--allow-shlib-undefined,--copy-dt-needed-entries",

@@ -1,6 +1,7 @@
 """Each way of adding onnxio to a project builds a program, outside the checkout, that loads and saves a model."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -14,7 +15,7 @@ from compiler import INCLUDE, WARNINGS, compile_cpp
 from support import run
 
 VERSION = re.findall(r'ONNXIO_VERSION "(.+)"', (INCLUDE / "onnxio/core/version.hpp").read_text())[0]
-WRAP = "[wrap-git]\nurl = {url}\nrevision = main\n\n[provide]\ndependency_names = onnxio\n"
+WRAP = "[wrap-git]\nurl = {url}\nrevision = main\n\n[provide]\ndependency_names = onnxio, onnxio-compiled\n"
 
 
 class WaysIn(unittest.TestCase):
@@ -58,15 +59,32 @@ class WaysIn(unittest.TestCase):
         """The consumer works, and is all that was built, with no flag of ours."""
         run("ninja", "-C", build)
         self.check_program(build / "consumer")
-        commands = json.loads((build / "compile_commands.json").read_text())
-        self.assertEqual([Path(command["file"]).name for command in commands], ["main.cpp"])
-        self.assertNotRegex(commands[0]["command"], r" -(DONNXIO|Wall|Wconversion|Wshadow|O2|pthread)")
+        self.assertEqual([path.name for path in build.rglob("*.cpp.o")], ["main.cpp.o"])
+        steps = run("ninja", "-C", build, "-t", "commands", "consumer").stdout
+        self.assertNotRegex(steps, r" -(DONNXIO|Wall|Wconversion|Wshadow|O2|pthread)")
+
+    def check_compiled_plan(self, build):
+        """Building the library takes minutes, so most ways in only show that they would build and link it."""
+        steps = run("ninja", "-C", build, "-t", "commands", "compiled_consumer").stdout.splitlines()
+        for source in [
+            "compiled.cpp",
+            *(f"compiled/{path.name}" for path in INCLUDE.glob("onnxio/compiled/*")),
+        ]:
+            [step] = [step for step in steps if step.endswith(source)]
+            self.assertRegex(step, r" -DONNXIO_COMPILED ")
+            self.assertRegex(step, r" -std=(c|gnu)\+\+20 ")
+        self.assertRegex(steps[-1], r"libonnxio.compiled\.a")
+
+    def check_compiled(self, build):
+        run("ninja", "-C", build, "compiled_consumer")
+        self.check_program(build / "compiled_consumer")
 
     def check_meson(self):
         build = self.folder / "build"
         run("meson", "setup", "--force-fallback-for=onnxio", build, self.project)
         self.check_build(build)
-        for question in ("--tests", "--installed", "--dependencies"):
+        self.check_compiled_plan(build)
+        for question in ("--tests", "--installed"):
             self.assertFalse(json.loads(run("meson", "introspect", question, build).stdout), question)
 
     def check_cmake(self, option):
@@ -79,10 +97,11 @@ class WaysIn(unittest.TestCase):
             self.project,
             "-B",
             build,
-            "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
             option,
         )
         self.check_build(build)
+        self.check_compiled_plan(build)
+        return build
 
     def test_single_headers(self):
         run(sys.executable, support.SOURCE / "tools/amalgamate", "--output", self.folder)
@@ -91,6 +110,16 @@ class WaysIn(unittest.TestCase):
                 copy = (self.folder / name).rename(self.project / name)
                 self.compile_and_check(f'-DSINGLE_HEADER="{name}"')
                 copy.unlink()
+
+    def test_single_header_compiled_once(self):
+        run(sys.executable, support.SOURCE / "tools/amalgamate", "--output", self.project)
+        (self.project / "bodies.cpp").write_text('#define ONNXIO_IMPLEMENTATION\n#include "onnxio_all.hpp"\n')
+        flags = [*WARNINGS, "-DONNXIO_COMPILED", '-DSINGLE_HEADER="onnxio_all.hpp"']
+        compile_cpp(*flags, "-c", "compiled.cpp", "bodies.cpp", cwd=self.project)
+        with self.assertRaisesRegex(AssertionError, "undefined.*onnxio::simplify"):
+            compile_cpp("compiled.o", cwd=self.project)
+        compile_cpp("compiled.o", "bodies.o", "-o", "consumer", cwd=self.project)
+        self.check_program(self.project / "consumer")
 
     def test_include_folder(self):
         self.compile_and_check("-I", INCLUDE)
@@ -108,7 +137,9 @@ class WaysIn(unittest.TestCase):
         self.check_cmake(f"-DONNXIO_URL={self.repository.as_uri()}")
 
     def test_installed_archive(self):
-        options = ["-Dtests=disabled", "-Dexamples=disabled", "-Druntime=disabled", "-Doptimization=0"]
+        runtime = Path(os.environ.get("ONNXIO_RUNTIME_INCLUDE", "").partition("/include")[0] or "/nowhere")
+        options = ["-Dtests=disabled", "-Dexamples=disabled", "-Doptimization=0"]
+        options.append(f"-Druntime_prefix={runtime}" if runtime.exists() else "-Druntime=disabled")
         run("meson", "setup", self.folder / "dist", self.repository, *options)
         run("meson", "dist", "-C", self.folder / "dist", "--no-tests", "--formats=gztar")
         source, prefix = self.folder / f"onnxio-{VERSION}", self.folder / "prefix"
@@ -119,6 +150,12 @@ class WaysIn(unittest.TestCase):
 
         with self.subTest("the command"):
             self.assertIn("Conv", run(prefix / "bin/onnxio", "inspect", self.model).stdout)
+            if runtime.exists():
+                self.assertIn("float[", run(prefix / "bin/onnxio", "run", self.model).stdout)
+        with self.subTest("Meson, with the compiled library"):
+            build = self.folder / "meson-build"
+            run("meson", "setup", f"--pkg-config-path={prefix}/share/pkgconfig", build, self.project)
+            self.check_compiled(build)
         with self.subTest("pkg-config"):
             pkg_config = ["env", f"PKG_CONFIG_LIBDIR={prefix}/share/pkgconfig", "pkg-config", "onnxio"]
             self.assertEqual(run(*pkg_config, "--modversion").stdout.strip(), VERSION)
@@ -126,7 +163,9 @@ class WaysIn(unittest.TestCase):
             self.assertEqual(flags, [f"-I{prefix}/include"])
             self.compile_and_check(*flags)
         with self.subTest("find_package, after the tree has moved"):
-            self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")
+            self.check_compiled(
+                self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")
+            )
 
     def test_cmake_states_the_same_version(self):
         self.assertIn(f"project(onnxio VERSION {VERSION} ", (support.SOURCE / "CMakeLists.txt").read_text())

@@ -11,3 +11,6 @@ endif()
 
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE onnxio::onnxio)
+
+add_executable(compiled_consumer EXCLUDE_FROM_ALL compiled.cpp)
+target_link_libraries(compiled_consumer PRIVATE onnxio::compiled)

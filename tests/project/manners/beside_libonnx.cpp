@@ -2,6 +2,7 @@
 #include <onnx/checker.h>
 #include <onnx/onnx_pb.h>
 
+#include <onnxio/graph.hpp>
 #include <onnxio/onnxio.hpp>
 
 int main(int, char** argv) {
@@ -9,7 +10,7 @@ int main(int, char** argv) {
     const std::string bytes = onnxio::serialize(ours);
 
     onnx::ModelProto theirs;
-    if (!theirs.ParseFromString(bytes)) {
+    if (onnxio::has_errors(onnxio::check(ours)) || !theirs.ParseFromString(bytes)) {
         return 1;
     }
     onnx::checker::check_model(theirs);

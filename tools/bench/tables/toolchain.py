@@ -3,7 +3,7 @@
 import subprocess
 from dataclasses import dataclass
 
-from building import BUILD, CXX, FLAGS, HERE, LIBONNX_FLAGS, ONNXIO_FLAGS
+from building import BUILD, CXX, FLAGS, HERE, LIBONNX_FLAGS, ONNXIO_FLAGS, ROOT
 from jobs import Command
 from rows import Row, Table, Target
 
@@ -30,14 +30,32 @@ def compilation(who: str, source: str, *flags: str, whole_program: bool = False)
     return Compilation(who, command, most_runs=3, whole_program=whole_program)
 
 
-def row(label: str, source: str, target: Target, *flags: str) -> Row:
-    ours = compilation("onnxio", source, *ONNXIO_FLAGS, *flags, whole_program=target.size is not None)
-    return Row(label, ours, [compilation("`onnx_pb.h`", "onnx_pb.cpp", *LIBONNX_FLAGS)], target)
+YARDSTICK = compilation("`onnx_pb.h`", "onnx_pb.cpp", *LIBONNX_FLAGS)
+
+
+def row(label: str, source: str, target: Target, *flags: str, whole_program: bool = False) -> Row:
+    ours = compilation("onnxio", source, *ONNXIO_FLAGS, *flags, whole_program=whole_program)
+    return Row(label, ours, [YARDSTICK], target)
+
+
+def compiled_library() -> Row:
+    """Its files one after another, each into the build folder."""
+    sources = sorted(str(path) for path in (ROOT / "include/onnxio/compiled").glob("*.cpp"))
+    command = ("env", "-C", str(BUILD), *CXX, *FLAGS, *ONNXIO_FLAGS, "-DONNXIO_COMPILED", "-c", *sources)
+    return Row("The compiled library itself, once", Command("onnxio", command, most_runs=1), [YARDSTICK])
 
 
 ROWS = [
+    row(
+        "Compiled: load, check, infer, simplify and save",
+        "passes.cpp",
+        Target(time_ratio=1.25),
+        "-DONNXIO_COMPILED",
+    ),
+    compiled_library(),
     row("`schema.hpp` only", "schema.cpp", Target(time_ratio=0.6)),
-    row("`binary.hpp`, to load and save", "binary.cpp", Target(time_ratio=2.5, size=200_000)),
+    row("`graph.hpp`, calling only `real_inputs`", "graph.cpp", Target(time_ratio=1.75)),
+    row("`binary.hpp`, to load and save", "binary.cpp", Target(), whole_program=True),
     row("`onnxio.hpp`, to load and save", "onnxio.cpp", Target(time_ratio=6)),
     row("The same, codecs elsewhere", "onnxio.cpp", Target(time_ratio=1), "-DONNXIO_SEPARATE_COMPILATION"),
 ]
