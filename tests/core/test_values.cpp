@@ -71,6 +71,15 @@ TEST_CASE("a String works with the standard strings") {
 #endif
 }
 
+TEST_CASE("appending to a String leaves its copies alone") {
+    String name;
+    name += "a";
+    const String copy = name;
+    (name += '/') += "b"s;
+    name += name;
+    CHECK((name == "a/ba/b" && copy == "a"));
+}
+
 TEST_CASE("integer and enum fields assign to each other, and cast to any enum") {
     enum class Mine { none, real };
     const TensorProto tensor{.data_type = TensorProto::FLOAT};

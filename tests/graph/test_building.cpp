@@ -1,3 +1,6 @@
+#include <set>
+#include <span>
+
 #include "graph/models.hpp"
 #include "onnxio/graph.hpp"
 
@@ -186,6 +189,26 @@ TEST_CASE("extraction says which value is wrong") {
     CHECK(has(failure(try_extract(branching(), {"x"}, {"y"})), "depend on 'c'"));
     CHECK(has(failure(try_extract(branching(), {"x", "x"}, {"r"})), "twice"));
     CHECK(has(failure(try_extract(model_of(chain(1)), {"v0"}, {"V1"})), "no value 'V1'; did you mean 'v1'?"));
+}
+
+TEST_CASE("names are a braced list, or any range of strings") {
+    const NodeProto expected{.input = {"a", "b"}, .output = {"c"}, .op_type = "Add"};
+    const std::vector<std::string> inputs{"a", "b"};
+    const char* const outputs[] = {"c"};
+    CHECK(make_node("Add", inputs, outputs) == expected);
+    CHECK(make_node("Add", std::set<std::string_view>{"b", "a"}, expected.output) == expected);
+    CHECK(make_node("Add", {inputs.begin(), inputs.end()}, {expected.output}) == expected);
+    CHECK(make_node("Add", {inputs[0], "b"}, {"c"}) == expected);
+    CHECK(make_node("Add", {}, {}) == NodeProto{.op_type = "Add"});
+    static_assert(!std::is_convertible_v<std::string, StringList>);
+
+    const std::vector<std::string> ends{"v1", "v3"};
+    CHECK(listing(extract(model_of(chain(5)), std::span(ends).first(1), std::span(ends).last(1))) ==
+          "v2=Relu(v1) v3=Relu(v2)");
+    Builder builder;
+    const std::vector<std::string> operands{builder.input("a", TensorProto::FLOAT, {1})};
+    builder.output("y", builder.op("Relu", operands));
+    CHECK(listing(builder.build()) == "y=Relu(a)");
 }
 
 TEST_CASE("a builder makes a valid model of one node") {

@@ -130,6 +130,13 @@ public:
         return detail::concat(left, right);
     }
 
+    /// Assigns a new, longer string, which the copies of this one do not see.
+    template <class Suffix>
+        requires std::same_as<Suffix, char> || StringLike<Suffix>
+    String& operator+=(const Suffix& suffix) {
+        return *this = detail::concat(*this, suffix);
+    }
+
     template <class Traits>
     friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                                         const String& text) {

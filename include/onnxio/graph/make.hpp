@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/string_list.hpp"
 #include "onnxio/graph/attribute.hpp"
 
 // Nodes and typed values in one expression.
@@ -71,7 +72,7 @@ inline ValueInfoProto make_tensor_value_info(String name, TensorProto::DataType 
     return {.name = std::move(name), .type = make_tensor_type(element_type, shape)};
 }
 
-inline NodeProto make_node(String op_type, std::vector<String> inputs, std::vector<String> outputs,
+inline NodeProto make_node(String op_type, StringList inputs, StringList outputs,
                            std::vector<AttributeProto> attributes = {}, String name = {},
                            String domain = {}) {
     return {.input = std::move(inputs),

@@ -85,14 +85,13 @@ public:
     }
 
     /// Adds a node with one output. An operator of another domain is spelled "ai.onnx.ml.Scaler".
-    String op(std::string_view op_type, std::vector<String> inputs,
-              std::vector<AttributeProto> attributes = {}) {
+    String op(std::string_view op_type, StringList inputs, std::vector<AttributeProto> attributes = {}) {
         return multi_op(op_type, std::move(inputs), 1, std::move(attributes)).front();
     }
 
     /// Adds a node with any number of outputs.
-    std::vector<String> multi_op(std::string_view op_type, std::vector<String> inputs,
-                                 std::size_t output_count, std::vector<AttributeProto> attributes = {}) {
+    std::vector<String> multi_op(std::string_view op_type, StringList inputs, std::size_t output_count,
+                                 std::vector<AttributeProto> attributes = {}) {
         NodeProto node{.input = std::move(inputs), .attribute = std::move(attributes)};
         if (const std::size_t dot = op_type.rfind('.'); dot != std::string_view::npos) {
             node.domain = detail::canonical_domain(op_type.substr(0, dot));

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "onnxio/core/result.hpp"
+#include "onnxio/core/string_list.hpp"
 #include "onnxio/graph/visit.hpp"
 
 namespace onnxio::runtime {
@@ -21,6 +22,12 @@ public:
 
     Fetches(std::initializer_list<std::string> names) : names_(names) {}
     Fetches(std::vector<std::string> names) : names_(std::move(names)) {}
+    template <StringRange Range>
+    Fetches(Range&& names) {
+        for (const auto& name : names) {
+            names_.emplace_back(std::string_view(name));
+        }
+    }
 
     /// The graph's outputs.
     static Fetches outputs() { return Fetches(Kind::outputs); }

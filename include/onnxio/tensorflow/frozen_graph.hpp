@@ -12,6 +12,7 @@
 
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
+#include "onnxio/core/string_list.hpp"
 #include "onnxio/tensorflow/attribute.hpp"
 #include "onnxio/tensorflow/detail/nodes.hpp"
 #include "onnxio/tensorflow/detail/operators.hpp"
@@ -77,9 +78,9 @@ public:
     }
 
     /// Replaces the outputs with tensors named `node` or `node:1`, or on failure leaves them.
-    Result<void> try_set_outputs(const std::vector<std::string>& names) {
+    Result<void> try_set_outputs(const StringList& names) {
         std::vector<TensorInfo> outputs;
-        for (const std::string& name : names) {
+        for (const String& name : names) {
             const NodeDef* const node = find(name);
             if (node == nullptr || !produces_tensor(*node)) {
                 return Error(ErrorKind::invalid_argument, node == nullptr ? no_node(name) : no_tensor(*node));
@@ -90,7 +91,7 @@ public:
         return {};
     }
 
-    void set_outputs(const std::vector<std::string>& names) { try_set_outputs(names).value(); }
+    void set_outputs(const StringList& names) { try_set_outputs(names).value(); }
 
     /// Makes the first tensor of every node an output, constants and placeholders included.
     void mark_all_outputs() {
