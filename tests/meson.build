@@ -4,8 +4,6 @@
 #   scripts = {'test_b.py': 'reference'}  unittest files, each with the environment whose Python runs it:
 #                                         one that tools/setup makes, or 'system'
 #   programs = ['dump.cpp']               C++ helpers, which a script finds with support.program("dump")
-#   comparisons = ['json', 'json binary'] runs of ../shared/tools/compare-with-reference.py: a check, and a
-#                                         folder of the corpus to use in place of the standard models
 #   dependencies = [runtime_dep]          more that the C++ needs; without it the folder is skipped
 folders = [
     'core',
@@ -51,10 +49,11 @@ test_dep = declare_dependency(
 unoptimised = ['optimization=0']
 doctest_main = static_library('main', 'support/main.cpp', dependencies: test_dep, override_options: unoptimised)
 
+# Every script may use this helper, through support/library.py.
+serve = executable('serve', 'support/serve.cpp', dependencies: test_dep, override_options: unoptimised)
+
 python = find_program('python3', native: true)
 launch = files('support/launch.py')
-shared = meson.project_source_root() / '../shared'
-comparer = shared / 'tools/compare-with-reference.py'
 timeout = 1800
 
 settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
@@ -70,9 +69,8 @@ foreach folder : folders
     sources = []
     scripts = {}
     programs = []
-    comparisons = []
     dependencies = []
-    helpers = {}
+    helpers = {'serve': serve}
     subdir(folder)
     name = folder.underscorify()
 
@@ -134,23 +132,6 @@ foreach folder : folders
             depends: needed,
             suite: folder in ['cli', 'project'] ? folder : 'script',
             priority: folder == 'project' ? 1 : 0,  # the longest start first
-            timeout: timeout,
-        )
-    endforeach
-
-    foreach comparison : comparisons
-        words = comparison.split()
-        corpus = words.length() > 1 ? [shared / 'corpus' / words[1]] : []
-        if fs.exists(comparer) and is_variable('command')
-            args = ['reference', comparer, command, words[0], corpus]
-        else
-            args = ['--skip', 'this comparison needs the command and ../shared']
-        endif
-        test(
-            'compare_' + '_'.join(words),
-            python,
-            args: [launch, args],
-            suite: words.length() > 1 ? 'corpus' : 'standard',
             timeout: timeout,
         )
     endforeach

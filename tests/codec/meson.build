@@ -2,4 +2,8 @@ sources = [
     'test_text.cpp',
 ]
 programs = ['convert_in_locale.cpp']
-scripts = {'test_saved_files.py': 'system', 'test_spelling.py': 'reference'}
+scripts = {
+    'test_reference.py': 'reference',
+    'test_saved_files.py': 'system',
+    'test_spelling.py': 'reference',
+}

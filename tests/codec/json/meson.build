@@ -1,2 +1,1 @@
 sources = ['test_json.cpp']
-comparisons = ['json', 'json binary']

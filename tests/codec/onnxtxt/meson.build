@@ -1,3 +1,2 @@
 sources = ['test_onnxtxt.cpp']
 scripts = {'test_reference.py': 'reference'}
-comparisons = ['onnxtxt', 'onnxtxt binary']

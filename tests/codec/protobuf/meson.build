@@ -1,2 +1,1 @@
 sources = ['test_wire.cpp']
-comparisons = ['binary', 'binary binary']

@@ -1,2 +1,1 @@
 sources = ['test_textproto.cpp']
-comparisons = ['textproto', 'textproto binary', 'binary text']

@@ -3,7 +3,7 @@ sources = [
     'test_infer.cpp',
 ]
 scripts = {
+    'test_declared.py': 'reference',
     'test_reference.py': 'reference',
     'test_runtime.py': 'runtime',
 }
-comparisons = ['shapes']

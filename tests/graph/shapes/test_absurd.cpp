@@ -140,6 +140,7 @@ TEST_CASE("absurd models are inferred without harm") {
     for (const auto& path : paths) {
         CAPTURE(path);
         const Result<ModelProto> original = try_load<ModelProto>(path);
+        CHECK_MESSAGE(original.has_value(), (original ? "" : original.error().what()));
         for (int round = 0; original && round < rounds; ++round) {
             ModelProto model = *original;
             mutator.mutate(model);
