@@ -7,6 +7,7 @@ sources = [
 ]
 
 scripts = {
+    'test_loading.py': 'runtime',
     'test_run_command.py': 'runtime',
     'test_standard.py': 'runtime',
 }

@@ -25,8 +25,11 @@ command_sources = [
 
 command_args = []
 if runtime_dep.found()
-    command_sources += ['run_inputs.cpp', 'run_results.cpp']
+    command_sources += ['run_inputs.cpp', 'run_library.cpp', 'run_results.cpp']
     command_args += '-DONNXIO_WITH_RUNTIME'
+    place = configuration_data()
+    place.set_quoted('ONNXIO_RUNTIME_FOLDER', runtime_lib.replace('\\', '/'))
+    configure_file(output: 'runtime_folder.hpp', configuration: place)
 endif
 
 # CLI11 takes long to optimise, and runs for a moment only.
@@ -42,6 +45,6 @@ command = executable(
     frame_sources + command_sources,
     cpp_args: command_args,
     link_with: parser,
-    dependencies: [compiled_dep, runtime_dep],
+    dependencies: [compiled_dep, runtime_loading_dep],
     install: not meson.is_subproject(),
 )

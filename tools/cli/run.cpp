@@ -13,6 +13,7 @@
 #include "onnxio/runtime.hpp"
 #include "platform.hpp"
 #include "run_inputs.hpp"
+#include "run_library.hpp"
 #include "run_results.hpp"
 #endif
 
@@ -83,6 +84,7 @@ Exit run(const Arguments& arguments) {
     if (arguments.value("--output-format") == "npy" && !arguments.has("--output-dir")) {
         fail("--output-format needs --output-dir, without which no file is written");
     }
+    load_onnx_runtime();
     std::signal(SIGFPE, report_division);
     const runtime::Session session = open_session(arguments);
     for (const runtime::Provider& provider : session.providers()) {

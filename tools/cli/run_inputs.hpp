@@ -4,6 +4,7 @@
 
 #include "command.hpp"
 #include "onnxio/runtime/value.hpp"
+#include "onnxio/schema/graph.hpp"
 
 namespace onnxio::cli {
 

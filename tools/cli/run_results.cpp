@@ -10,6 +10,7 @@
 #include "onnxio/codec/detail/npy/writer.hpp"
 #include "onnxio/npy.hpp"
 #include "onnxio/onnxio.hpp"
+#include "onnxio/runtime/detail/shown_type.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {

@@ -14,6 +14,8 @@
 
 #include "onnxio/codec/detail/protobuf/writer.hpp"
 #include "onnxio/runtime/detail/feed.hpp"
+#include "onnxio/runtime/detail/fetches.hpp"
+#include "onnxio/runtime/detail/providers.hpp"
 #include "onnxio/runtime/detail/results.hpp"
 #include "onnxio/runtime/detail/weights.hpp"
 #include "onnxio/runtime/options.hpp"
@@ -103,6 +105,7 @@ private:
         OptionsHandle settings;
         // All sessions of a process share one environment, whose own log would go to standard error.
         if (!ok(api().CreateEnv(ORT_LOGGING_LEVEL_FATAL, "onnxio", env_->out())) ||
+            !ok(api().DisableTelemetryEvents(env_->get())) ||
             !ok(api().CreateSessionOptions(settings.out())) ||
             !ok(api().SetUserLoggingFunction(settings.get(), forward_message, &log_)) ||
             !ok(api().SetSessionLogSeverityLevel(settings.get(), runtime_level(log_))) ||

@@ -11,7 +11,8 @@
 
 #include "onnxio/core/result.hpp"
 #include "onnxio/graph/lookup.hpp"
-#include "onnxio/runtime/fetches.hpp"
+#include "onnxio/runtime/detail/fetches.hpp"
+#include "onnxio/runtime/detail/shown_type.hpp"
 #include "onnxio/runtime/value.hpp"
 
 // Whether the values given for a run are the ones that the graph asks for.
