@@ -3,6 +3,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
+#include <memory>
 
 #include "command.hpp"
 #include "console.hpp"
@@ -13,6 +14,25 @@ namespace {
 
 using detail::concat;
 using detail::quote;
+
+/// Later versions of CLI11 drop "Usage:" and write headings in capitals. This keeps one help for all.
+class HelpFormatter : public CLI::Formatter {
+public:
+    HelpFormatter() {
+        label("SUBCOMMAND", "COMMAND");
+        label("Positionals", "Arguments");
+        label("POSITIONALS", "Arguments");
+    }
+
+    std::string make_description(const CLI::App* /*app*/) const override { return ""; }
+
+    std::string make_usage(const CLI::App* app, std::string name) const override {
+        const std::string usage = Formatter::make_usage(app, name);
+        const std::size_t start = usage.find(name);
+        const std::string line = usage.substr(start, usage.find('\n', start) - start);
+        return concat(app->get_description(), "\nUsage: ", line, '\n');
+    }
+};
 
 std::vector<Command> commands_of(const Command& command) {
     return command.commands != nullptr ? command.commands() : std::vector<Command>();
@@ -145,8 +165,8 @@ Exit run(const CLI::App& app, const Command& command) {
 
 Exit dispatch(const Command& root, std::vector<std::string> words) {
     CLI::App app(root.summary, root.name);
-    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    app.get_formatter()->label("Positionals", "Arguments");
+    app.formatter(std::make_shared<HelpFormatter>());
+    app.option_defaults()->group("Options");
     declare(app, root);
     app.set_version_flag("--version", ONNXIO_VERSION, "Print the version");
     try {
