@@ -71,7 +71,7 @@ TEST_CASE("a lookup gives the version that holds at an opset") {
 }
 
 TEST_CASE("a set of types has room for element types to come") {
-    const auto next = static_cast<TensorProto::DataType>(28);
+    const auto next = static_cast<TensorProto::DataType>(29);
     ops::TypeSet types;
     types.insert({next});
     CHECK(types.common() == ops::ValueType{next});

@@ -6,9 +6,17 @@ from onnx import defs
 
 from schemas import by_key, described, our_signatures, schema_attributes, schema_parameters
 
+TAKE_6_BITS = [
+    "Cast",
+    "QuantizeLinear",
+    "DequantizeLinear",
+    "Optional",
+    "OptionalGetElement",
+    "OptionalHasElement",
+]
 # These come from the source of ONNX 1.23, which the reference here predates.
 NOT_COMPARED = {("", "Attention", 25)} | {
-    ("", name, 28) for name in ["Celu", "ReduceLogSum", "ReduceLogSumExp", "SwiGLU"]
+    ("", name, 28) for name in ["Celu", "ReduceLogSum", "ReduceLogSumExp", "SwiGLU"] + TAKE_6_BITS
 }
 
 
@@ -35,6 +43,10 @@ class Signatures(unittest.TestCase):
         for key, schema in self.reference.items():
             with self.subTest(key):
                 self.assertEqual(self.official[key], from_reference(schema))
+
+    def test_the_6_bit_floats_come_with_opset_28(self):
+        taking = {key for key, signature in self.official.items() if "float6e3m2" in str(signature)}
+        self.assertEqual(taking, {("", name, 28) for name in TAKE_6_BITS})
 
     def test_the_reference_mentions_each_word(self):
         self.assertGreater(len(self.words), 100)

@@ -23,6 +23,7 @@ inline constexpr TypeGroup type_groups[] = {
     {"floats", "float16 float double"},
     {"short_floats", "bfloat16 float16 float"},
     {"float8s", "float8e4m3fn float8e4m3fnuz float8e5m2 float8e5m2fnuz"},
+    {"float6s", "float6e2m3 float6e3m2"},
     {"signed", "int8 int16 int32 int64"},
     {"unsigned", "uint8 uint16 uint32 uint64"},
     {"integers", "signed unsigned"},
@@ -34,6 +35,7 @@ inline constexpr TypeGroup type_groups[] = {
     {"complex", "complex64 complex128"},
     {"numbers", "floats integers"},
     {"basic", "numbers complex bool string"},
+    {"narrow_28", "bfloat16 float8s float8e8m0 float6s float4e2m1 int4s int2s"},
 };
 
 /// Adds an element type or a group, and says whether there is one of this name.

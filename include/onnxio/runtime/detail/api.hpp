@@ -104,6 +104,15 @@ inline Result<void> result_of(OrtStatus* returned) {
     return ok(returned) ? Result<void>() : ok.error();
 }
 
+/// Its header tells whether a release has this type, since the enumerator is no macro.
+template <class Theirs = ONNXTensorElementDataType>
+constexpr Theirs float8e8m0_or_undefined() noexcept {
+    if constexpr (requires { Theirs::ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT8E8M0; }) {
+        return Theirs::ONNX_TENSOR_ELEMENT_DATA_TYPE_FLOAT8E8M0;
+    }
+    return ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED;
+}
+
 /// The two enums agree up to int4. After it ONNX Runtime has gaps, so its numbers differ.
 inline constexpr std::pair<TensorProto::DataType, ONNXTensorElementDataType> later_types[] = {
     {TensorProto::INT4, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT4},
@@ -112,12 +121,13 @@ inline constexpr std::pair<TensorProto::DataType, ONNXTensorElementDataType> lat
     {TensorProto::UINT2, ONNX_TENSOR_ELEMENT_DATA_TYPE_UINT2},
     {TensorProto::INT2, ONNX_TENSOR_ELEMENT_DATA_TYPE_INT2},
 #endif
+    {TensorProto::FLOAT8E8M0, float8e8m0_or_undefined()},
 };
 
 /// Nothing for a type of which the C API cannot make a tensor.
 inline std::optional<ONNXTensorElementDataType> runtime_type(TensorProto::DataType type) noexcept {
     for (const auto& [ours, theirs] : later_types) {
-        if (ours == type) {
+        if (ours == type && theirs != ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED) {
             return theirs;
         }
     }
@@ -130,7 +140,7 @@ inline std::optional<ONNXTensorElementDataType> runtime_type(TensorProto::DataTy
 
 inline TensorProto::DataType schema_type(ONNXTensorElementDataType type) noexcept {
     for (const auto& [ours, theirs] : later_types) {
-        if (theirs == type) {
+        if (theirs == type && theirs != ONNX_TENSOR_ELEMENT_DATA_TYPE_UNDEFINED) {
             return ours;
         }
     }

@@ -51,9 +51,13 @@ SplitToSequence {
 ConcatFromSequence { 11: (input_sequence: S) -> (concat_result: T); @sequence; axis: int; new_axis: int = 0 }
 
 @optional { V = basic seq(basic); O = optional(basic seq(basic)) }
-Optional { 15: (input: V?) -> (output: O); @optional; type: type_proto? }
-OptionalGetElement { 15: (input: O) -> (output: V); @optional  18: O += basic seq(basic) }
-OptionalHasElement { 15: (input: O) -> (output: bool); @optional  18: (input: O?); O += basic seq(basic) }
+@optional_28 { 28: V += narrow_28 seq(narrow_28); O += optional(narrow_28 seq(narrow_28)) }
+@or_present_28 { @optional_28; O += narrow_28 seq(narrow_28) }
+Optional { 15: (input: V?) -> (output: O); @optional; type: type_proto?; @optional_28 }
+OptionalGetElement { 15: (input: O) -> (output: V); @optional  18: O += basic seq(basic); @or_present_28 }
+OptionalHasElement {
+    15: (input: O) -> (output: bool); @optional  18: (input: O?); O += basic seq(basic); @or_present_28
+}
 )";
 
 }  // namespace onnxio::detail::signatures

@@ -12,7 +12,7 @@ inline constexpr std::string_view conversion_table = R"(
 }
 Cast {
     1: (input: T) -> (output: U); T U = numbers bool; to: string; U from to; is elementwise
-    6: to: int  9: T U += string  13: T U += bfloat16; @narrow_casts
+    6: to: int  9: T U += string  13: T U += bfloat16; @narrow_casts  28: T U += float6s
 }
 CastLike { 15: (input: T, target_type: U) -> (output: U); T U = numbers bfloat16 bool string; @narrow_casts }
 BitCast {
@@ -26,7 +26,7 @@ QuantizeLinear {
     19: (x y_scale: T, y_zero_point: Q?); T += short_floats; Q += float8s; saturate: int = 1
     21: Q += int4s int16 uint16; block_size output_dtype: int = 0; Q from output_dtype or uint8
     23: (x: T, y_scale: S, y_zero_point: Q?); S = short_floats int32; Q += float4e2m1; precision: int = 0
-    24: S += float8e8m0  25: Q += int2s
+    24: S += float8e8m0  25: Q += int2s  28: Q += float6s
 }
 DequantizeLinear {
     10: (x: Q, x_scale: S, x_zero_point: Q?) -> (y: S); Q = bytes int32; S = float
@@ -34,7 +34,7 @@ DequantizeLinear {
     19: Q += float8s; S = short_floats
     21: Q += int4s int16 uint16; block_size: int = 0
     23: -> (y: T); Q += float4e2m1; T = short_floats; output_dtype: int = 0; T from output_dtype or S
-    24: S += float8e8m0  25: Q += int2s
+    24: S += float8e8m0  25: Q += int2s  28: Q += float6s
 }
 DynamicQuantizeLinear { 11: (x: float) -> (y: uint8, y_scale: float, y_zero_point: uint8) }
 
