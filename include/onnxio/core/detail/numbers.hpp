@@ -13,11 +13,13 @@
 #include <string_view>
 #include <system_error>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/detail/text.hpp"
 
 // Numbers to and from text, exactly and in any locale. Floats go by reference and are tested by their
-// bits, so that neither an x87 register nor `-ffast-math` changes a NaN.
+// bits, so that neither an x87 register nor `-ffast-math` changes a NaN. A program that is linked with that
+// flag also has the processor take subnormal numbers for zero, so we do no arithmetic on those.
 namespace onnxio::detail {
 
 template <class T>
@@ -50,6 +52,34 @@ bool is_finite(const T& value) noexcept {
 template <Real T>
 bool is_nan(const T& value) noexcept {
     return magnitude_bits(value) > FloatBits<T>::infinity;
+}
+
+template <Real T>
+bool is_subnormal(const T& value) noexcept {
+    return magnitude_bits(value) != 0 && magnitude_bits(value) <= FloatBits<T>::fraction;
+}
+
+/// The same number as a double.
+inline double widened(const float& value) noexcept {
+    if (!is_subnormal(value)) {
+        return static_cast<double>(value);
+    }
+    const double magnitude = static_cast<double>(magnitude_bits(value)) * 0x1p-149;
+    return has_sign(value) ? -magnitude : magnitude;
+}
+
+inline double widened(const double& value) noexcept {
+    return value;
+}
+
+/// The bits of the float nearest to a number that is not negative.
+inline std::uint32_t narrowed_bits(const double& value) noexcept {
+    if (bits_of(value) >= bits_of(0x1p-126)) {
+        return bits_of(static_cast<float>(value));
+    }
+    // Beside this term, the last bit of a double is that of a subnormal float, so the sum rounds to it.
+    constexpr double term = 0x1p-97;
+    return static_cast<std::uint32_t>(bits_of(value + term) - bits_of(term));
 }
 
 constexpr bool is_digit(char letter) noexcept {
@@ -196,15 +226,15 @@ T nearest_float(const Decimal& decimal) {
 
 /// `shortest_decimal` without `std::to_chars`.
 template <Real T>
-Decimal shortest_decimal_portably(const T& value) {
+ONNXIO_NOINLINE Decimal shortest_decimal_portably(const T& value) {
     const auto reads_back = [&](const Decimal& decimal) {
         return bits_of(nearest_float<T>(decimal)) == magnitude_bits(value);
     };
-    const bool is_subnormal = magnitude_bits(value) <= FloatBits<T>::fraction;
     const bool is_power_of_two = (bits_of(value) & FloatBits<T>::fraction) == 0;
     constexpr int most = std::numeric_limits<T>::max_digits10;
-    for (int precision = is_subnormal ? 1 : std::numeric_limits<T>::digits10; precision < most; ++precision) {
-        Decimal decimal = rounded_decimal(static_cast<double>(value), precision);
+    for (int precision = is_subnormal(value) ? 1 : std::numeric_limits<T>::digits10; precision < most;
+         ++precision) {
+        Decimal decimal = rounded_decimal(widened(value), precision);
         if (reads_back(decimal)) {
             return decimal;
         }
@@ -216,7 +246,7 @@ Decimal shortest_decimal_portably(const T& value) {
             return decimal;
         }
     }
-    return rounded_decimal(static_cast<double>(value), most);
+    return rounded_decimal(widened(value), most);
 }
 
 /// The fewest digits that read back as a finite value's magnitude.
@@ -227,10 +257,12 @@ Decimal shortest_decimal(const T& value) {
     std::array<char, 32> text;
     const char* const end =
         std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific).ptr;
-    return decimal_from_scientific(text.data(), end);
-#else
-    return shortest_decimal_portably(value);
+    const Decimal decimal = decimal_from_scientific(text.data(), end);
+    if (decimal.buffer[0] != '0' || magnitude_bits(value) == 0) {  // else it took a subnormal for zero
+        return decimal;
+    }
 #endif
+    return shortest_decimal_portably(value);
 }
 
 /// The room that each `write_` function below needs. Each returns the end of what it wrote.

@@ -177,13 +177,14 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
            (code_point >= 0x2028 && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
-/// Makes text from a model safe to show: controls and bytes that are not UTF-8 become `\xNN`.
+/// Makes text from a model safe to show. Controls, bytes that are not UTF-8, and the two characters that
+/// XML forbids besides, become `\xNN`.
 ONNXIO_NOINLINE inline std::string printable(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         const CodePoint next = first_code_point(text);
         const std::string_view bytes = text.substr(0, next.length == 0 ? 1 : next.length);
-        if (next.length != 0 && !is_control(next.value)) {
+        if (next.length != 0 && !is_control(next.value) && next.value != 0xFFFE && next.value != 0xFFFF) {
             append_part(shown, bytes);
         } else {
             for (const char byte : bytes) {

@@ -120,7 +120,7 @@ public:
             store(slot, bits_of(wide) | (negative ? FloatBits<double>::sign : 0));
             return parsed;
         }
-        const std::uint32_t bits = is_nan(wide) ? FloatBits<float>::nan : bits_of(static_cast<float>(wide));
+        const std::uint32_t bits = is_nan(wide) ? FloatBits<float>::nan : narrowed_bits(wide);
         store(slot, bits | (negative ? FloatBits<float>::sign : 0));
         return is_finite(wide) && bits == FloatBits<float>::infinity ? Parsed::out_of_range : parsed;
     }

@@ -22,16 +22,15 @@ namespace onnxio::detail {
 /// shortest spelling too, except for subnormals and four other magnitudes.
 inline Decimal reference_decimal(const float& value) {
     const std::uint32_t bits = magnitude_bits(value);
-    const bool is_subnormal = bits != 0 && bits <= FloatBits<float>::fraction;
     const bool is_lopsided =
         bits == bits_of(0x1p-96F) || bits == bits_of(0x1p87F) || bits == bits_of(0x1p90F);
     const bool rounds_twice = bits == 0x15AE43FD;
-    if (!is_subnormal && !is_lopsided && !rounds_twice) {
+    if (!is_subnormal(value) && !is_lopsided && !rounds_twice) {
         return shortest_decimal(value);
     }
     for (int precision = 6;; ++precision) {
-        const Decimal decimal = rounded_decimal(static_cast<double>(value), precision);
-        if (precision == 9 || bits_of(static_cast<float>(nearest_float<double>(decimal))) == bits) {
+        const Decimal decimal = rounded_decimal(widened(value), precision);
+        if (precision == 9 || narrowed_bits(nearest_float<double>(decimal)) == bits) {
             return decimal;
         }
     }
