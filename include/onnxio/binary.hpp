@@ -22,6 +22,7 @@
 
 #if !ONNXIO_CODECS_COMPILED_ONCE || defined(ONNXIO_IMPLEMENTATION)
 #include "onnxio/io/detail/load.hpp"
+#include "onnxio/io/detail/model_writer.hpp"
 #include "onnxio/io/detail/save.hpp"
 #endif
 

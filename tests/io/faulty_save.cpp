@@ -1,8 +1,9 @@
-// usage: faulty_save FROM TO STEP fail|full|kill links|copies
+// usage: faulty_save FROM TO STEP fail|full|kill|lie|lose links|copies
 //
 // Loads FROM and saves it as TO in shards, with a fault at the STEP-th call that changes the file system:
-// that one call fails, or it and all later ones do, or the process ends there. With `copies`, hard links
-// are refused. It prints each call's name. The functions below stand in front of the C library's.
+// that one call fails, or it and all later ones do, or the process ends there, or it works and reports
+// failure, or as a rename it fails after deleting its target. With `copies`, hard links are refused. It
+// prints each call's name. The functions below stand in front of the C library's.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -24,6 +25,7 @@ bool has_links = true;
 
 template <class Function, class... Arguments>
 auto step(const char* name, Arguments... arguments) -> std::invoke_result_t<Function, Arguments...> {
+    auto* const real = reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
     if (is_saving) {
         std::puts(name);
         std::fflush(stdout);
@@ -31,11 +33,14 @@ auto step(const char* name, Arguments... arguments) -> std::invoke_result_t<Func
             if (fault == "kill") {
                 std::_Exit(9);
             }
+            if (fault == "lie") {
+                real(arguments...);
+            }
             errno = ENOSPC;
             return -1;
         }
     }
-    return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name))(arguments...);
+    return real(arguments...);
 }
 
 }  // namespace
@@ -47,6 +52,7 @@ ssize_t write_bytes(int file, const void* bytes, size_t size) asm("write");
 int set_mode(int file, mode_t mode) asm("fchmod");
 int sync_file(int file) asm("fsync");
 int close_file(int file) asm("close");
+int lock_file(int file, int operation) asm("flock");
 int link_file(const char* from, const char* to) asm("link");
 int rename_file(const char* from, const char* to) asm("rename");
 int remove_file(const char* path) asm("remove");
@@ -69,11 +75,17 @@ int sync_file(int file) {
 int close_file(int file) {
     return step<decltype(close_file)>("close", file);
 }
+int lock_file(int file, int operation) {
+    return step<decltype(lock_file)>("flock", file, operation);
+}
 int link_file(const char* from, const char* to) {
     errno = EPERM;
     return has_links ? step<decltype(link_file)>("link", from, to) : -1;
 }
 int rename_file(const char* from, const char* to) {
+    if (fault == "lose" && steps_left == 1) {
+        unlink(to);
+    }
     return step<decltype(rename_file)>("rename", from, to);
 }
 int remove_file(const char* path) {

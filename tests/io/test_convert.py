@@ -3,9 +3,7 @@
 import json
 import os
 import resource
-import signal
 import subprocess
-import time
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
@@ -14,7 +12,7 @@ from onnx import helper, numpy_helper
 
 import support
 from models import adder
-from test_layouts import GIB, convert, external_tensor, save_tensors
+from test_layouts import convert, external_tensor, save_tensors
 
 
 class Convert(unittest.TestCase):
@@ -80,16 +78,6 @@ class Convert(unittest.TestCase):
         self.assertEqual(done.returncode, 2)
         self.assertIn("source.onnx: cannot write the file", done.stderr)
         self.assertEqual((self.names(), self.source.read_bytes()), (["source.onnx"], self.bytes))
-
-    def test_an_interrupted_save_leaves_nothing(self):
-        with (self.folder / "holes").open("wb") as file:
-            file.truncate(4 * GIB)
-        save_tensors([external_tensor("t", "holes", 4 * GIB)], self.source)
-        with subprocess.Popen([support.command(), "convert", self.source, self.folder / "m.onnx"]) as process:
-            while len(self.names()) == 2 and process.poll() is None:
-                time.sleep(0.001)
-            process.terminate()
-        self.assertEqual((process.returncode, self.names()), (-signal.SIGTERM, ["holes", "source.onnx"]))
 
     def test_missing_data(self):
         (self.folder / "short").write_bytes(b"x")

@@ -1,5 +1,6 @@
 """Saving and loading where the system refuses: a step of a replacing save, or a thread."""
 
+import re
 import shutil
 import unittest
 
@@ -63,17 +64,34 @@ class Faults(unittest.TestCase):
             commit = steps.index("rename") + 1
             self.assertNotIn("write", steps[commit:])
 
-            for fault in ("fail", "full", "kill"):
+            self.assertLess(steps.index("flock"), commit)
+            self.assertNotIn("flock", steps[commit : len(steps) - steps[::-1].index("rename")])
+
+            for fault in ("fail", "full", "kill", "lie"):
                 for step, call in enumerate(steps, 1):
                     with self.subTest(naming=naming, fault=fault, step=step, call=call):
                         done, model, names = self.replace(step, fault, naming)
                         is_new = done.returncode == 0 or step > commit
                         self.assertEqual(model, self.new if is_new else self.old)
-                        if fault != "kill" and call in ("write", "fsync", "rename"):
+                        if (fault, call) in (("fail", "flock"), ("lie", "link"), ("lie", "rename")):
+                            self.assertEqual((done.returncode, names), (0, tidy))
+                        elif fault != "kill" and call in ("write", "fsync", "rename"):
                             self.assertEqual(done.returncode, 2)
                             self.assertIn("No space left", done.stderr)
-                        if fault == "fail" and not is_new:
+                        if fault in ("fail", "lie") and not is_new:
                             self.assertEqual(names, tidy)
+
+    def test_a_rename_that_loses_its_target_keeps_the_new_file(self):
+        """As ReplaceFileW may. The model is whole, at worst under the name that the error gives."""
+        steps = self.replace(0, "fail", "links")[0].stdout.split()
+        for step in (step for step, call in enumerate(steps, 1) if call == "rename"):
+            with self.subTest(step=step):
+                home = self.folder / str(step)
+                shutil.copytree(self.folder / "start", home)
+                message = self.save("new.onnx", home, step, "lose", "links").stderr
+                if not (home / "m.onnx").exists():
+                    (home / re.search("kept as '(.+?)'", message)[1]).rename(home / "m.onnx")
+                self.assertEqual(contents(home / "m.onnx"), self.new)
 
 
 class Threads(unittest.TestCase):

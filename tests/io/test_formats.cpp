@@ -266,3 +266,55 @@ TEST_CASE("model information comes from any format, and needs no data file") {
         CHECK((info == load_from_string<ModelInfo>(serialize(model)) && info != ModelInfo()));
     }
 }
+
+TEST_CASE("a comment in the style of C++ is named") {
+    const auto check_named = [](const char* format, const char* text, const char* part) {
+        check_error(try_load_from_string<ModelProto>(text, {.format = format}), ErrorKind::parse, {part});
+    };
+    check_named("json", "// RUN: onnx-mlir\n{}", "JSON has no '//'");
+    check_named("json", "{\n  \"irVersion\": \"8\", // new\n}", "JSON has no '//'");
+    check_named("onnxtxt", "// RUN: onnx-mlir\n<ir_version: 8> g () => () {}", "not with '//'");
+    check_named("onnxtxt", "g (x) => (y) {\n y = Abs(x)\n // CHECK\n}", "not with '//'");
+    check_named("onnxtxt", "g (x) => (y) { y = Abs(x) }\n// CHECK", "not with '//'");
+    check_named("textproto", "/* a */ ir_version: 8", "starts with '#'");
+}
+
+#ifdef __SSE2__
+/// Sets the mode in which a program starts that was linked with -ffast-math.
+template <class Work>
+auto with_subnormals_flushed(Work work) {
+    const unsigned before = __builtin_ia32_stmxcsr();
+    __builtin_ia32_ldmxcsr(before | 0x8040U);
+    auto result = work();
+    __builtin_ia32_ldmxcsr(before);
+    return result;
+}
+
+TEST_CASE("text keeps subnormal numbers in a program that is linked with -ffast-math") {
+    TensorProto floats{.dims = {2000}, .data_type = TensorProto::FLOAT};
+    TensorProto doubles{.dims = {2000}, .data_type = TensorProto::DOUBLE};
+    std::mt19937_64 random(1);
+    for (std::uint32_t i = 0; i < 2000; ++i) {
+        const std::uint64_t bits = random() >> (i % 20);
+        detail::set_bits(floats.float_data.emplace_back(),
+                         static_cast<std::uint32_t>(bits >> 41U) | i << 31U);
+        detail::set_bits(doubles.double_data.emplace_back(), bits >> (12 + i % 30));
+    }
+    detail::set_bits(floats.float_data[0], 1);
+    detail::set_bits(floats.float_data[1], 0x7FFFFF);
+    detail::set_bits(floats.float_data[2], 0x800000);
+    detail::set_bits(doubles.double_data[0], 1);
+    const ModelProto model = model_of({floats, doubles});
+    for (const std::string format : {"json", "textproto", "onnxtxt"}) {
+        CAPTURE(format);
+        const std::string text = serialize(model, {.format = format});
+        CHECK(bool(with_subnormals_flushed([&] { return serialize(model, {.format = format}); }) == text));
+        const ModelProto back =
+            with_subnormals_flushed([&] { return load_model_from_string(text, {.format = format}); });
+        CHECK(bool(raw_bytes(back.graph->initializer.at(0)) == raw_bytes(floats)));
+        CHECK(bool(raw_bytes(back.graph->initializer.at(1)) == raw_bytes(doubles)));
+    }
+}
+#else
+TEST_CASE("text keeps subnormal numbers" * support::Needs({"the x86 mode that flushes them", false})) {}
+#endif

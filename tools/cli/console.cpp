@@ -48,6 +48,24 @@ void print(std::string_view text) {
     }
 }
 
+std::string for_terminal(std::string_view contents) {
+    std::string shown;
+    while (!contents.empty()) {
+        const detail::CodePoint next = detail::first_code_point(contents);
+        const std::string_view bytes = contents.substr(0, (std::max)(next.length, std::size_t{1}));
+        if (next.length != 0 && (!detail::is_control(next.value) || bytes == "\n" || bytes == "\t")) {
+            shown += bytes;
+        } else {
+            for (const char byte : bytes) {
+                const unsigned value = static_cast<unsigned char>(byte);
+                shown += concat('\\', value >> 6U, value >> 3U & 7U, value & 7U);
+            }
+        }
+        contents.remove_prefix(bytes.size());
+    }
+    return shown;
+}
+
 void flush_output() {
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
         fail_to_print();
@@ -59,8 +77,12 @@ void print_message(std::string_view text) {
     std::fwrite(whole.data(), 1, whole.size(), stderr);
 }
 
+std::string message_line(LogLevel level, std::string_view message) {
+    return concat(prefix_of(level), detail::printable(message), '\n');
+}
+
 void report(LogLevel level, std::string_view message) {
-    print_message(concat(prefix_of(level), detail::printable(message), '\n'));
+    print_message(message_line(level, message));
 }
 
 ProgressBar::ProgressBar(std::string label, const Log& log)

@@ -3,8 +3,8 @@
 #include <map>
 
 #include "format.hpp"
-#include "onnxio/binary.hpp"
 #include "onnxio/core/detail/walk.hpp"
+#include "onnxio/io/detail/data_origin.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -15,11 +15,14 @@ struct FileUse {
     std::string problem;  ///< The first reason why a tensor would not load.
 };
 
-/// The cause of a loading error, without the tensor and the file, which the listing gives itself.
-std::string problem_in(const Error& error, std::string_view location) {
-    const std::string file = detail::concat("data file ", detail::quote(location), ": ");
-    const std::size_t at = error.cause().find(file);
-    return at == std::string::npos ? error.cause() : error.cause().substr(at + file.size());
+/// A deferred tensor's values. The error leaves out the tensor and the file, which the listing gives itself.
+Result<Bytes> values_of(const TensorProto& tensor) {
+    detail::DataOrigin* origin = detail::DataOrigin::of(tensor);
+    if (origin == nullptr) {
+        return detail::external_bytes(tensor);
+    }
+    const Result<ExternalReference> reference = try_external_reference(tensor);
+    return reference ? origin->read(tensor, *reference) : reference.error();
 }
 
 /// By location. Trying each tensor maps its file, and reads none of a large one.
@@ -30,14 +33,13 @@ std::map<std::string, FileUse> data_files(const ModelProto& model) {
             return;
         }
         const std::string location = detail::external_value(tensor, "location");
-        TensorProto loaded = tensor;
-        const Result<void> status = try_load_external_data(loaded);
+        const Result<Bytes> values = values_of(tensor);
         FileUse& file = files[location];
         ++file.tensors;
         file.bytes = detail::saturating_add(
-            file.bytes, status ? loaded.raw_data.size() : detail::expected_size(tensor).value_or(0));
-        if (!status && file.problem.empty()) {
-            file.problem = problem_in(status.error(), location);
+            file.bytes, values ? values->size() : detail::expected_size(tensor).value_or(0));
+        if (!values && file.problem.empty()) {
+            file.problem = values.error().cause();
         }
     });
     return files;

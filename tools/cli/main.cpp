@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "console.hpp"
+#include "interruptions.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {
@@ -46,5 +47,6 @@ Exit run(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
     onnxio::cli::prepare_process();
+    onnxio::cli::watch_files();
     return static_cast<int>(onnxio::cli::run(onnxio::cli::command_line(argc, argv)));
 }

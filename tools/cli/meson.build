@@ -1,10 +1,12 @@
 frame_sources = [
     'console.cpp',
     'format.cpp',
+    'interruptions.cpp',
     'json.cpp',
     'main.cpp',
     'model_io.cpp',
     'options.cpp',
+    'other_models.cpp',
     'platform.cpp',
 ]
 

@@ -1,16 +1,17 @@
 #include "model_io.hpp"
 
-#include <csignal>
 #include <filesystem>
+#include <fstream>
+#include <functional>
 #include <iostream>
-#include <set>
 
 #include "console.hpp"
-#include "onnxio/io/detail/data_origin.hpp"
+#include "interruptions.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/onnxio.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
 #include "options.hpp"
+#include "other_models.hpp"
 #include "platform.hpp"
 
 namespace onnxio::cli {
@@ -27,11 +28,15 @@ std::vector<std::string> format_names() {
     return names;
 }
 
-std::vector<Parameter> data_source_options() {
-    return {
+std::vector<Parameter> input_options() {
+    std::vector<Parameter> options{
         option("--data-folder", "DIR", "Where the input's data files are, if not beside it"),
         flag("--allow-outside-folder", "Let the input name data files outside its folder"),
     };
+    for (Parameter& limit : limit_options()) {
+        options.push_back(std::move(limit));
+    }
+    return options;
 }
 
 std::vector<Parameter> data_layout_options() {
@@ -46,6 +51,16 @@ std::vector<Parameter> data_layout_options() {
     };
 }
 
+/// An option by which the user said how to lay the data out, if only by repeating a default; or nothing.
+std::string given_layout_option(const Arguments& arguments) {
+    for (const Parameter& layout : data_layout_options()) {
+        if (arguments.has(layout.name) && layout.name != "--no-sync") {
+            return layout.name;
+        }
+    }
+    return "";
+}
+
 Weights given_weights(const Arguments& arguments) {
     const std::string mode = arguments.value("--weights");
     if (mode == "external") {
@@ -54,10 +69,8 @@ Weights given_weights(const Arguments& arguments) {
     if (mode != "keep" && mode != "inline") {
         return Weights::automatic;
     }
-    for (const Parameter& layout : data_layout_options()) {
-        if (arguments.has(layout.name) && layout.name != "--no-sync") {
-            fail(concat("--weights ", mode, " writes no data file, so ", layout.name, " does not apply"));
-        }
+    if (const std::string layout = given_layout_option(arguments); !layout.empty()) {
+        fail(concat("--weights ", mode, " writes no data file, so ", layout, " does not apply"));
     }
     // With `keep` nothing has been loaded, so any `raw_data` is the input's own.
     return mode == "keep" ? Weights::verbatim : Weights::inlined;
@@ -73,116 +86,115 @@ SaveOptions save_options(const Arguments& arguments) {
     options.alignment = given_size(arguments, "--alignment", options.alignment);
     options.sync = !arguments.has("--no-sync");
     options.threads = core_count();
+    options.limits = given_limits(arguments);
     options.log = arguments.log;
     return options;
 }
 
-/// The name that a save replaces: links are followed in the path's folder, but not at its end.
-fs::path entry_of(const fs::path& path) {
-    std::error_code error;
-    return detail::native::real_path(detail::folder_of(path), error) / path.filename();
+/// An unknown extension means protobuf, which is not what the author of one of these has in mind.
+void warn_of_foreign_extension(const Arguments& arguments) {
+    constexpr std::string_view foreign[] = {
+        ".caffemodel", ".ckpt",   ".dlc",     ".engine",    ".gguf", ".gz",  ".h5",   ".hdf5",
+        ".keras",      ".mlir",   ".mlmodel", ".mlpackage", ".mnn",  ".npy", ".npz",  ".ort",
+        ".param",      ".pkl",    ".plan",    ".pt",        ".pte",  ".pth", ".rknn", ".safetensors",
+        ".tar",        ".tflite", ".trt",     ".xml",       ".yaml", ".zip"};
+    const std::string target = arguments.value("OUT");
+    for (const std::string_view extension : foreign) {
+        if (!arguments.has("--to") && detail::has_extension(std::string_view(target), extension)) {
+            arguments.log.warning(concat(detail::quote(target),
+                                         " was written as protobuf: onnxio does not convert to the ",
+                                         extension, " format"));
+        }
+    }
 }
 
-/// Each name by which the input reaches its data files.
-template <Message T>
-std::set<std::string> input_data_files(const Arguments& arguments) {
-    Arguments silent = arguments;
-    silent.log = {};
-    const T input = read_message<T>(silent, "IN", ExternalWeights::skip);
-    const fs::path folder = arguments.has("--data-folder")
-                                ? to_path(arguments.value("--data-folder"))
-                                : detail::folder_of(to_path(arguments.value("IN")));
-    std::set<String> locations;
-    for (const detail::TensorSlot& slot : detail::tensor_slots(input)) {
-        if (is_external(*slot.tensor)) {
-            locations.insert(detail::external_value(*slot.tensor, "location"));
-        }
+/// Those that have been read, where the command has an output.
+std::vector<StoredModel> inputs;
+
+/// Saves a message, whatever its type.
+using Save = std::function<void(const detail::Target&, const SaveOptions&)>;
+
+void save_to_terminal(const Save& save, const std::string& target, SaveOptions options) {
+    if (options.format.empty()) {
+        options.format = default_registry().for_path(to_path(target)).name;
     }
-    std::set<std::string> files;
-    for (const String& location : locations) {
-        std::error_code error;
-        const fs::path path = folder / to_path(location).lexically_normal();
-        files.insert(detail::native::to_utf8(entry_of(path)));
-        files.insert(detail::native::to_utf8(detail::native::real_path(path, error)));
+    std::string contents;
+    save(detail::Target(detail::IntoString{contents}), options);
+    if (target == "-") {
+        print(for_terminal(contents));
+    } else if (!(std::ofstream(to_path(target)) << for_terminal(contents)).flush()) {
+        throw IoError("cannot write to the terminal", {.file = target});
     }
-    return files;
 }
 
-/// A model that was renamed or copied still refers to the data file of its old name. Saving to that name
-/// would leave the input with the output's weights, so the new data gets another name.
-template <Message T>
-void spare_input_data(const Arguments& arguments, SaveOptions& options) {
-    const fs::path source = to_path(arguments.value("IN"));
-    const fs::path target = entry_of(to_path(arguments.value("OUT")));
-    const std::string name = detail::native::to_utf8(target.filename());
-    const std::string wanted = options.data_file.empty() ? name + ".data" : options.data_file;
-    const auto path_of = [&](const std::string& stem) {
-        return entry_of(target.parent_path() / to_path(stem));
-    };
-
-    std::error_code error;
-    const bool writes_data = options.weights == Weights::automatic || options.weights == Weights::external;
-    const bool replaces_data = writes_data && (options.file_per_tensor || fs::exists(path_of(wanted), error));
-    const bool input_stays = source != "-" && !detail::native::is_device(source) &&
-                             entry_of(source) != target && detail::native::real_path(source, error) != target;
-    if (!replaces_data || !input_stays) {
-        return;
-    }
-    const std::set<std::string> files = input_data_files<T>(arguments);
-    const auto is_taken = [&](const std::string& stem) {
-        const std::string path = detail::native::to_utf8(path_of(stem));
-        const auto longer = files.lower_bound(path + '.');
-        const bool writes_many = options.file_per_tensor || options.max_shard_size != 0;
-        return files.contains(path) ||
-               (writes_many && longer != files.end() && longer->starts_with(path + '.'));
-    };
-    if (!is_taken(wanted)) {
-        return;
-    }
-    const std::string conflict = concat("the input keeps its weights in ", detail::quote(wanted));
-    if (!options.data_file.empty()) {
-        fail(conflict + ", so --data-file needs another name");
-    }
-    for (int number = 2; options.data_file.empty() || is_taken(options.data_file); ++number) {
-        options.data_file = concat(name, '.', number, ".data");
-    }
-    arguments.log.warning(concat(conflict, ", so the output's go to ", detail::quote(options.data_file)));
-}
-
-/// Holds Ctrl-C and SIGTERM back while it lives, so that a save can remove its temporary files first.
-/// A second one takes effect at once.
-class HeldSignals {
-public:
-    HeldSignals() {
-        for (const int number : {SIGINT, SIGTERM}) {
-            if (std::signal(number, hold) == SIG_IGN) {
-                std::signal(number, SIG_IGN);
-            }
-        }
-    }
-    HeldSignals(const HeldSignals&) = delete;
-    HeldSignals& operator=(const HeldSignals&) = delete;
-    ~HeldSignals() {
-        for (const int number : {SIGINT, SIGTERM}) {
-            if (std::signal(number, SIG_DFL) == SIG_IGN) {
-                std::signal(number, SIG_IGN);
-            }
-        }
-        if (is_pending()) {
-            std::raise(pending_);
-        }
-    }
-
-    static bool is_pending() noexcept { return pending_ != 0; }
-
-private:
-    static void hold(int number) {
-        pending_ = number;
-        std::signal(number, SIG_DFL);
-    }
-
-    static inline volatile std::sig_atomic_t pending_ = 0;
+/// Ends a save that was about to write a data file which something else needs.
+struct NameTaken {
+    std::string objection;
 };
+
+void save_once(const Save& save, const fs::path& target, SaveOptions options, OtherModels& others) {
+    const WatchedSave watched([&](const fs::path& data_file) {
+        if (std::string objection = others.objection_to_data(data_file); !objection.empty()) {
+            throw NameTaken{std::move(objection)};
+        }
+    });
+    ProgressBar bar("Writing", options.log);
+    options.progress = [draw = bar.callback()](std::uint64_t done, std::uint64_t total) {
+        WatchedSave::require_no_signal();
+        if (draw) {
+            draw(done, total);
+        }
+    };
+    save(target, options);
+}
+
+/// Only the save knows which data files it will write. Where one is taken, it starts again with other names.
+void save_to_file(const Save& save, const Arguments& arguments, SaveOptions options) {
+    const fs::path target = to_path(arguments.value("OUT"));
+    OtherModels others(target, inputs, options.limits);
+    if (const std::string objection = others.objection_to_target(); !objection.empty()) {
+        fail(objection + ", so the output needs another name");
+    }
+    const std::string name = detail::native::to_utf8(target.filename());
+    const bool is_named = !options.data_file.empty();
+    if (!is_named && (!given_layout_option(arguments).empty() || !others.is_in_place())) {
+        options.data_file = name + ".data";  // a stated name is written anew, and never shared with the input
+    }
+    std::string objection;
+    for (int number = 2;; ++number) {
+        try {
+            save_once(save, target, options, others);
+            break;
+        } catch (const NameTaken& taken) {
+            if (is_named) {
+                fail(taken.objection + ", so --data-file needs another name");
+            }
+            objection = objection.empty() ? taken.objection : objection;
+            options.data_file = concat(name, '.', number, ".data");
+        }
+    }
+    if (!objection.empty()) {
+        arguments.log.warning(
+            concat(objection, ", so the output's go to ", detail::quote(options.data_file)));
+    }
+    warn_of_foreign_extension(arguments);
+}
+
+void write_output(const Arguments& arguments, const Save& save) {
+    SaveOptions options = save_options(arguments);
+    const std::string target = arguments.value("OUT");
+    const fs::path path = to_path(target);
+    if (target != "-" && !detail::native::is_device(path)) {
+        return save_to_file(save, arguments, options);
+    }
+    if (target == "-" ? output_is_terminal() : is_terminal(path)) {
+        return save_to_terminal(save, target, options);
+    }
+    ProgressBar bar("Writing", arguments.log);
+    options.progress = bar.callback();
+    target == "-" ? save(std::cout, options) : save(path, options);
+    require_unchanged_inputs();
+}
 
 }  // namespace
 
@@ -196,7 +208,7 @@ Parameter output_argument() {
 
 Parameter from_option() {
     Parameter from = choice("--from", format_names(), "The input's format, if its extension does not tell");
-    from.companions = data_source_options;
+    from.companions = input_options;
     return from;
 }
 
@@ -217,6 +229,7 @@ LoadOptions load_options(const Arguments& arguments) {
         .data_folder = to_path(arguments.value("--data-folder")),
         .allow_outside_folder = arguments.has("--allow-outside-folder"),
         .threads = core_count(),
+        .limits = given_limits(arguments),
         .log = arguments.log,
     };
 }
@@ -228,32 +241,23 @@ T read_message(const Arguments& arguments, std::string_view name, ExternalWeight
     options.load_external_data = weights == ExternalWeights::load && arguments.value("--weights") != "keep";
     options.progress = bar.callback();
     const std::string source = arguments.value(name);
-    return source == "-" ? load<T>(std::cin, options) : load<T>(to_path(source), options);
+    T message = source == "-" ? load<T>(std::cin, options) : load<T>(to_path(source), options);
+    if (arguments.has("OUT")) {
+        const fs::path file = source == "-" ? "/dev/stdin" : to_path(source);
+        inputs.emplace_back(file, options.data_folder.empty() ? file.parent_path() : options.data_folder,
+                            detail::tensor_slots(message));
+    }
+    return message;
 }
 
 template <Message T>
 void write_message(const Arguments& arguments, const T& message) {
-    SaveOptions options = save_options(arguments);
-    const std::string target = arguments.value("OUT");
-    if (target == "-" || detail::native::is_device(to_path(target))) {
-        ProgressBar bar("Writing", output_is_terminal() ? Log() : arguments.log);
-        options.progress = bar.callback();
-        return target == "-" ? save(message, std::cout, options) : save(message, to_path(target), options);
-    }
-    if constexpr (detail::Reaches<T, TensorProto>) {
-        spare_input_data<T>(arguments, options);
-    }
-    const HeldSignals signals;
-    ProgressBar bar("Writing", arguments.log);
-    options.progress = [draw = bar.callback()](std::uint64_t done, std::uint64_t total) {
-        if (HeldSignals::is_pending()) {
-            fail("interrupted");
+    write_output(arguments, [&message](const detail::Target& target, const SaveOptions& options) {
+        if (const Result<void> saved = try_save(message, target, options); !saved) {
+            require_unchanged_inputs();  // or the output would be blamed for an input that has shrunk
+            saved.value();
         }
-        if (draw) {
-            draw(done, total);
-        }
-    };
-    save(message, to_path(target), options);
+    });
 }
 
 template ModelProto read_message(const Arguments&, std::string_view, ExternalWeights);

@@ -13,7 +13,7 @@ namespace onnxio::cli {
 Parameter model_argument();
 Parameter output_argument();
 
-/// `--from`, with the options that say where the input's data files are.
+/// `--from`, with the options that say where the input's data files are, and its limits.
 Parameter from_option();
 Parameter to_option();
 /// `--weights`, with the options that lay out data files. Every command that writes a model takes it.
@@ -31,7 +31,8 @@ template <Message T>
 T read_message(const Arguments& arguments, std::string_view name = "IN",
                ExternalWeights weights = ExternalWeights::load);
 
-/// Writes to the positional "OUT", as `--to` and `--weights` say.
+/// Writes to the positional "OUT", as `--to` and `--weights` say. It spares the files of what
+/// `read_message` has read, and of the other models in the folder.
 template <Message T>
 void write_message(const Arguments& arguments, const T& message);
 

@@ -25,6 +25,31 @@ std::map<std::string, std::int64_t> given_dims(const Arguments& arguments) {
     return dims;
 }
 
+std::vector<Parameter> limit_options() {
+    return {
+        option("--max-depth", "N", "Allow messages to nest this deep, up to 1000 (default: 100)"),
+        option("--max-expansion", "N", "Allow an input this many times its size in memory (default: 64)"),
+        option("--base-bytes", "SIZE", "Allow an input this much memory besides (default: 64M)"),
+    };
+}
+
+Limits given_limits(const Arguments& arguments) {
+    const auto count = [&](std::string_view option, std::uint64_t fallback) {
+        return arguments.has(option)
+                   ? static_cast<std::uint64_t>(parse_count(option, arguments.value(option)))
+                   : fallback;
+    };
+    constexpr std::uint64_t deepest = 1000;  // what the usual stack of 8 MiB surely holds
+    const Limits usual;
+    const std::uint64_t depth = count("--max-depth", usual.max_depth);
+    if (depth > deepest) {
+        fail(concat("--max-depth can be at most ", deepest, ", since each level takes room on the stack"));
+    }
+    return {.max_depth = static_cast<std::size_t>(depth),
+            .max_expansion = count("--max-expansion", usual.max_expansion),
+            .base_bytes = given_size(arguments, "--base-bytes", usual.base_bytes)};
+}
+
 std::vector<Setting> given_settings(const Arguments& arguments, const Parameter& parameter) {
     std::vector<Setting> settings;
     for (const std::string& text : arguments.values(parameter.name)) {

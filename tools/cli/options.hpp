@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "command.hpp"
+#include "onnxio/core/limits.hpp"
 
 // Options that several commands share.
 namespace onnxio::cli {
@@ -17,6 +18,10 @@ Parameter json_flag();
 /// `--dim NAME=N`, which `given_dims` reads.
 Parameter dim_option();
 std::map<std::string, std::int64_t> given_dims(const Arguments& arguments);
+
+/// `--max-depth`, `--max-expansion` and `--base-bytes`, which `given_limits` reads.
+std::vector<Parameter> limit_options();
+Limits given_limits(const Arguments& arguments);
 
 struct Setting {
     std::string name;

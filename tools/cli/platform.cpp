@@ -12,6 +12,7 @@
 // After windows.h, which it needs.
 #include <shellapi.h>
 #else
+#include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
 #endif
@@ -39,6 +40,12 @@ std::vector<std::string> command_line(int argc, char** /*argv*/) {
     return words;
 }
 
+void on_unreadable_page(void (* /*handler*/)(const void*)) {}  // Windows lets no one shorten a mapped file.
+
+bool is_terminal(const std::filesystem::path& device) {
+    return detail::to_lower(detail::native::to_utf8(device.filename())) == "con";
+}
+
 bool output_is_terminal() {
     return _isatty(_fileno(stdout)) != 0;
 }
@@ -56,6 +63,27 @@ void prepare_process() {
 
 std::vector<std::string> command_line(int argc, char** argv) {
     return {argv + (std::min)(argc, 1), argv + argc};
+}
+
+void on_unreadable_page(void (*handler)(const void* address)) {
+    static void (*const chosen)(const void*) = handler;
+    struct sigaction action{};
+    action.sa_flags = SA_SIGINFO;
+    action.sa_sigaction = [](int number, siginfo_t* fault, void* /*context*/) {
+        chosen(fault->si_addr);
+        std::signal(number, SIG_DFL);
+        std::raise(number);
+    };
+    sigaction(SIGBUS, &action, nullptr);
+}
+
+bool is_terminal(const std::filesystem::path& device) {
+    std::error_code error;
+    if (!std::filesystem::is_character_file(device, error)) {  // opening a pipe would end its reader's wait
+        return false;
+    }
+    const detail::File file(detail::native::open_with(device.c_str(), O_WRONLY | O_NONBLOCK));
+    return file.is_open() && isatty(file.handle()) != 0;
 }
 
 bool output_is_terminal() {

@@ -20,6 +20,11 @@ std::filesystem::path to_path(std::string_view argument);
 /// The number of cores that this process may use.
 unsigned core_count();
 
+/// Has `handler` called, as a signal handler, with the address of a mapped page that cannot be read. If it
+/// returns, the process ends as it would have.
+void on_unreadable_page(void (*handler)(const void* address));
+
+bool is_terminal(const std::filesystem::path& device);
 bool output_is_terminal();
 bool messages_go_to_terminal();
 

@@ -19,8 +19,10 @@ using detail::concat;
 using OperatorCounts = std::vector<std::pair<std::string_view, std::size_t>>;
 
 tf::FrozenGraph read_graph(const Arguments& arguments) {
-    const LoadOptions options{
-        .format = arguments.value("--from"), .threads = core_count(), .log = arguments.log};
+    const LoadOptions options{.format = arguments.value("--from"),
+                              .threads = core_count(),
+                              .limits = given_limits(arguments),
+                              .log = arguments.log};
     const std::string source = arguments.value("IN");
     return source == "-" ? tf::load_frozen(std::cin, options) : tf::load_frozen(to_path(source), options);
 }
@@ -147,7 +149,8 @@ Exit tensorboard(const Arguments& arguments) {
 std::vector<Command> tf_commands() {
     const std::vector<std::string> formats{"protobuf", "textproto", "json"};
     const Parameter input = positional("IN", "The frozen graph, or - for standard input");
-    const Parameter from = choice("--from", formats, "The input's format, if its extension does not tell");
+    Parameter from = choice("--from", formats, "The input's format, if its extension does not tell");
+    from.companions = limit_options;
     const Parameter to = choice("--to", formats, "The output's format, if its extension does not tell");
     const Parameter mark_all = flag("--mark-all", "Take the first tensor of every node as an output");
     const Parameter output =

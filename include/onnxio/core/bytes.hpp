@@ -63,7 +63,11 @@ public:
     static Result<Bytes> try_map(const std::filesystem::path& path);
 
     bool has_value() const noexcept { return data_ != nullptr; }
-    void reset() noexcept { *this = Bytes(); }
+    void reset() noexcept {
+        if (has_value()) {  // absent bytes may remember where they can be loaded from
+            *this = Bytes();
+        }
+    }
 
     const std::byte* data() const noexcept { return data_.get(); }
     std::size_t size() const noexcept { return has_value() ? size_ : 0; }

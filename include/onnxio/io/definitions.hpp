@@ -5,5 +5,6 @@
 
 #include "onnxio/io/detail/all_codecs.hpp"
 #include "onnxio/io/detail/load.hpp"
+#include "onnxio/io/detail/model_writer.hpp"
 #include "onnxio/io/detail/save.hpp"
 #include "onnxio/io/load_and_save.hpp"

@@ -110,18 +110,6 @@ Info load_model_info(const detail::Source& source, const LoadOptions& options = 
 
 }  // namespace ONNXIO_JSON_NAMESPACE
 
-namespace detail {
-
-/// Load or save options that select `format`, whether or not it is registered.
-template <class Options>
-Options options_for(const Format& format) {
-    Options options{.format = format.name, .registry = default_registry()};
-    options.registry->add(format);
-    return options;
-}
-
-}  // namespace detail
-
 template <Message T, class Codecs>
 Result<std::string> Format::try_serialize(const T& message) const {
     return detail::serialize_with<Codecs>(message, detail::options_for<SaveOptions>(*this));

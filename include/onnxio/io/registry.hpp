@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
 #include <functional>
 #include <string>
@@ -13,6 +12,7 @@
 #include "onnxio/core/detail/system/file.hpp"
 #include "onnxio/core/message.hpp"
 #include "onnxio/core/result.hpp"
+#include "onnxio/io/detail/format_lists.hpp"
 
 namespace onnxio {
 namespace detail {
@@ -21,36 +21,6 @@ namespace detail {
 struct BinaryCodec;
 inline namespace ONNXIO_JSON_NAMESPACE {
 struct AllCodecs;
-}
-
-/// Which code handles a format.
-enum class Encoding { protobuf, textproto, json, onnxtxt, custom };
-
-struct BuiltInFormat {
-    Encoding encoding;
-    std::string_view name;
-    std::string_view extensions;  ///< Each with a space after it.
-};
-
-inline constexpr BuiltInFormat built_in_formats[] = {
-    {Encoding::protobuf, "protobuf", ".onnx .pb "},
-    {Encoding::textproto, "textproto", ".txtpb .textproto .prototxt .pbtxt "},
-    {Encoding::json, "json", ".json .onnxjson "},
-    {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
-};
-
-/// With its dot; empty if the name has none.
-inline std::basic_string_view<native::Char> extension_of(std::basic_string_view<native::Char> path) noexcept {
-    const auto is_separator = [](native::Char letter) {
-        // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
-        return letter == '/' || letter == std::filesystem::path::preferred_separator;
-    };
-    for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
-        if (path[at] == '.' && !is_separator(path[at - 1])) {
-            return path.substr(at);
-        }
-    }
-    return {};
 }
 
 }  // namespace detail
@@ -87,9 +57,10 @@ public:
     ONNXIO_COLD Registry() {
         for (const detail::BuiltInFormat& built_in : detail::built_in_formats) {
             Format& format = formats_.emplace_back(Format{.name = std::string(built_in.name)});
-            for (std::string_view rest = built_in.extensions; !rest.empty();
-                 rest.remove_prefix(rest.find(' ') + 1)) {
-                format.extensions.emplace_back(rest.substr(0, rest.find(' ')));
+            for (const std::string_view extension : built_in.extensions) {
+                if (!extension.empty()) {
+                    format.extensions.emplace_back(extension);
+                }
             }
         }
     }
@@ -109,32 +80,19 @@ public:
     const std::vector<Format>& formats() const noexcept { return formats_; }
 
     /// Null if there is no such format.
-    const Format* find(std::string_view name) const noexcept {
-        for (const Format& format : formats_) {
-            if (format.name == name) {
-                return &format;
-            }
-        }
-        return nullptr;
-    }
+    const Format* find(std::string_view name) const noexcept { return detail::format_named(formats(), name); }
 
-    Result<Format> try_get(std::string_view name) const;
+    Result<Format> try_get(std::string_view name) const {
+        if (const Format* format = find(name)) {
+            return *format;
+        }
+        return detail::unknown_format(formats(), name);
+    }
     Format get(std::string_view name) const { return try_get(name).value(); }
 
     /// The format with the longest extension that the file's name ends in, or else protobuf.
     ONNXIO_COLD const Format& for_path(const std::filesystem::path& path) const {
-        const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
-        const Format* found = find("protobuf");
-        std::size_t longest = 0;
-        for (const Format& format : formats_) {
-            for (const std::string& known : format.extensions) {
-                if (known.size() > longest && name.ends_with(known) && name != known) {
-                    found = &format;
-                    longest = known.size();
-                }
-            }
-        }
-        return *found;
+        return detail::format_for_path(formats(), std::string_view(detail::native::to_utf8(path)));
     }
 
 private:
@@ -144,33 +102,6 @@ private:
 inline const Registry& default_registry() {
     static const Registry& registry = *new Registry;  // never destroyed, so that a destructor may still save
     return registry;
-}
-
-namespace detail {
-
-/// `registry` is null for the default one.
-ONNXIO_COLD inline Error unknown_format(std::string_view name, const Registry* registry) {
-    std::string known;
-    if (registry != nullptr) {
-        for (const Format& format : registry->formats()) {
-            known = concat(known, ", ", format.name);
-        }
-    } else {
-        for (const BuiltInFormat& format : built_in_formats) {
-            known = concat(known, ", ", format.name);
-        }
-    }
-    return {ErrorKind::invalid_argument, concat("there is no format ", quote(name), "; the known ones are",
-                                                std::string_view(known).substr(1))};
-}
-
-}  // namespace detail
-
-inline Result<Format> Registry::try_get(std::string_view name) const {
-    if (const Format* format = find(name)) {
-        return *format;
-    }
-    return detail::unknown_format(name, this);
 }
 
 }  // namespace onnxio

@@ -16,6 +16,15 @@ int main(int argc, char** argv) {
             }
             return sum;
         });
+    } else if (args.operation == "edit") {
+        const auto written = std::filesystem::last_write_time(args.file + ".data");
+        bench::measure([&] {
+            onnxio::ModelProto model = onnxio::load_binary(args.file);
+            model.doc_string = "edited";
+            onnxio::save_binary(model, args.file);
+            return true;
+        });
+        bench::require(std::filesystem::last_write_time(args.file + ".data") == written, "untouched data");
     } else {
         bench::require(args.operation == "convert", "a known operation");
         bench::measure([&] {

@@ -15,7 +15,7 @@ from workloads import FOLDER, WEIGHTS, Workload, exported_transformer
 
 GIB = int(os.environ.get("BENCH_LARGE_GIB", "10"))
 TENSOR_SIZE = 64 * MIB
-DATA = FOLDER / f"large-{GIB}.data"
+DATA = FOLDER / f"large-{GIB}.onnx.data"
 PROGRAM = Program("large")
 RUNS = 3
 
@@ -55,6 +55,12 @@ def convert_row(sync: bool) -> Row:
 
 ROWS = [
     Row(f"Open {GIB} GiB", Measured("onnxio", (PROGRAM, "open", LARGE)), [copy(False)], Target(speedup=100)),
+    Row(
+        f"Edit the metadata of {GIB} GiB in place, synced",
+        Measured("onnxio", (PROGRAM, "edit", LARGE)),
+        [copy(True)],
+        Target(speedup=100),
+    ),
     convert_row(sync=False),
     convert_row(sync=True),
     Row(

@@ -29,7 +29,8 @@ public:
     /// The cause to report when `take` refuses.
     std::string exceeded() const {
         return concat("the input would take more than ", total_,
-                      " bytes of memory; if it is genuine, raise limits.max_expansion");
+                      " bytes of memory; if it is genuine, raise limits.max_expansion (--max-expansion in "
+                      "the command)");
     }
 
 private:
@@ -40,7 +41,7 @@ private:
 /// The cause to report for a message below `max_depth`.
 inline std::string too_deep(const Limits& limits) {
     return concat("messages are nested more than ", limits.max_depth,
-                  " levels deep; if that is genuine, raise limits.max_depth");
+                  " levels deep; if that is genuine, raise limits.max_depth (--max-depth in the command)");
 }
 
 }  // namespace onnxio::detail

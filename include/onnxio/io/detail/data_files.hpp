@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -17,6 +16,7 @@
 #include "onnxio/core/detail/sink.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
+#include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/io/options.hpp"
 
 namespace onnxio::detail {
@@ -65,7 +65,7 @@ public:
     /// The file at a location, or null. Letter case does not count, as on macOS and Windows.
     ONNXIO_COLD const DataFile* find(std::string_view location) const {
         const auto found = by_location_.find(to_lower(location));
-        return found != by_location_.end() ? found->second : nullptr;
+        return found != by_location_.end() ? files_[found->second].get() : nullptr;
     }
 
     /// Every data file's location is this, or this, a dot and more.
@@ -100,7 +100,11 @@ public:
     /// Completes the open file, if there is one.
     ONNXIO_COLD Result<void> finish() {
         Result<void> flushed = sink_.finish();
-        return flushed && !files_.empty() ? files_.back()->staged.finish(options_.sync) : flushed;
+        if (!flushed || files_.empty()) {
+            return flushed;
+        }
+        files_.back()->staged.stamp();
+        return files_.back()->staged.finish(options_.sync);
     }
 
 private:
@@ -162,7 +166,10 @@ private:
         }
         DataFile& file =
             *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
-        by_location_.insert({to_lower(file.location), &file});
+        by_location_.insert({to_lower(file.location), files_.size() - 1});
+        if (file_watcher != nullptr) {
+            file_watcher->will_write_data(file.staged.target());
+        }
         return file.staged.create(model_);
     }
 
@@ -170,7 +177,7 @@ private:
     const SaveOptions& options_;
     std::string stem_;
     std::vector<std::unique_ptr<DataFile>> files_;
-    std::map<std::string, const DataFile*> by_location_;
+    NumberedNames by_location_;
     Meter meter_;
     Sink sink_;
 };

@@ -31,4 +31,12 @@ Result<std::string> serialize_with(const T& message, const SaveOptions& options)
     return text;
 }
 
+/// Load or save options that select `format`, whether or not it is registered.
+template <class Options>
+Options options_for(const Format& format) {
+    Options options{.format = format.name, .registry = default_registry()};
+    options.registry->add(format);
+    return options;
+}
+
 }  // namespace onnxio::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -24,10 +25,13 @@ public:
     Document& operator=(const Document&) = delete;
     virtual ~Document() = default;
 
+    Encoding encoding() const noexcept { return chosen_.encoding; }
     bool is_protobuf() const noexcept { return chosen_.encoding == Encoding::protobuf; }
 
     /// The tensors of the caller's message.
     virtual TensorSlots tensors() const = 0;
+    /// The caller's message, if that is a model.
+    virtual const ModelProto* model() const noexcept = 0;
 
     /// From now on, stands for the caller's message with these replacements, which must stay alive.
     ONNXIO_COLD void replace(const TensorSlots& slot_list) {
@@ -75,6 +79,13 @@ public:
         : Document(chosen, options), message_(message) {}
 
     TensorSlots tensors() const override { return tensor_slots(message_); }
+    const ModelProto* model() const noexcept override {
+        if constexpr (std::same_as<T, ModelProto>) {
+            return &message_;
+        } else {
+            return nullptr;
+        }
+    }
     std::uint64_t protobuf_size() const override { return detail::protobuf_size(message_, options_); }
     std::string protobuf(bool* may_be_external) const override {
         return protobuf_string(message_, {.threads = options_.threads,

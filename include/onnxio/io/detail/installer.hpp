@@ -27,32 +27,38 @@ public:
         return install_in_order(data);
     }
 
+    /// The slow part of `install_over`, which changes nothing that others see.
+    ONNXIO_COLD Result<void> make_twins() {
+        for (const auto& file : data_.files()) {
+            StagedFile& twin = *twins_.emplace_back(std::make_unique<StagedFile>(file->staged.target()));
+            if (Result<void> made = duplicate(file->staged, twin); !made) {
+                return made;
+            }
+        }
+        return {};
+    }
+
     /// Replacing the data and then the model would leave the old graph with new weights in between. So a
     /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
     /// cover, twins of those files take the final names, and the final model follows.
     ONNXIO_COLD Result<void> install_over(StagedFile& bridge) const {
-        std::vector<std::unique_ptr<StagedFile>> twins;
         std::vector<StagedFile*> data;
-        for (const auto& file : data_.files()) {
-            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
-            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
-                return made;
-            }
+        for (const auto& twin : twins_) {
+            data.push_back(twin.get());
         }
         Result<void> step = sync_names();
         step = step ? bridge.install() : step;
-        if (!step) {
+        if (bridge.is_disposable()) {
             return step;
         }
         for (const auto& file : data_.files()) {
             file->staged.keep();
         }
-        step = sync_names();
+        step = step ? sync_names() : step;
         step = step ? install_in_order(data) : step;
         if (!step) {
             return Error(ErrorKind::io,
-                         concat(step.error().cause(),
-                                "; the new model is whole, but may refer to files ending in .tmp"),
+                         concat(step.error().cause(), "; the new model may need the files that end in .tmp"),
                          step.error().location());
         }
         for (const auto& file : data_.files()) {
@@ -100,12 +106,14 @@ private:
         }
         Meter unseen;
         const Result<void> written = twin.write(bytes->view(), unseen, sync_);
+        twin.stamp();
         return written ? twin.finish(sync_) : written;
     }
 
     StagedFile& model_;
     const DataFiles& data_;
     bool sync_;
+    std::vector<std::unique_ptr<StagedFile>> twins_;
 };
 
 }  // namespace onnxio::detail

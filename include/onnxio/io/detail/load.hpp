@@ -13,6 +13,7 @@
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/declarations.hpp"
 #include "onnxio/io/detail/encoding.hpp"
+#include "onnxio/io/detail/load_attempts.hpp"
 #include "onnxio/io/detail/reading.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/io/detail/wrong_file.hpp"
@@ -28,34 +29,47 @@ inline bool names_data_origin(const LoadOptions& options) noexcept {
     return options.data_provider || !options.data_folder.empty();
 }
 
-/// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
-/// or a buffer stay as they are, unless the options say where their data is.
-ONNXIO_COLD inline Result<void> attach_data(const TensorSlots& slot_list, const Source& source,
-                                            const LoadOptions& options) {
-    const bool is_file = source.path() != nullptr && !native::is_device(*source.path());
-    if (!is_file && !names_data_origin(options)) {
-        return {};
-    }
-    std::shared_ptr<DataOrigin> origin;
-    for (const TensorSlot& slot : slot_list) {
-        if (!is_external(*slot.tensor)) {
-            continue;
-        }
-        if (origin == nullptr) {
-            origin =
-                std::make_shared<DataOrigin>(is_file ? *source.path() : std::filesystem::path(), options);
-        }
-        if (options.load_external_data) {
+ONNXIO_COLD inline Result<void> load_or_defer(const TensorSlots& external,
+                                              const std::shared_ptr<DataOrigin>& origin, bool loads) {
+    for (const TensorSlot& slot : external) {
+        if (loads) {
             const Result<Bytes> bytes = origin->load(*slot.tensor);
             if (!bytes) {
                 return bytes.error();
             }
             editable(slot).raw_data = *bytes;
-        } else if (is_deferred(*slot.tensor)) {
+        } else if (is_unloaded(*slot.tensor)) {
             DataOrigin::defer(editable(slot), origin);
         }
     }
     return {};
+}
+
+/// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
+/// or a buffer stay as they are, unless the options say where their data is.
+ONNXIO_COLD inline Result<void> attach_data(const TensorSlots& slot_list, const Source& source,
+                                            const LoadOptions& options, LoadAttempts& attempts) {
+    TensorSlots external;
+    for (const TensorSlot& slot : slot_list) {
+        if (is_external(*slot.tensor)) {
+            external.push_back({slot.tensor, slot.place});
+        }
+    }
+    const bool is_file = !external.empty() && source.path() != nullptr && !native::is_device(*source.path());
+    if (external.empty() || (!is_file && !names_data_origin(options))) {
+        return {};
+    }
+    const auto origin =
+        std::make_shared<DataOrigin>(is_file ? *source.path() : std::filesystem::path(), options);
+    for (const TensorSlot& slot : external) {
+        origin->expect(*slot.tensor, !options.load_external_data);
+    }
+    Result<void> attached = load_or_defer(external, origin, options.load_external_data);
+    if (!is_file || options.data_provider) {
+        return attached;
+    }
+    const String first = external_value(*external.front().tensor, "location");
+    return attempts.conclude(attached, *source.path(), std::string_view(first).ends_with(".tmp"));
 }
 
 /// Loads all the tensors that are deferred, or on failure none.
@@ -99,9 +113,9 @@ ONNXIO_COLD inline Result<Contents> convert_contents(const Format& format, std::
     return Contents{Encoding::protobuf, Bytes::adopt(std::move(*protobuf)), true};
 }
 
-inline Result<Bytes> read_source(const Source& source, const LoadOptions& options) {
+inline Result<Bytes> read_source(const Source& source, const LoadOptions& options, OpenedFile& opened) {
     if (source.name() != nullptr) {
-        return read_file(source.name(), options.map_files, &options.progress);
+        return read_file(source.name(), options.map_files, &options.progress, opened);
     }
     if (source.stream != nullptr) {
         return read_stream(*source.stream, &options.progress);
@@ -116,14 +130,14 @@ ONNXIO_COLD inline Error empty_input(const Source& source, Encoding encoding) {
             {.offset = 0}};
 }
 
-inline Result<Contents> read_contents(const Source& source, const LoadOptions& options,
-                                      bool has_text_codecs) {
+inline Result<Contents> read_contents(const Source& source, const LoadOptions& options, bool has_text_codecs,
+                                      OpenedFile& opened) {
     const Result<ChosenFormat> chosen =
         choose_format(options.format, options.registry, source.name(), has_text_codecs);
     if (!chosen) {
         return chosen.error();
     }
-    Result<Bytes> bytes = read_source(source, options);
+    Result<Bytes> bytes = read_source(source, options, opened);
     if (!bytes) {
         return bytes.error();
     }
@@ -144,6 +158,9 @@ ONNXIO_COLD inline Error explain(const Error& error, const Contents& contents, c
     const char* hint = name_contents(contents.bytes.view(), contents.encoding);
     if (hint == nullptr && contents.encoding == Encoding::protobuf) {
         hint = wrong_message;
+    }
+    if (hint == nullptr) {
+        hint = name_comment(error.location().excerpt, contents.encoding);
     }
     return hint == nullptr ? error
                            : Error(error.kind(), concat(hint, " (", error.cause(), ')'), error.location());
@@ -171,7 +188,7 @@ Result<T> decode(const Contents& contents, const CodecOptions& options) {
 /// Checks a message that has been decoded, or explains why none was, and sees to its external tensors.
 template <Message T>
 Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_external,
-                      const Source& source, const LoadOptions& options) {
+                      const Source& source, const LoadOptions& options, LoadAttempts& attempts) {
     if (!message) {
         return explain(message.error(), contents, WrongMessage<T>::name(contents.bytes.view()));
     }
@@ -181,23 +198,29 @@ Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_
             return known;
         }
     }
-    return may_be_external ? attach_data(tensor_slots(*message), source, options) : Result<void>();
+    return may_be_external ? attach_data(tensor_slots(*message), source, options, attempts) : Result<void>();
 }
 
 template <class Codecs, Message T>
 Result<T> load_with(const Source& source, const LoadOptions& options) {
-    const Result<Contents> contents = read_contents(source, options, Codecs::has_text);
-    if (!contents) {
-        return source.named(contents.error());
+    for (LoadAttempts attempts;;) {
+        const Result<Contents> contents = read_contents(source, options, Codecs::has_text, attempts.model);
+        if (!contents) {
+            return source.named(contents.error());
+        }
+        bool may_be_external = true;  // the binary reader knows better, which spares most models a walk
+        Result<T> message =
+            decode<Codecs, T>(*contents, {options.limits, options.log, options.threads, &may_be_external});
+        const Result<void> completed =
+            complete(message, *contents, may_be_external, source, options, attempts);
+        if (attempts.must_repeat()) {
+            continue;
+        }
+        if (!completed) {
+            return source.named(completed.error());
+        }
+        return message;
     }
-    bool may_be_external = true;  // the binary reader knows better, which spares most models a walk
-    Result<T> message =
-        decode<Codecs, T>(*contents, {options.limits, options.log, options.threads, &may_be_external});
-    const Result<void> completed = complete(message, *contents, may_be_external, source, options);
-    if (!completed) {
-        return source.named(completed.error());
-    }
-    return message;
 }
 
 }  // namespace onnxio::detail

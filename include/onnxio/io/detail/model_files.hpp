@@ -13,8 +13,10 @@
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_files.hpp"
 #include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/detail/folder_lock.hpp"
 #include "onnxio/io/detail/installer.hpp"
 #include "onnxio/io/detail/placement.hpp"
+#include "onnxio/io/detail/save_warnings.hpp"
 #include "onnxio/io/detail/staged_file.hpp"
 
 namespace onnxio::detail {
@@ -71,15 +73,16 @@ public:
             return written;
         }
         Result<void> installed = install(document, slot_list, model);
-        if (installed && !keeps_references_) {
-            warn_of_leftovers();
+        lock_.release();
+        if (installed && options_.log.accepts(LogLevel::warning)) {
+            warn_of_other_files();
         }
         return installed;
     }
 
 private:
     bool was_added(const TensorProto& tensor) const noexcept {
-        return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get();
+        return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get() && !has_typed_values(tensor);
     }
 
     /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
@@ -88,14 +91,14 @@ private:
         if (!bytes) {
             return bytes.error();
         }
-        if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
-            return fits.error();
+        if (const Result<void> fits = DataOrigin::check_size(tensor, bytes->size()); !fits) {
+            return data_error(tensor, data_.stem(), fits.error().cause());
         }
+        const bool may_be_shared = is_external(tensor) && !has_typed_values(tensor);
         const void*& earlier =
-            stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
+            stored_.insert({may_be_shared ? bytes->data() : nullptr, nullptr}).first->second;
         const auto* twin = static_cast<const TensorProto*>(earlier);
-        if (is_external(tensor) && twin != nullptr &&
-            twin->external_data.back().value == concat(bytes->size())) {
+        if (may_be_shared && twin != nullptr && twin->external_data.back().value == concat(bytes->size())) {
             return as_reference(tensor, twin->external_data);
         }
         const Result<ExternalReference> range = data_.append(tensor.name, bytes->view());
@@ -117,32 +120,69 @@ private:
         entry.value = value;
     }
 
-    /// Writes the data files, and gives each slot the replacement that it needs.
+    /// Writes the data files, and gives each slot the replacement that it needs. A model that may go on using
+    /// the data that is there takes its turn first, so that no other save replaces that data in between.
     ONNXIO_COLD Result<void> place(Document& document, TensorSlots& slot_list) {
+        bool has_external = false;
         for (TensorSlot& slot : slot_list) {
             slot.is_in_data_file = was_added(*slot.tensor);
+            has_external = has_external || is_external(*slot.tensor);
+        }
+        if (has_external && options_.weights == Weights::automatic) {
+            lock_.take(path_);
         }
         const bool may_move = options_.weights == Weights::automatic || options_.weights == Weights::external;
         const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
                                                                options_, origin_ != nullptr);
+        keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
+                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+        if (must_load && !keeps_references_) {
+            lock_.release();
+        }
+        const Result<void> stored = store_chosen(slot_list);
+        const Result<void> finished = stored ? data_.finish() : stored;
+        const Result<void> taken = finished ? take_back(slot_list) : finished;
+        return taken ? place_the_rest(slot_list, options_.weights, must_load) : taken;
+    }
+
+    ONNXIO_COLD Result<void> store_chosen(TensorSlots& slot_list) {
+        const auto is_stored = [this](const TensorSlot& slot) {
+            return keeps_references_ || was_added(*slot.tensor);
+        };
         std::uint64_t total = 0;
         for (const TensorSlot& slot : slot_list) {
-            total += slot.is_in_data_file && !was_added(*slot.tensor) ? movable_size(*slot.tensor) : 0;
+            total += slot.is_in_data_file && !is_stored(slot) ? movable_size(*slot.tensor) : 0;
         }
         data_.expect(total);
         for (TensorSlot& slot : slot_list) {
             if (slot.is_in_data_file) {
                 const TensorProto& tensor = *slot.tensor;
                 Result<Box<TensorProto>> reference =
-                    was_added(tensor) ? as_reference(tensor, tensor.external_data) : store(tensor);
+                    is_stored(slot) ? as_reference(tensor, tensor.external_data) : store(tensor);
                 if (!reference) {
                     return reference.error();
                 }
                 slot.replacement = std::move(*reference);
             }
         }
-        const Result<void> finished = data_.finish();
-        return finished ? place_the_rest(slot_list, options_.weights, must_load) : finished;
+        return {};
+    }
+
+    /// Reads back the tensors that were added ahead, and that the model turns out to need inline.
+    ONNXIO_COLD Result<void> take_back(TensorSlots& slot_list) const {
+        for (TensorSlot& slot : slot_list) {
+            if (slot.must_be_inline && was_added(*slot.tensor)) {
+                Box<TensorProto> staged = as_reference(*slot.tensor, slot.tensor->external_data);
+                refer_to_temporary(staged.edit());
+                const Result<Bytes> values = origin_->load(*staged);
+                if (!values) {
+                    return values.error();
+                }
+                slot.replacement = without_payload(*slot.tensor);
+                slot.replacement.edit().raw_data = *values;
+            }
+        }
+        return {};
     }
 
     /// Looks at the references that are written as they were.
@@ -193,20 +233,37 @@ private:
     }
 
     /// A model that is already there may use the names of the data files, and then it takes a bridge.
-    ONNXIO_COLD Result<void> install(Document& document, TensorSlots& slot_list, StagedFile& model) const {
-        const Installer installer(model, data_, options_.sync);
-        std::error_code error;
-        if (data_.files().empty() || !std::filesystem::exists(path_, error)) {
-            return installer.install();
-        }
-        for (TensorSlot& slot : slot_list) {
-            if (slot.is_in_data_file) {
-                refer_to_temporary(slot.replacement.edit());
-            }
-        }
+    ONNXIO_COLD Result<void> install(Document& document, TensorSlots& slot_list, StagedFile& model) {
+        Installer installer(model, data_, options_.sync);
         StagedFile bridge(path_);
-        const Result<void> written = write(document, slot_list, bridge);
-        return written ? installer.install_over(bridge) : written;
+        const auto prepare_bridge = [&]() -> Result<void> {
+            std::error_code error;
+            if (data_.files().empty() || bridge.is_disposable() || !std::filesystem::exists(path_, error)) {
+                return {};
+            }
+            for (TensorSlot& slot : slot_list) {
+                if (slot.is_in_data_file) {
+                    refer_to_temporary(slot.replacement.edit());
+                }
+            }
+            const Result<void> written = write(document, slot_list, bridge);
+            return written ? installer.make_twins() : written;
+        };
+        Result<void> prepared = prepare_bridge();
+        if (prepared && !data_.files().empty()) {
+            lock_.take(path_);
+            prepared = prepare_bridge();  // for a model that came while we waited
+        }
+        if (!prepared) {
+            return prepared;
+        }
+        if (options_.log.accepts(LogLevel::warning)) {
+            foreign_ = foreign_files(path_, document.encoding(), data_);
+        }
+        if (file_watcher != nullptr) {
+            file_watcher->will_install();
+        }
+        return bridge.is_disposable() ? installer.install_over(bridge) : installer.install();
     }
 
     ONNXIO_COLD void refer_to_temporary(TensorProto& reference) const {
@@ -217,31 +274,18 @@ private:
         }
     }
 
-    /// They are never removed: another model may refer to them.
-    ONNXIO_COLD void warn_of_leftovers() const {
-        const std::filesystem::path first = path_.parent_path() / native::from_utf8(data_.stem());
-        std::error_code error;
-        if (!options_.log.accepts(LogLevel::warning) ||
-            (data_.files().empty() && !std::filesystem::exists(first, error))) {
-            return;
+    ONNXIO_COLD void warn_of_other_files() const {
+        const Log& log = options_.log;
+        if (lock_.has_given_up()) {
+            log.warning("another program keeps the folder locked, so this save did not wait for its turn");
         }
-        const std::string_view stem = data_.stem();
-        const std::string_view subfolder = stem.substr(0, stem.rfind('/') + 1);
-        std::uint64_t count = 0;
-        std::string example;
-        for (std::filesystem::directory_iterator entry(folder_of(first), error), end; !error && entry != end;
-             entry.increment(error)) {
-            const std::string location = concat(subfolder, native::to_utf8(entry->path().filename()));
-            if (concat(location, '.').starts_with(concat(stem, '.')) && data_.find(location) == nullptr &&
-                location != native::to_utf8(path_.filename())) {
-                example = ++count == 1 || location < example ? location : example;
-            }
+        foreign_.warn(log, "this save replaced ",
+                      ", which no model at this path referred to; another model may");
+        const Leftovers leftovers(path_, data_);
+        if (!keeps_references_) {
+            leftovers.unused.warn(log, "the model no longer uses ", ", left from an earlier save");
         }
-        if (count != 0) {
-            options_.log.warning(concat("the model no longer uses ", quote(example),
-                                        count > 1 ? concat(" and ", counted(count - 1, "more file")) : "",
-                                        ", left from an earlier save"));
-        }
+        leftovers.temporary.warn(log, "a save that was cut short, or is still running, has left ", "");
     }
 
     const std::filesystem::path& path_;
@@ -249,7 +293,9 @@ private:
     DataFiles data_;
     StandIns stored_;                     ///< From the values of each external tensor to its new reference.
     std::shared_ptr<DataOrigin> origin_;  ///< That of the tensors that were added ahead.
-    bool keeps_references_ = false;
+    FolderLock lock_;
+    FileGroup foreign_;              ///< The replaced files that were not the old model's.
+    bool keeps_references_ = false;  ///< To files that this save does not write.
 };
 
 }  // namespace onnxio::detail

@@ -13,7 +13,8 @@
 namespace onnxio {
 
 ONNXIO_API Result<TensorProto> try_load_npy(const detail::Source& source, const LoadOptions& options) {
-    const Result<Bytes> contents = detail::read_source(source, options);
+    detail::OpenedFile opened;
+    const Result<Bytes> contents = detail::read_source(source, options, opened);
     Result<TensorProto> tensor = contents ? detail::read_npy(*contents, options.limits) : contents.error();
     if (!tensor) {
         return source.named(tensor.error());

@@ -1,12 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <system_error>
 #include <utility>
 
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/io/detail/data_origin.hpp"
 #include "onnxio/io/detail/document.hpp"
+#include "onnxio/io/detail/early_operands.hpp"
 #include "onnxio/io/external_reference.hpp"
 #include "onnxio/tensor/payload.hpp"
 
@@ -18,7 +23,7 @@ inline constexpr std::uint64_t largest_protobuf = max_of<std::int32_t>;
 
 /// The bytes that a tensor would take in a data file; zero if it cannot go to one.
 ONNXIO_NOINLINE inline std::uint64_t movable_size(const TensorProto& tensor) {
-    if (is_external(tensor)) {
+    if (is_external(tensor) && !has_typed_values(tensor)) {
         return is_deferred(tensor) ? expected_size(tensor).value_or(1) : tensor.raw_data.size();
     }
     const Result<Payload> payload = locate_payload(tensor);
@@ -49,11 +54,11 @@ ONNXIO_COLD inline Result<void> place_the_rest(TensorSlots& slot_list, Weights w
     }
     for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
-        if (slot.is_in_data_file || !is_external(tensor)) {
+        if (slot.is_in_data_file || slot.replacement.has_value() || !is_external(tensor)) {
             continue;
         }
         if (weights == Weights::keep) {
-            if (!tensor.raw_data.empty()) {
+            if (!tensor.raw_data.empty() || has_typed_values(tensor)) {
                 slot.replacement = as_reference(tensor, tensor.external_data);
             }
         } else if (!is_deferred(tensor) || weights == Weights::inlined ||
@@ -101,14 +106,26 @@ ONNXIO_COLD inline bool choose_data_tensors(Document& document, TensorSlots& slo
                                             bool has_data_files) {
     const bool is_automatic = options.weights == Weights::automatic;
     bool must_load = has_data_files || !is_automatic;
+    const ModelProto* unsearched = document.model();  // most saves move nothing, and are spared the search
+    const auto move_out = [&](TensorSlot& slot) {
+        if (unsearched != nullptr) {
+            EarlyOperands::mark(*std::exchange(unsearched, nullptr), slot_list);
+        }
+        slot.is_in_data_file = !slot.must_be_inline;
+        must_load = true;
+    };
     const auto choose = [&](auto is_chosen) {
         for (TensorSlot& slot : slot_list) {
             if (!slot.is_in_data_file && is_chosen(*slot.tensor, slot.place)) {
-                slot.is_in_data_file = true;
-                must_load = true;
+                move_out(slot);
             }
         }
     };
+    for (TensorSlot& slot : slot_list) {
+        if (slot.is_in_data_file) {  // ahead of its model, which may turn out to need it inline
+            move_out(slot);
+        }
+    }
     const auto keeps_out = [&](const TensorProto& tensor) {
         return is_automatic ? movable_size(tensor) != 0 : is_worth_moving(tensor, options);
     };
@@ -138,6 +155,53 @@ ONNXIO_COLD inline bool choose_data_tensors(Document& document, TensorSlots& slo
         return must_load && is_external(tensor) && DataOrigin::of(tensor) != nullptr && keeps_out(tensor);
     });
     return must_load;
+}
+
+/// Whether the options leave the layout of the data to us.
+inline bool has_default_layout(const SaveOptions& options) {
+    const SaveOptions plain;
+    return options.weights == plain.weights && options.size_threshold == plain.size_threshold &&
+           !options.move_attributes && options.data_file.empty() && !options.file_per_tensor &&
+           options.max_shard_size == 0 && options.alignment == plain.alignment;
+}
+
+/// The file in memory that has an external tensor's values where its reference says, at `location`; or null.
+ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
+                                                      const std::string& location) {
+    const Result<ExternalReference> reference = try_external_reference(tensor);
+    if (!reference || (reference->location != location && reference->location != concat("./", location))) {
+        return nullptr;
+    }
+    const Result<Bytes> values = external_bytes(tensor);
+    if (!values || !DataOrigin::check_size(tensor, values->size())) {
+        return nullptr;
+    }
+    const LoadedDataFile* file = LoadedDataFile::find(*values, reference->offset);
+    const bool is_whole = file != nullptr && reference->length.value_or(file->state().size -
+                                                                        reference->offset) == values->size();
+    return is_whole ? file : nullptr;
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
+/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
+                                         const std::string& location) {
+    const std::filesystem::path path = folder / native::from_utf8(location);
+    const FileState state = native::state_of(path.c_str());
+    std::size_t unchanged = 0;
+    std::size_t loaded = 1;
+    for (const TensorSlot& slot : slot_list) {
+        const bool may_be_there = state.is_regular && is_external(*slot.tensor);
+        const LoadedDataFile* file = may_be_there ? file_holding(*slot.tensor, location) : nullptr;
+        if (file != nullptr && file->state() == state) {
+            ++unchanged;
+            loaded = (std::max)(loaded, file->tensors());
+        } else if (slot.is_in_data_file) {
+            return false;
+        }
+    }
+    std::error_code error;
+    return unchanged >= loaded && !std::filesystem::is_symlink(path, error);
 }
 
 }  // namespace onnxio::detail

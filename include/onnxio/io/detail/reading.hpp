@@ -71,14 +71,22 @@ ONNXIO_COLD ONNXIO_NOINLINE inline Error input_error(const char* cause) {
     return {ErrorKind::io, cause};
 }
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress) {
-    const File file(native::open_to_read(path));
+/// A file that has been read. While it stays open, no other file can pass for it.
+struct OpenedFile {
+    File file;
+    FileState state;
+};
+
+inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
+                               OpenedFile& opened) {
+    const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
     }
-    const std::uint64_t size = native::size_of(file.handle()).value_or(0);  // zero: read to the end
+    opened.state = native::state_of(file.handle());
+    const std::uint64_t size = opened.state.size;  // zero: read to the end
     if (may_map && size >= smallest_mapped_file) {
-        if (const std::optional<Mapping> mapping = file.map(size)) {
+        if (const std::optional<Mapping> mapping = file.map(path, opened.state)) {
             return Bytes::borrow(mapping->contents, mapping->owner);
         }
     }
@@ -104,6 +112,11 @@ inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Pro
         meter.advance(count);
     }
     return buffer.take();
+}
+
+inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress) {
+    OpenedFile opened;
+    return read_file(path, may_map, progress, opened);
 }
 
 /// Reads to the end. A stream that is set to throw on failure does not take that for one.

@@ -29,7 +29,11 @@ ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view byt
             native::expect_reads(bytes.data(), count);
         }
         if (!native::write(file.handle(), bytes.data(), count)) {
-            return file_error("cannot write the file", path);
+            const std::error_code cause = native::last_error();
+            return file_error(cause == std::errc::bad_address
+                                  ? "the values to write come from a mapped file that has been cut short"
+                                  : "cannot write the file",
+                              path, cause);
         }
         bytes.remove_prefix(count);
         meter.advance(count);
@@ -39,6 +43,18 @@ ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view byt
         }
     }
     return {};
+}
+
+/// A temporary file's name is that of its target, a dot, this many hexadecimal digits and ".tmp".
+inline constexpr std::size_t temporary_digits = 10;
+
+/// The name of the target that a temporary file stands for; empty if the name is not of that form.
+inline std::string_view target_of_temporary(std::string_view name) noexcept {
+    constexpr std::size_t tail = temporary_digits + 5;
+    const std::size_t dot = name.size() - tail;
+    const bool is_temporary = name.size() > tail && name.ends_with(".tmp") && name[dot] == '.' &&
+                              name.find_first_not_of("0123456789abcdef", dot + 1) == name.size() - 4;
+    return name.substr(0, is_temporary ? dot : 0);
 }
 
 /// The next contents of a path, under a temporary name beside it until they are installed.
@@ -62,19 +78,21 @@ public:
     ONNXIO_COLD Result<void> create(const std::filesystem::path& relative = {}) {
         std::error_code error;
         std::filesystem::file_status old = std::filesystem::status(target_, error);
+        replaces_file_ = std::filesystem::exists(old);
         if (std::filesystem::is_directory(old) || std::filesystem::is_other(old)) {
             return Error(ErrorKind::io, "a folder or device has this name",
                          {.file = native::to_utf8(target_)});
         }
-        if (!std::filesystem::exists(old) && !relative.empty()) {
+        if (!replaces_file_ && !relative.empty()) {
             old = std::filesystem::status(relative, error);
         }
         do {
             choose_name();
             file_ = File(native::create(temporary_, old.permissions()));
         } while (!file_.is_open() && native::last_error() == std::errc::file_exists);
-        is_ours_ = file_.is_open();
-        return outcome(is_ours_, "cannot create the file");
+        Result<void> created = outcome(file_.is_open(), "cannot create the file");
+        claim();  // even after an error, which a network file system may report for a file that it made
+        return created;
     }
 
     /// Makes this a second name of a finished file, where the file system can.
@@ -82,7 +100,9 @@ public:
         std::error_code error;
         choose_name();
         std::filesystem::create_hard_link(other.temporary_, temporary_, error);
-        is_ours_ = !error;
+        if (!error || state().is_same_file(other.state())) {
+            claim();
+        }
         return is_ours_;
     }
 
@@ -97,14 +117,37 @@ public:
         }
     }
 
+    /// For a data file, whose readers must be able to tell it from the next one. Write nothing after it.
+    void stamp() const noexcept { native::stamp(file_.handle()); }
+
     Result<void> finish(bool sync) {
         return outcome((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
     }
 
-    Result<void> install() {
-        is_ours_ = !native::replace(temporary_, target_);
-        return outcome(!is_ours_, "cannot replace the file");
+    /// A rename may work and report failure, as on NFS, or fail when the old file is gone, as on Windows.
+    /// So after an error the files tell what happened. Unless nothing did, the temporary file is kept.
+    ONNXIO_COLD Result<void> install() {
+        const FileState ours = state();
+        is_ours_ = false;
+        if (native::replace(temporary_, target_)) {
+            return {};
+        }
+        const std::error_code cause = native::last_error();
+        const FileState there = native::state_of(target_.c_str());
+        const bool is_unmoved = state().is_regular;
+        if (!is_unmoved && there.is_same_file(ours)) {
+            return {};
+        }
+        is_ours_ = is_unmoved && (there.is_regular || !replaces_file_);
+        const std::string name = quote(native::to_utf8(temporary_.filename()));
+        return file_error(
+            concat("cannot replace the file",
+                   is_unmoved && !is_ours_ ? concat(", whose new contents are kept as ", name) : ""),
+            target_, cause);
     }
+
+    /// False once the file has been installed or kept, or may have been.
+    bool is_disposable() const noexcept { return is_ours_; }
 
     /// Leaves the file under its temporary name, because a model refers to that.
     void keep() noexcept { is_ours_ = false; }
@@ -115,6 +158,15 @@ public:
     }
 
 private:
+    FileState state() const { return native::state_of(temporary_.c_str()); }
+
+    void claim() {
+        is_ours_ = true;
+        if (file_watcher != nullptr) {
+            file_watcher->has_created_temporary(temporary_);
+        }
+    }
+
     ONNXIO_NOINLINE Result<void> outcome(bool succeeded, const char* what) const {
         return succeeded ? Result<void>() : file_error(what, target_);
     }
@@ -125,7 +177,7 @@ private:
         const auto now =
             static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
         seed_ = (seed_ + now + reinterpret_cast<std::uintptr_t>(this)) * 0x9E3779B97F4A7C15;
-        char digits[10];
+        char digits[temporary_digits];
         for (std::size_t i = 0; i < sizeof digits; ++i) {
             digits[i] = hex_digit(static_cast<std::uint32_t>(seed_ >> (60 - 4 * i)));
         }
@@ -141,6 +193,7 @@ private:
     std::size_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
     std::uint64_t seed_ = 0;
     bool is_ours_ = false;
+    bool replaces_file_ = false;
 };
 
 }  // namespace onnxio::detail

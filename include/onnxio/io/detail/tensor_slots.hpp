@@ -2,6 +2,8 @@
 
 #include <concepts>
 #include <cstddef>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -19,11 +21,15 @@ enum class Place { initializer, attribute, elsewhere };
 struct TensorSlot {
     const TensorProto* tensor;
     Place place;
+    bool must_be_inline = false;     ///< Because runtimes read it while they load the model.
     bool is_in_data_file = false;    ///< In one of those that a save writes.
     Box<TensorProto> replacement{};  ///< What a save writes instead, if anything.
 };
 
 using TensorSlots = std::vector<TensorSlot>;
+
+/// A number for each name. Saving uses this one type of map for all such jobs, since each is slow to compile.
+using NumberedNames = std::map<std::string, std::size_t>;
 
 template <class T, class... Ts>
 concept OneOf = (std::same_as<T, Ts> || ...);

@@ -109,10 +109,22 @@ ONNXIO_COLD inline const char* name_contents(std::string_view bytes, Encoding re
         return "it starts with nothing but zeros, as an unfinished download may";
     }
     const std::string text = opening_text(head);
-    if (text.empty() && read_as != Encoding::protobuf && head.starts_with('\x08')) {
+    // A model starts with a number in field 1, and a graph with a node there, which has a string in field 2.
+    const bool starts_as_protobuf =
+        head.starts_with('\x08') || (head.starts_with('\x0A') && contains(head, "\x12"));
+    if (text.empty() && read_as != Encoding::protobuf && starts_as_protobuf) {
         return "this looks like binary protobuf; pass format protobuf";
     }
     return name_text(text, read_as);
+}
+
+/// A hint for text that failed at `excerpt`, if that is a comment in the style of C++; or null.
+ONNXIO_COLD inline const char* name_comment(std::string_view excerpt, Encoding read_as) noexcept {
+    if (!excerpt.starts_with("//") && !excerpt.starts_with("/*")) {
+        return nullptr;
+    }
+    return read_as == Encoding::json ? "JSON has no '//' or '/*' comments; remove them"
+                                     : "a comment starts with '#' in this format, not with '//' or '/*'";
 }
 
 /// Passes over protobuf fields while they are as expected.

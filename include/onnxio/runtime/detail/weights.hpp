@@ -79,7 +79,7 @@ inline std::filesystem::path leave_on_disk(GraphProto& root, const std::filesyst
 /// Makes each external tensor that has its values a plain one.
 inline void forget_references(ModelProto& model) {
     for_each_tensor(model, [](TensorProto& tensor) {
-        if (tensor.raw_data.has_value()) {
+        if (tensor.raw_data.has_value() || has_typed_values(tensor)) {
             tensor.data_location.reset();
             tensor.external_data.clear();
         }

@@ -12,6 +12,7 @@
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/detail/system/file_posix.hpp"
+#include "onnxio/core/detail/system/file_watcher.hpp"
 #include "onnxio/core/detail/system/file_windows.hpp"
 #include "onnxio/core/result.hpp"
 
@@ -45,15 +46,19 @@ public:
     /// A network file system may report a failed write only here.
     bool close() noexcept { return !is_open() || native::close(std::exchange(handle_, native::no_handle)); }
 
-    /// The file's first `size` bytes, if the system will map them.
-    std::optional<Mapping> map(std::uint64_t size) const {
-        const auto length = static_cast<std::size_t>(size);
-        const char* start = length == size ? native::map(handle_, length) : nullptr;
+    /// The whole file of this name and state, if the system will map it.
+    std::optional<Mapping> map(const native::Char* name, const FileState& state) const {
+        const auto length = static_cast<std::size_t>(state.size);
+        const char* start = length == state.size ? native::map(handle_, length) : nullptr;
         if (start == nullptr) {
             return std::nullopt;
         }
-        return Mapping{{start, [length](const char* mapped) { native::unmap(mapped, length); }},
-                       {start, length}};
+        Mapping mapping{{start, [length](const char* mapped) { native::unmap(mapped, length); }},
+                        {start, length}};
+        if (file_watcher != nullptr) {
+            file_watcher->has_mapped(name, state, mapping.owner);
+        }
+        return mapping;
     }
 
 private:
@@ -65,14 +70,14 @@ inline Result<Mapping> map_file(const std::filesystem::path& path) {
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
     }
-    const std::optional<std::uint64_t> size = native::size_of(file.handle());
-    if (!size) {
+    const FileState state = native::state_of(file.handle());
+    if (!state.is_regular) {
         return Error(ErrorKind::io, "only a regular file can be mapped", {.file = native::to_utf8(path)});
     }
-    if (*size > max_of<std::size_t>) {
+    if (state.size > max_of<std::size_t>) {
         return file_error("cannot map the file", path, std::make_error_code(std::errc::file_too_large));
     }
-    std::optional<Mapping> mapping = *size == 0 ? Mapping() : file.map(*size);
+    std::optional<Mapping> mapping = state.size == 0 ? Mapping() : file.map(path.c_str(), state);
     if (!mapping) {
         return file_error("cannot map the file", path);
     }

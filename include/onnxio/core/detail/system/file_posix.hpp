@@ -3,6 +3,7 @@
 #ifndef _WIN32
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,12 +12,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <system_error>
 
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/system/file_state.hpp"
 
 // The system calls behind files. `file_windows.hpp` has the same names, and the contracts given here.
 namespace onnxio::detail::native {
@@ -32,11 +34,17 @@ inline constexpr int open_flags = O_CLOEXEC | O_NOCTTY | O_LARGEFILE;
 inline int get_status(Handle file, FileStatus& status) noexcept {
     return ::fstat64(file, &status);
 }
+inline int get_status(const Char* path, FileStatus& status) noexcept {
+    return ::stat64(path, &status);
+}
 #else
 using FileStatus = struct ::stat;
 inline constexpr int open_flags = O_CLOEXEC | O_NOCTTY;
 inline int get_status(Handle file, FileStatus& status) noexcept {
     return ::fstat(file, &status);
+}
+inline int get_status(const Char* path, FileStatus& status) noexcept {
+    return ::stat(path, &status);
 }
 #endif
 
@@ -81,13 +89,30 @@ inline bool close(Handle file) noexcept {
     return ::close(file) == 0 || errno == EINTR;
 }
 
-/// Only a regular file has a size.
-inline std::optional<std::uint64_t> size_of(Handle file) noexcept {
+/// Of a handle, or of what a name leads to.
+template <class Source>
+FileState state_of(Source file) noexcept {
     FileStatus status{};
     if (get_status(file, status) != 0 || !S_ISREG(status.st_mode)) {
-        return std::nullopt;
+        return {};
     }
-    return static_cast<std::uint64_t>(status.st_size);
+#ifdef __APPLE__
+    const ::timespec& modified = status.st_mtimespec;
+#else
+    const ::timespec& modified = status.st_mtim;
+#endif
+    const auto wide = [](auto number) { return static_cast<std::uint64_t>(number); };
+    return {true, wide(status.st_dev), wide(status.st_ino), wide(status.st_size),
+            wide(modified.tv_sec) * 1'000'000'000U + wide(modified.tv_nsec)};
+}
+
+/// Gives a written file the exact time. The system's own advances in steps of milliseconds, within which
+/// a later file of the same number and size would have the same `FileState`.
+inline void stamp(Handle file) noexcept {
+    ::timespec times[2]{};
+    ::clock_gettime(CLOCK_REALTIME, &times[0]);
+    times[1] = times[0];
+    ::futimens(file, times);
 }
 
 /// Reads up to `size` bytes, less than 2 GiB, and sets `size` to their count, which is zero at the end.
@@ -140,6 +165,29 @@ inline bool sync_folder(const std::filesystem::path& folder) noexcept {
     close(handle);
     errno = cause;
     return synced;
+}
+
+/// What writers in a folder take turns on. The lock is the folder's own, so it needs no file.
+inline Handle open_lock(const std::filesystem::path& folder) noexcept {
+    return open_with(folder.c_str(), O_RDONLY | O_DIRECTORY);
+}
+
+/// Where another has the lock, this takes about a millisecond. The end of a process releases its locks.
+inline Locking try_lock(Handle lock) noexcept {
+    if (::flock(lock, LOCK_EX | LOCK_NB) == 0) {
+        return Locking::taken;
+    }
+    if (errno != EWOULDBLOCK && errno != EINTR) {
+        return Locking::unsupported;
+    }
+    const ::timespec pause{0, 1'000'000};
+    ::nanosleep(&pause, nullptr);
+    return Locking::busy;
+}
+
+/// Closing is not enough where a child process has a copy of the handle.
+inline void unlock(Handle lock) noexcept {
+    ::flock(lock, LOCK_UN);
 }
 
 /// The mapping outlives the handle.

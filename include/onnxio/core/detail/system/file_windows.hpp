@@ -5,16 +5,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <system_error>
 
+#include "onnxio/core/detail/system/file_state.hpp"
 #include "onnxio/core/detail/text.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the system's own names
+struct _BY_HANDLE_FILE_INFORMATION;
 struct _OVERLAPPED;
 struct _SECURITY_ATTRIBUTES;
-union _LARGE_INTEGER;
 // NOLINTEND(bugprone-reserved-identifier)
 
 // The system calls behind files. `file_posix.hpp` has the same names, with their contracts.
@@ -38,8 +38,9 @@ __declspec(dllimport) void* __stdcall CreateFileMappingW(void*, ::_SECURITY_ATTR
                                                          const wchar_t*);
 __declspec(dllimport) void* __stdcall CreateFileW(const wchar_t*, Word, Word, ::_SECURITY_ATTRIBUTES*, Word,
                                                   Word, void*);
+__declspec(dllimport) void* __stdcall CreateMutexW(::_SECURITY_ATTRIBUTES*, int, const wchar_t*);
 __declspec(dllimport) int __stdcall FlushFileBuffers(void*);
-__declspec(dllimport) int __stdcall GetFileSizeEx(void*, ::_LARGE_INTEGER*);
+__declspec(dllimport) int __stdcall GetFileInformationByHandle(void*, ::_BY_HANDLE_FILE_INFORMATION*);
 __declspec(dllimport) Word __stdcall GetFileType(void*);
 __declspec(dllimport) Word __stdcall GetFinalPathNameByHandleW(void*, wchar_t*, Word, Word);
 __declspec(dllimport) Word __stdcall GetLastError();
@@ -47,10 +48,12 @@ __declspec(dllimport) void* __stdcall MapViewOfFile(void*, Word, Word, Word, Siz
 __declspec(dllimport) int __stdcall MoveFileExW(const wchar_t*, const wchar_t*, Word);
 __declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, Word, const char*, int, wchar_t*, int);
 __declspec(dllimport) int __stdcall ReadFile(void*, void*, Word, Word*, ::_OVERLAPPED*);
+__declspec(dllimport) int __stdcall ReleaseMutex(void*);
 __declspec(dllimport) int __stdcall ReplaceFileW(const wchar_t*, const wchar_t*, const wchar_t*, Word, void*,
                                                  void*);
 __declspec(dllimport) void __stdcall SetLastError(Word);
 __declspec(dllimport) int __stdcall UnmapViewOfFile(const void*);
+__declspec(dllimport) Word __stdcall WaitForSingleObject(void*, Word);
 __declspec(dllimport) int __stdcall WideCharToMultiByte(unsigned, Word, const wchar_t*, int, char*, int,
                                                         const char*, int*);
 __declspec(dllimport) int __stdcall WriteFile(void*, const void*, Word, Word*, ::_OVERLAPPED*);
@@ -70,7 +73,21 @@ inline constexpr Word move_replace_existing = 1;
 inline constexpr Word move_write_through = 8;
 inline constexpr Word replace_ignore_merge_errors = 2;
 inline constexpr Word error_broken_pipe = 109;
+inline constexpr Word error_unable_to_move_replacement = 1176;
+inline constexpr Word error_unable_to_move_replacement_2 = 1177;
+inline constexpr Word wait_abandoned = 0x80;
+inline constexpr Word wait_timeout = 0x102;
 inline constexpr unsigned utf8_code_page = 65001;
+
+/// Laid out as `BY_HANDLE_FILE_INFORMATION`.
+struct FileInformation {
+    Word attributes, created[2], accessed[2], written_low, written_high, volume;
+    Word size_high, size_low, links, index_high, index_low;
+};
+
+inline bool get_information(void* file, FileInformation& about) noexcept {
+    return GetFileInformationByHandle(file, reinterpret_cast<::_BY_HANDLE_FILE_INFORMATION*>(&about)) != 0;
+}
 
 }  // namespace win32
 
@@ -106,14 +123,28 @@ inline bool close(Handle file) noexcept {
     return win32::CloseHandle(file) != 0;
 }
 
-inline std::optional<std::uint64_t> size_of(Handle file) noexcept {
-    std::uint64_t size = 0;
-    if (win32::GetFileType(file) != win32::file_type_disk ||
-        win32::GetFileSizeEx(file, reinterpret_cast<::_LARGE_INTEGER*>(&size)) == 0) {
-        return std::nullopt;
+inline FileState state_of(Handle file) noexcept {
+    win32::FileInformation about{};
+    if (win32::GetFileType(file) != win32::file_type_disk || !win32::get_information(file, about)) {
+        return {};
     }
-    return size;
+    const auto join = [](std::uint64_t high, std::uint64_t low) { return high << 32U | low; };
+    return {true, about.volume, join(about.index_high, about.index_low),
+            join(about.size_high, about.size_low), join(about.written_high, about.written_low)};
 }
+
+inline FileState state_of(const Char* path) {
+    const Handle file = open_with(path, 0, win32::open_existing);
+    if (file == no_handle) {
+        return {};
+    }
+    const FileState state = state_of(file);
+    close(file);
+    return state;
+}
+
+/// NTFS gives a new file a new number.
+inline void stamp(Handle /*file*/) noexcept {}
 
 inline bool read(Handle file, char* buffer, std::size_t& size) noexcept {
     win32::Word count = 0;
@@ -169,8 +200,14 @@ inline bool replace(const std::filesystem::path& from, const std::filesystem::pa
     std::error_code ignored;
     const std::filesystem::path source = std::filesystem::absolute(from, ignored);
     const std::filesystem::path target = std::filesystem::absolute(to, ignored);
-    return win32::ReplaceFileW(target.c_str(), source.c_str(), nullptr, win32::replace_ignore_merge_errors,
-                               nullptr, nullptr) != 0;
+    if (win32::ReplaceFileW(target.c_str(), source.c_str(), nullptr, win32::replace_ignore_merge_errors,
+                            nullptr, nullptr) != 0) {
+        return true;
+    }
+    const win32::Word cause = win32::GetLastError();
+    const bool is_old_gone = cause == win32::error_unable_to_move_replacement ||
+                             cause == win32::error_unable_to_move_replacement_2;
+    return is_old_gone && win32::MoveFileExW(from.c_str(), to.c_str(), flags) != 0;
 }
 
 /// MinGW's `std::filesystem::canonical` follows no links.
@@ -205,6 +242,32 @@ inline std::filesystem::path from_utf8(const std::string& text) {
         win32::MultiByteToWideChar(win32::utf8_code_page, 0, text.data(), room, wide.data(), room);
     wide.resize(static_cast<std::size_t>(size));
     return wide;
+}
+
+/// A folder cannot be locked, so its lock is a mutex that is named after it, and holds on one machine.
+inline Handle open_lock(const std::filesystem::path& folder) {
+    const Handle handle = open_with(folder, 0, win32::open_existing, win32::backup_semantics);
+    if (handle == no_handle) {
+        return no_handle;
+    }
+    win32::FileInformation about{};
+    const bool is_known = win32::get_information(handle, about);
+    close(handle);
+    const std::string name =
+        concat("Global\\onnxio-", about.volume, '-', about.index_high, '-', about.index_low);
+    return is_known ? win32::CreateMutexW(nullptr, 0, from_utf8(name).c_str()) : no_handle;
+}
+
+inline Locking try_lock(Handle lock) noexcept {
+    const win32::Word outcome = win32::WaitForSingleObject(lock, 1);
+    if (outcome == 0 || outcome == win32::wait_abandoned) {
+        return Locking::taken;
+    }
+    return outcome == win32::wait_timeout ? Locking::busy : Locking::unsupported;
+}
+
+inline void unlock(Handle lock) noexcept {
+    win32::ReleaseMutex(lock);
 }
 
 inline bool is_device(const std::filesystem::path& path) {

@@ -37,7 +37,7 @@ public:
 
     void check_value(const TensorProto& tensor, const FieldPath& path) {
         check_metadata(tensor.metadata_props, path);
-        const bool is_external = is_deferred(tensor);
+        const bool is_external = is_unloaded(tensor);
         if (is_external && !check_data_file(tensor, path)) {
             return;
         }
