@@ -4,7 +4,7 @@
 
 #include "command.hpp"
 #include "onnxio/runtime/value.hpp"
-#include "onnxio/schema/graph.hpp"
+#include "onnxio/schema/type.hpp"
 
 namespace onnxio::cli {
 
