@@ -19,7 +19,7 @@ struct Signature {
     const char* hint;
 };
 
-inline constexpr Signature signatures[] = {
+inline constexpr Signature file_signatures[] = {
     {0, "version https://git-lfs", "this is a Git LFS pointer, not the file itself; run 'git lfs pull'"},
     {0, "/annex/objects/", "this is a git-annex pointer, not the file itself; run 'git annex get'"},
     {0, "\x1F\x8B", "this is a gzip archive; unpack it first"},
@@ -100,7 +100,7 @@ ONNXIO_COLD inline const char* name_contents(std::string_view bytes, Encoding re
     if (is_pytorch_checkpoint(head)) {
         return "this is a PyTorch checkpoint; export it with torch.onnx.export first";
     }
-    for (const Signature& signature : signatures) {
+    for (const Signature& signature : file_signatures) {
         if (head.size() > signature.offset && head.substr(signature.offset).starts_with(signature.bytes)) {
             return signature.hint;
         }
