@@ -70,6 +70,17 @@ TEST_CASE("numbers are spelled as in Python") {
     CHECK(number_text(max_of<std::uint64_t>) == "18446744073709551615");
 }
 
+TEST_CASE("a double rounds to the nearest subnormal float, and a tie to the even one") {
+    for (const std::uint32_t below : {0U, 1U, 2U, 12345U, 0x7FFFFEU, 0x7FFFFFU}) {
+        const double tie = std::ldexp(below + 0.5, -149);
+        CHECK(narrowed_bits(std::ldexp(below, -149)) == below);
+        CHECK(narrowed_bits(std::nextafter(tie, 0.0)) == below);
+        CHECK(narrowed_bits(tie) == below + below % 2);
+        CHECK(narrowed_bits(std::nextafter(tie, 1.0)) == below + 1);
+    }
+    CHECK(narrowed_bits(1e-300) == 0);
+}
+
 TEST_CASE("both float parsers have one grammar") {
     for (const auto parse : {parse_float<float>, parse_float_portably<float>}) {
         const auto bits = [&](const char* text, Parsed expected = Parsed::ok) {

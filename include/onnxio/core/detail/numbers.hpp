@@ -77,9 +77,12 @@ inline std::uint32_t narrowed_bits(const double& value) noexcept {
     if (bits_of(value) >= bits_of(0x1p-126)) {
         return bits_of(static_cast<float>(value));
     }
-    // Beside this term, the last bit of a double is that of a subnormal float, so the sum rounds to it.
-    constexpr double term = 0x1p-97;
-    return static_cast<std::uint32_t>(bits_of(value + term) - bits_of(term));
+    // The number is `mantissa / 2^shift` of the smallest float.
+    const std::uint64_t mantissa =
+        (bits_of(value) & FloatBits<double>::fraction) + FloatBits<double>::fraction + 1;
+    const std::uint64_t shift = (std::min)(926 - (bits_of(value) >> 52U), std::uint64_t{63});
+    const std::uint64_t tie_to_even = (std::uint64_t{1} << (shift - 1)) - 1 + (mantissa >> shift & 1U);
+    return static_cast<std::uint32_t>((mantissa + tie_to_even) >> shift);
 }
 
 constexpr bool is_digit(char letter) noexcept {
