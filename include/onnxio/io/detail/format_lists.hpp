@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <concepts>
 #include <cstddef>
 #include <filesystem>
 #include <string>
@@ -63,17 +64,20 @@ const typename Formats::value_type* format_named(const Formats& formats, std::st
 template <class Formats, class Char>
 const typename Formats::value_type& format_for_path(const Formats& formats,
                                                     std::basic_string_view<Char> path) noexcept {
-    const auto* found = format_named(formats, "protobuf");
+    const typename Formats::value_type* found = nullptr;
     std::size_t longest = 0;
     for (const auto& format : formats) {
         for (const std::string_view extension : format.extensions) {
             if (extension.size() > longest && has_extension(path, extension)) {
+                if constexpr (std::same_as<typename Formats::value_type, BuiltInFormat>) {
+                    return format;  // none of their extensions ends in another
+                }
                 found = &format;
                 longest = extension.size();
             }
         }
     }
-    return *found;
+    return found != nullptr ? *found : *format_named(formats, "protobuf");
 }
 
 template <class Formats>
