@@ -7,6 +7,7 @@
 #include "model_io.hpp"
 #include "onnxio/graph.hpp"
 #include "onnxio/graph/detail/text.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
 #include "onnxio/tensor/type_text.hpp"
 #include "options.hpp"
 
@@ -139,7 +140,7 @@ void print_json(const ModelProto& model, const ModelSummary& summary) {
 Exit inspect(const Arguments& arguments) {
     ModelProto model = read_model(arguments, "IN", ExternalWeights::skip);
     if (arguments.has("--dot")) {
-        infer_shapes(model);
+        detail::inference::annotate_fully(model, {.expressions = true});
         print(to_dot(model));
         return Exit::success;
     }

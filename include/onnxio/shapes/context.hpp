@@ -137,6 +137,9 @@ public:
     }
     void set_output(std::size_t index, Type type) { set_value(index, {std::move(type)}); }
 
+    /// A size that depends on the data, and that several outputs or axes share.
+    Dim new_size() { return step_.serials != nullptr ? step_.serials->next() : Dim(); }
+
     /// Also gives the elements, for later nodes to compute shapes from. They must fill the shape.
     void set_value(std::size_t index, Value value) {
         if (index < output_count()) {
@@ -194,17 +197,15 @@ public:
         }
         Shape result = a.size() >= b.size() ? a : b;
         for (std::int64_t axis = -(std::min)(a.size(), b.size()); axis < 0; ++axis) {
-            const Dim left = a[axis];
-            const Dim right = b[axis];
-            if (left == 1 || right == 1 || left == right) {
-                result.set(axis, left == 1 ? right : left);
-            } else if (left.is_number() && right.is_number()) {
-                fail(detail::concat("the shapes ", a.str(), " and ", b.str(), " do not broadcast"));
-            } else if (left.is_number() || right.is_number()) {
-                result.set(axis, left.is_number() ? left : right);
-            } else {
-                result.set(axis, {});  // Either of two symbols could be 1.
+            const Dim& left = a.end()[static_cast<std::ptrdiff_t>(axis)];
+            const Dim& right = b.end()[static_cast<std::ptrdiff_t>(axis)];
+            if (left == right) {
+                continue;
             }
+            if (left.is_number() && right.is_number() && left != 1 && right != 1) {
+                fail(detail::concat("the shapes ", a.str(), " and ", b.str(), " do not broadcast"));
+            }
+            result.set(axis, detail::algebra::broadcast(left, right));
         }
         return result;
     }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/text.hpp"
 #include "onnxio/shapes/dim.hpp"
 
 namespace onnxio::shapes {
@@ -103,6 +104,15 @@ public:
     }
     [[nodiscard]] Shape first(std::int64_t stop) const { return slice(0, stop); }
     [[nodiscard]] Shape from(std::int64_t start) const { return slice(start, size()); }
+
+    /// The same with the given symbols replaced.
+    [[nodiscard]] Shape evaluate(const std::vector<Binding>& symbols) const {
+        Shape result = *this;
+        for (Dim& dim : result.dims_) {
+            dim = dim.evaluate(symbols);
+        }
+        return result;
+    }
 
     /// "[N,3,?]", or "[...]" for an unknown rank.
     std::string str() const {

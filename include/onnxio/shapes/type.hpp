@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "onnxio/schema/type.hpp"
-#include "onnxio/shapes/detail/nameless.hpp"
+#include "onnxio/shapes/detail/algebra.hpp"
 #include "onnxio/shapes/shape.hpp"
 #include "onnxio/tensor/element_type.hpp"
 
@@ -29,7 +29,7 @@ struct Type {
     static Type sequence(Type item, const Dim& length = {}) {
         // Each item has sizes of its own, where one symbol would claim that they are equal.
         for (std::int64_t axis = 0; axis < item.shape.size(); ++axis) {
-            if (detail::inference::Nameless::holds(item.shape[axis])) {
+            if (detail::algebra::holds_nameless(item.shape[axis])) {
                 item.shape.set(axis, {});
             }
         }

@@ -1,5 +1,3 @@
-#include <cstdint>
-#include <limits>
 #include <string>
 #include <vector>
 
@@ -41,7 +39,8 @@ Inferred infer_model(const std::string& text, const InferOptions& options = {}) 
 }
 
 std::string header(int opset = 21) {
-    return detail::concat(R"(<ir_version: 10, opset_import: ["" : )", opset, R"(, "my" : 2]> g )");
+    return detail::concat(R"(<ir_version: 10, opset_import: ["" : )", opset,
+                          R"(, "my" : 2, "com.microsoft" : 1]> g )");
 }
 
 /// A graph whose output is `y`.
@@ -52,6 +51,13 @@ Inferred infer(const std::string& inputs, const std::string& nodes, int opset = 
 /// The type of `y`, or the findings if there are any.
 std::string outcome(const std::string& inputs, const std::string& nodes, int opset = 21) {
     const Inferred result = infer(inputs, nodes, opset);
+    return result.findings.empty() ? result["y"] : result.findings;
+}
+
+/// The type of `y` with its expressions, or the findings if there are any.
+std::string formula(const std::string& inputs, const std::string& nodes, int opset = 21) {
+    const Inferred result =
+        infer_model(header(opset) + "(" + inputs + ") => (y) {" + nodes + "}", {.expressions = true});
     return result.findings.empty() ? result["y"] : result.findings;
 }
 
@@ -68,21 +74,6 @@ std::string function(const std::string& text) {
 }
 
 }  // namespace
-
-TEST_CASE("arithmetic on dimensions is exact or unknown") {
-    const Dim n("N");
-    constexpr std::int64_t most = (std::numeric_limits<std::int64_t>::max)();
-    CHECK(((n * 4 + 6) / 2).str() == "2*N+3");
-    CHECK(n + 3 - n == 3);
-    CHECK(n * 6 / (n * 2) == 3);
-    CHECK(Dim(-7) / 2 == -4);
-    CHECK(divide_up(Dim(7), most) == 1);
-    CHECK(Dim() * 0 == 0);
-    for (const Dim& unknown : {n * n, n + Dim("M"), n / 2, Dim(1) / 0, Dim(most) + 1, Dim(most) * 2, n * most,
-                               Dim(-most - 1) / -1, Dim() - Dim(), Dim(~std::uint64_t{0})}) {
-        CHECK_FALSE(unknown.is_known());
-    }
-}
 
 TEST_CASE("an axis that does not exist gives an unknown shape") {
     const Shape shape{2, Dim("N"), 4};
@@ -132,7 +123,106 @@ TEST_CASE("computed shapes resolve") {
           "int64[N]");
 }
 
+TEST_CASE("sizes are written as expressions on request") {
+    const std::string stride = "Conv<strides = [2], pads = [1, 1]>";
+    const std::string layers = "t = " + stride + "(x, w) u = " + stride + "(t, w) y = " + stride + "(u, w)";
+    CHECK(formula("float[N,1,H] x, float[1,1,3] w", layers) == "float[N,1,(H+7)//8]");
+    CHECK(outcome("float[N,1,H] x, float[1,1,3] w", layers) == "float[N,1,?]");
+    const std::string join = "y = Concat<axis = 0>(a, b)";
+    CHECK(formula("float[past] a, float[sequence] b", join) == "float[past+sequence]");
+    CHECK(formula("float[B,S,8] x", ints("s", "-1,4") + "y = Reshape(x, s)") == "float[2*B*S,4]");
+    CHECK(formula("float[B,S] x", "k = Constant<value_floats = [1.0, 1.5]>() y = Resize(x, , k)") ==
+          "float[B,S+S//2]");
+
+    SUBCASE("only in the names of inputs that can stand bare") {
+        CHECK(formula(R"(float["past + 1"] a, float[N] b)", join) == "float[?]");
+        CHECK(formula(R"(float["past + 1"] a)", "y = Relu(a)") == "float[past + 1]");
+        CHECK(formula(R"(float[N] a, float[1] b, float["N+1"] c)", join) == "float[?]");
+        CHECK(formula("float[?] a, float[N] b", join) == "float[?]");
+    }
+    SUBCASE("in place of names that no input has") {
+        const std::string model = header() + R"((float[N,M] x) => (float[made_up,M] y, float[?,?] z)
+            { y = Concat<axis = 0>(x, x) z = Relu(y) })";
+        CHECK(infer_model(model)["z"] == "float[made_up,M]");
+        const Inferred result = infer_model(model, {.expressions = true});
+        CHECK(result["y"] == "float[2*N,M]");
+        CHECK(result["z"] == "float[2*N,M]");
+        ModelProto again = result.model;
+        infer_shapes(again, {.expressions = true});
+        CHECK(again == result.model);
+    }
+}
+
+TEST_CASE("a clamp or a broadcast is resolved where every run agrees") {
+    const std::string length = "n = Shape(x)" + ints("zero", "0");
+    CHECK(formula("float[S] x, float[64] w", length + "y = Slice(w, zero, n)") == "float[min(S,64)]");
+    CHECK(outcome("float[S] x, float[64] w", length + "t = Slice(w, zero, n) y = Add(t, x)") == "float[S]");
+    CHECK(outcome("float[S] x, float[P] p", length + "t = Concat<axis = 0>(p, x) y = Slice(t, zero, n)") ==
+          "float[S]");
+    CHECK(outcome("float[S] x", length + ints("end", "2147483647") + "m = Neg(n) y = Slice(x, m, end)") ==
+          "float[S]");
+    CHECK(formula("float[N] a, float[M] b", "t = Add(a, b) y = Mul(t, a)") == "float[max(M,N)*min(M,N,1)]");
+    CHECK(formula("float[N] x", ints("a", "-9") + ints("b", "0") + ints("s", "-1") +
+                                    "y = Slice(x, a, a, b, s)") != "float[0]");
+
+    const std::string tail = ints("a", "-2") + ints("b", "9223372036854775807") + ints("c", "2");
+    const std::string inputs = "float[1,1,H] x, float[1,1,3] w, bool go";
+    CHECK(formula(inputs, tail + "y = Slice(x, a, b, c)") == "float[1,1,min(H,2)]");
+    const std::string convolve = " v = Conv(x, w)" + ints("p", "0,0,1,0,0,1") + "t = Pad(v, p) ";
+    CHECK(formula(inputs, tail + convolve + "y = Slice(t, a, b, c)") == "float[1,1,2]");
+    // A branch that may not run proves nothing about H.
+    CHECK(formula(inputs, tail + "u = If(go) <then_branch = f () => (t) {" + convolve +
+                              "}, else_branch = g () => (r) { r = Relu(x) }> y = Slice(u, a, b, c)") ==
+          "float[1,1,min(H,2)]");
+}
+
+TEST_CASE("every value's type can be had without changing the model") {
+    const ModelProto model = load_model_from_string(header() + R"((float[N,H] x, bool go) => (y) {
+        flat = Flatten<axis = 0>(x) size = Shape(flat) found = NonZero(x) y = Transpose(found)
+        distinct, first, inverse, counts = Unique(x)
+        z = If(go) <then_branch = t () => (p) { p = Neg(flat) }, else_branch = e () => (q) { q = Abs(flat) }> })",
+                                                    {.format = "onnxtxt"});
+    const InferredValues values(model);
+    CHECK(values.findings().empty());
+    CHECK(values["flat"].type.str() == "float[1,H*N]");
+    CHECK(values["flat"].type.shape.evaluate({{"N", 2}, {"H", 5}}) == Shape{1, 10});
+    CHECK(std::get<Dim>(values["size"].elements.at(1)) == Dim("N") * Dim("H"));
+    CHECK(values["y"].type.shape[0] - values["found"].type.shape[1] == 0);
+    CHECK(values["distinct"].type.shape[0] - values["counts"].type.shape[0] == 0);
+    CHECK(values["distinct"].type.shape[0] != values["y"].type.shape[0]);
+    CHECK(values["p"].type == shapes::Type());
+    CHECK(values.in(*model.graph->node.back().attribute[0].g, "p").type == values["z"].type);
+}
+
+TEST_CASE("the sizes of scales, biases and weights are checked") {
+    const auto reason = [](const std::string& nodes) {
+        const std::string text =
+            outcome("float[2,3,4] x, float[2,3] m, float[3] c, float[5] s, float[4,4,1] w", nodes);
+        return text.substr(text.rfind(": ") + 2);
+    };
+    CHECK(reason("y = BatchNormalization(x, s, c, c, c)") == "the length of the scale is 5, but must be 3\n");
+    CHECK(reason("y = InstanceNormalization(x, c, s)") == "the length of the bias is 5, but must be 3\n");
+    CHECK(reason("y = LayerNormalization(x, s)") == "the scale is [5], which does not stretch to [2,3,4]\n");
+    CHECK(reason("y = Gemm<transB = 1>(m, m, c)") == "the bias is [3], which does not stretch to [2,2]\n");
+    CHECK(reason("y = ConvTranspose(w, w, c)") == "the bias has 3 elements for 4 channels\n");
+    CHECK(reason("y = PRelu(x, c)") == "the shapes [2,3,4] and [3] do not broadcast\n");
+}
+
+TEST_CASE("the operators of ONNX Runtime pass shapes on") {
+    CHECK(outcome("uint8[N,1] a, uint8[3] b, float s, uint8 z",
+                  "y = com.microsoft.QLinearAdd(a, s, z, b, s, z, s, z)") == "uint8[N,3]");
+    CHECK(outcome("float[B,S,64] x, uint8[32,2,16] w, float[64] s",
+                  "y = com.microsoft.MatMulNBits<K = 64, N = 32, block_size = 32>(x, w, s)") ==
+          "float[B,S,32]");
+    CHECK(formula("float[B,S,8] x, float[8,24] w, float[2,B,2,P,4] past",
+                  "t, y = com.microsoft.Attention<num_heads = 2>(x, w, , , past)") == "float[2,B,2,P+S,4]");
+}
+
 TEST_CASE("nothing is guessed") {
+    CHECK(outcome("float[2] x", "k = Constant<value = bool[3] {1, 0, 1}>() y = Compress(x, k)") ==
+          "float[1]");
+    CHECK(outcome("float[4,2] x", scalar("n", 1) + "y = SplitToSequence<keepdims = 0>(x, n)") ==
+          "seq(float[...])");
     CHECK(outcome("float[N,1] x", "y = Squeeze(x)") == "float[...]");
     CHECK(outcome("float[2,3] x, int64[3] s", "y = Reshape(x, s)") == "float[?,?,?]");
     CHECK(outcome("float[-1,3] x", "y = Concat<axis = 0>(x, x)") == "float[?,3]");
@@ -231,6 +321,29 @@ TEST_CASE("If") {
     CHECK(outcome("bool c, float[N,2] a, float[3] b", choose)
               .starts_with("error: graph.node[0].attribute[1].g.node[0]"));
     CHECK(outcome("float[N,2] a, float[3] b", "c = Constant<value = bool {1}>()" + choose) == "float[N,2]");
+}
+
+TEST_CASE("no shape is written that would make a runtime refuse a branch") {
+    const Inferred result = infer("float[2,3] x", ints("one", "1") + R"(apart = Neg(x) t = Relu(x) v = Abs(t)
+        c = Constant<value = bool {0}>()
+        y = If(c) <then_branch = t () => (o) { o = Squeeze(v, one) }, else_branch = e () => (p) { p = Relu(v) }>)");
+    CHECK(result.findings.empty());
+    CHECK(result["o"] == "?");
+    CHECK(result["v"] == "float[...]");
+    CHECK(result["t"] == "float[...]");
+    CHECK(result["apart"] == "float[2,3]");
+    CHECK(result["y"] == "float[2,3]");
+}
+
+TEST_CASE("a loop's condition keeps the rank that it is given") {
+    const auto condition = [](const std::string& given, const std::string& next) {
+        return infer(given + " go, bool[1] list, float x",
+                     "y = Loop<body = b (i, c, v) => (d, w) { d = Identity(" + next +
+                         ") k = Not(c) w = Neg(v) }>(, go, x)")["k"];
+    };
+    CHECK(condition("bool", "c") == "bool[]");
+    CHECK(condition("bool[1]", "c") == "bool[1]");
+    CHECK(condition("bool", "list") == "bool[...]");
 }
 
 TEST_CASE("Loop") {

@@ -17,18 +17,23 @@ FAULTY = {
     "597584": "declares that Expand adds an axis at the back",
     "5a32b0": "declares the final state of a Scan as [3,2], where the state is [2]",
     "696d05": "declares float for the int64 results of its branches",
-    "8ca828": "declares [1,5] for a normalized [1,1,5]",
+    "8ca828": "has 5 scales for 1 channel",
     "928e78": "multiplies [1,3] by [4,4]",
     "ae17f6": "reshapes 6,000 elements to 4,000",
     "b48629": "reshapes 3 elements to 1",
     "bfe73c": "declares float for an int64 constant",
+    "c361a4": "has 5 scales for 1 channel",
     "ca9b78": "declares [1] for a constant of two strings",
     "e27261": "declares [2,3] for the product of [3,2] and [2,3]",
     "e3609a": "declares rank 3 for a Reshape to two dimensions",
     "eb82a6": "reshapes 6,000 elements to 120,000",
     "f4f3af": "declares rank 3 for a Reshape to four dimensions",
     "f60945": "declares [2,2] for the sum of two shapes, which is [2]",
-}
+    "f70ae2": "has 5 scales for 1 channel",
+} | dict.fromkeys(
+    ["11b324", "1211a2", "5798ee", "5b3878", "5b492d", "5ec93d", "67f569", "817729"],
+    "declares the axes of an attention's cache in the wrong order",
+)
 
 
 def with_constant_inputs(path, model):

@@ -167,6 +167,29 @@ TEST_CASE("a shape that is computed from a folded one folds in a later round") {
     CHECK(constant<int>(model, "y") == std::vector{27});
 }
 
+TEST_CASE("a declared size of 0 is a size like any other") {
+    const ModelProto model = simplified(parse_model("(float[0,3] x) => (int64[2] s) { s = Shape(x) }"));
+    CHECK(constant<std::int64_t>(model, "s") == std::vector<std::int64_t>{0, 3});
+}
+
+TEST_CASE("inference computes what folding does, so a long chain of sizes takes one call") {
+    std::string graph = "(float[16] x0) => (float[16] x70) <float half = {0.5}> {";
+    for (int i = 0; i < 70; ++i) {
+        graph += detail::concat(" s", i, " = Shape(x", i, ") f", i, " = Cast<to = 1>(s", i, ") r", i,
+                                " = Pow(f", i, ", half)");
+        graph += detail::concat(" n", i, " = Cast<to = 7>(r", i, ") m", i, " = Mul(n", i, ", n", i, ")");
+        graph += detail::concat(" x", i + 1, " = Reshape(x", i, ", m", i, ")");
+    }
+    const ModelProto model = simplified(parse_model(graph + "}"));
+    CHECK(model.graph->node.size() == 70);
+}
+
+TEST_CASE("a long integer is rounded to a float once") {
+    const ModelProto model = simplified(parse_model(
+        "() => (int64 y) <int64 a = {9007199791611905}> { f = Cast<to = 1>(a) y = Cast<to = 7>(f) }"));
+    CHECK(constant<std::int64_t>(model, "y") == std::vector<std::int64_t>{9007200328482816});
+}
+
 TEST_CASE("results that a runtime might not share are not folded") {
     CHECK(stays("() => (int64 y) <int64 a = {1}, int64 b = {0}> { y = Div(a, b) }"));
     CHECK(stays("() => (int64 y) <int64 a = {9223372036854775807}> { y = Add(a, a) }"));

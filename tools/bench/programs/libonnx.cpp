@@ -4,6 +4,7 @@
 #include <onnx/defs/parser.h>
 #include <onnx/defs/printer.h>
 #include <onnx/onnx_pb.h>
+#include <onnx/shape_inference/implementation.h>
 
 #include <memory>
 
@@ -99,6 +100,16 @@ int main(int argc, char** argv) {
     } else if (args.operation == "parse-folder") {
         bench::measure_each(bench::contents_under(args.file), [](const std::string& bytes) {
             bench::require(onnx::ModelProto().ParseFromString(bytes), "a valid model");
+        });
+    } else if (args.operation == "infer_shapes") {
+        const Model model = decode(args.file);
+        // The schemas, too, are registered on first use.
+        bench::require(onnx::OpSchemaRegistry::Schema("Add") != nullptr, "schemas");
+        bench::measure([&] {
+            onnx::shape_inference::InferShapes(model.proto());
+            const onnx::GraphProto& graph = model.proto().graph();
+            bench::require(graph.value_info_size() + 1 == graph.node_size(), "every value's type");
+            return true;
         });
     } else if (args.operation == "save") {
         const Model model = decode(args.file);

@@ -3,7 +3,7 @@
 import numpy as np
 from onnx import GraphProto, helper, numpy_helper
 
-from building import Program
+from building import LIBONNX, Program
 from jobs import Measured
 from rows import Row, Table, Target
 from workloads import Workload, add_activation, model_file
@@ -55,4 +55,10 @@ def row(operation: str) -> Row:
     return Row(f"`{operation}`, a million nodes", large, [small], Target(time_ratio=12))
 
 
-TABLES = [Table("passes", "Passes over a graph", [row("check"), row("diff"), row("infer_shapes")])]
+INFERENCE = Row(
+    "`infer_shapes`, 100,000 nodes",
+    Measured("onnxio", (PASSES, "infer_shapes", SMALL), most_runs=5),
+    [Measured("libonnx", (LIBONNX, "infer_shapes", SMALL), most_runs=5)],
+)
+
+TABLES = [Table("passes", "Passes over a graph", [row("check"), row("diff"), row("infer_shapes"), INFERENCE])]

@@ -9,7 +9,7 @@
 #include "onnxio/mobile/detail/assess.hpp"
 #include "onnxio/passes/inline_functions.hpp"
 #include "onnxio/passes/simplify.hpp"
-#include "onnxio/shapes/infer.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
 
 namespace onnxio::mobile {
 
@@ -33,7 +33,7 @@ ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) 
         simplify(model, clean_up);
     }
     if (!options.skip_inference) {
-        for (const Finding& finding : infer_shapes(model)) {
+        for (const Finding& finding : detail::inference::annotate_fully(model)) {
             options.log.warning(detail::printable(detail::concat(finding.path, ": ", finding.message)));
         }
     }

@@ -8,7 +8,7 @@
 #include "onnxio/core/version.hpp"
 #include "onnxio/passes/builder.hpp"
 #include "onnxio/passes/detail/check/model.hpp"
-#include "onnxio/shapes/infer.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
 
 namespace onnxio::detail {
 
@@ -82,7 +82,7 @@ ONNXIO_API Result<ModelProto> Builder::try_build() const {
                      .graph = graph(),
                      .opset_import = shared_->imports};
     model.ir_version = detail::oldest_ir_version(model);
-    const std::vector<Finding> conflicts = infer_shapes(model);
+    const std::vector<Finding> conflicts = detail::inference::annotate_fully(model);
     for_each_graph(model, [](GraphProto& inferred) { inferred.value_info.clear(); });
     detail::CheckReport report(model.ir_version);
     detail::ModelChecker(model, report).run();

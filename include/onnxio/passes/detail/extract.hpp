@@ -13,7 +13,7 @@
 #include "onnxio/graph/detail/unique_names.hpp"
 #include "onnxio/graph/index.hpp"
 #include "onnxio/passes/extract.hpp"
-#include "onnxio/shapes/infer.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
 namespace onnxio::detail {
@@ -163,7 +163,7 @@ namespace onnxio {
 ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const StringList& inputs,
                                           const StringList& outputs) {
     if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {
-        infer_shapes(model);
+        detail::inference::annotate_fully(model);
     }
     Result<GraphProto> part = detail::Extractor(*model.graph).extract(inputs, outputs);
     if (!part) {

@@ -1,139 +1,83 @@
 #pragma once
 
-#include <cmath>
-#include <functional>
-#include <optional>
-#include <variant>
+#include <string_view>
 
-#include "onnxio/shapes/detail/elements.hpp"
+#include "onnxio/shapes/dim.hpp"
 
-// Arithmetic and logic on single elements. Truth is a `Dim` of 0 or 1, and what cannot be told is unknown.
+// The operators on single integers that may be symbolic. Truth is 0 or 1, and what cannot be told is unknown.
 namespace onnxio::detail::inference {
 
-using Combine = Element (*)(const Element&, const Element&);
+using shapes::Dim;
 
-/// Arithmetic is on two reals or on two integers.
-template <class OnReals, class OnDims>
-Element calculate(const Element& a, const Element& b, OnReals on_reals, OnDims on_dims) {
-    const double* left = std::get_if<double>(&a);
-    const double* right = std::get_if<double>(&b);
-    if (left != nullptr && right != nullptr) {
-        return on_reals(*left, *right);
+/// A unary operator ignores `b`.
+using Combine = Dim (*)(const Dim& a, const Dim& b);
+
+/// Rounds towards zero.
+inline Dim truncated_quotient(const Dim& a, const Dim& b) {
+    Dim down = a / b;
+    if (down.is_nonnegative() || down * b == a) {
+        return down;
     }
-    return on_dims(as_dim(a), as_dim(b));
-}
-
-inline Element add(const Element& a, const Element& b) {
-    return calculate(a, b, std::plus(), std::plus());
-}
-
-inline Element subtract(const Element& a, const Element& b) {
-    return calculate(a, b, std::minus(), std::minus());
-}
-
-inline Element multiply(const Element& a, const Element& b) {
-    return calculate(a, b, std::multiplies(), std::multiplies());
-}
-
-/// Integers round towards zero.
-inline Element divide(const Element& a, const Element& b) {
-    const auto on_reals = [](double x, double y) { return y != 0 ? Element(x / y) : Element(); };
-    return calculate(a, b, on_reals, [](const Dim& x, const Dim& y) {
-        Dim down = x / y;
-        if (down * y == x || down.is_nonnegative()) {
-            return down;
-        }
-        return down.is_negative() ? divide_up(x, y) : Dim();
-    });
-}
-
-/// With the sign of the divisor.
-inline Element modulo(const Element& a, const Element& b) {
-    return as_dim(a) - as_dim(a) / as_dim(b) * as_dim(b);
+    const Dim up = divide_up(a, b);
+    return down.is_negative() || (-up).is_nonnegative() ? up : Dim();
 }
 
 /// With the sign of the dividend.
-inline Element remainder(const Element& a, const Element& b) {
-    return as_dim(a) - as_dim(divide(as_dim(a), b)) * as_dim(b);
+inline Dim truncated_remainder(const Dim& a, const Dim& b) {
+    return a - truncated_quotient(a, b) * b;
 }
 
-inline Element less(const Element& a, const Element& b) {
-    const auto on_reals = [](double x, double y) { return Dim(x < y); };
-    return calculate(a, b, on_reals, [](const Dim& x, const Dim& y) {
-        const Dim gap = x - y;
-        return gap.is_negative() || gap.is_nonnegative() ? Dim(gap.is_negative()) : Dim();
-    });
+inline Dim less(const Dim& a, const Dim& b) {
+    const Dim gap = a - b;
+    if (gap.is_nonnegative()) {
+        return 0;
+    }
+    return gap.is_negative() ? 1 : Dim();
 }
 
-inline Element negation(const Element& a) {
-    return 1 - as_dim(a);
+inline Dim either(const Dim& a, const Dim& b) {
+    return 1 - (1 - a) * (1 - b);
 }
 
-inline Element both(const Element& a, const Element& b) {
-    return as_dim(a) * as_dim(b);
-}
-
-inline Element either(const Element& a, const Element& b) {
-    return negation(both(negation(a), negation(b)));
-}
-
-inline Element greater(const Element& a, const Element& b) {
-    return less(b, a);
-}
-
-inline Element unequal(const Element& a, const Element& b) {
+inline Dim unequal(const Dim& a, const Dim& b) {
     return either(less(a, b), less(b, a));
 }
 
-template <Combine compare>
-Element negated(const Element& a, const Element& b) {
-    return negation(compare(a, b));
-}
-
-inline Element choose(const Element& condition, const Element& a, const Element& b) {
-    if (!as_dim(condition).is_number()) {
-        return a == b ? a : Element();
+/// Null for an operator that takes only numbers.
+inline Combine find_combine(std::string_view op_type) noexcept {
+    using D = const Dim&;
+    struct Row {
+        std::string_view op_type;
+        Combine combine;
+    };
+    static constexpr Row rows[] = {
+        {"Add", [](D a, D b) { return a + b; }},
+        {"Sum", [](D a, D b) { return a + b; }},
+        {"Sub", [](D a, D b) { return a - b; }},
+        {"Mul", [](D a, D b) { return a * b; }},
+        {"Div", truncated_quotient},
+        {"Mod", [](D a, D b) { return a % b; }},
+        {"Min", shapes::minimum},
+        {"Max", shapes::maximum},
+        {"Neg", [](D a, D) { return -a; }},
+        {"Abs", [](D a, D) { return maximum(a, -a); }},
+        {"Relu", [](D a, D) { return maximum(a, 0); }},
+        {"Not", [](D a, D) { return 1 - a; }},
+        {"And", [](D a, D b) { return a * b; }},
+        {"Or", either},
+        {"Xor", unequal},
+        {"Equal", [](D a, D b) { return 1 - unequal(a, b); }},
+        {"Less", less},
+        {"LessOrEqual", [](D a, D b) { return 1 - less(b, a); }},
+        {"Greater", [](D a, D b) { return less(b, a); }},
+        {"GreaterOrEqual", [](D a, D b) { return 1 - less(a, b); }},
+    };
+    for (const Row& row : rows) {
+        if (row.op_type == op_type) {
+            return row.combine;
+        }
     }
-    return as_dim(condition) != 0 ? a : b;
-}
-
-inline Element minimum(const Element& a, const Element& b) {
-    return as_dim(less(a, b)).is_number() ? choose(less(a, b), a, b) : choose(less(b, a), b, a);
-}
-
-inline Element maximum(const Element& a, const Element& b) {
-    return as_dim(less(a, b)).is_number() ? choose(less(a, b), b, a) : choose(less(b, a), a, b);
-}
-
-inline Element opposite(const Element& a) {
-    return std::holds_alternative<double>(a) ? multiply(a, -1.0) : Element(-as_dim(a));
-}
-
-inline Element absolute(const Element& a) {
-    return maximum(a, opposite(a));
-}
-
-inline Element round_down(const Element& a) {
-    return as_real(a) ? Element(std::floor(*as_real(a))) : Element();
-}
-
-inline Element round_up(const Element& a) {
-    return opposite(round_down(opposite(a)));
-}
-
-inline Element square_root(const Element& a) {
-    return as_real(a).value_or(-1) >= 0 ? Element(std::sqrt(*as_real(a))) : Element();
-}
-
-inline Element converted(const Element& element, TensorProto::DataType type) {
-    const std::optional<double> real = as_real(element);
-    if (type == TensorProto::BOOL) {
-        return real ? Dim(*real != 0) : Dim();
-    }
-    if (is_real(type)) {
-        return real ? Element(*real) : Element();
-    }
-    return std::holds_alternative<double>(element) ? truncated(*real) : element;
+    return nullptr;
 }
 
 }  // namespace onnxio::detail::inference

@@ -6,19 +6,27 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/shapes/detail/algebra/division.hpp"
 #include "onnxio/shapes/detail/report.hpp"
+#include "onnxio/shapes/detail/step.hpp"
 
 namespace onnxio::detail::inference {
 
 /// Enters declarations and values into scopes, and reports where they contradict each other.
 class Binder {
 public:
-    /// Nothing is inferred for the `ambiguous` names.
-    Binder(const ModelProto& model, Report& report, NameTable ambiguous)
-        : has_defaults_(model.ir_version >= 4), report_(report), ambiguous_(std::move(ambiguous)) {}
+    /// Nothing is inferred for the `ambiguous` names. With `keeps_expressions`, a size that is inferred
+    /// outranks a name that is declared for it.
+    Binder(const ModelProto& model, Report& report, NameTable ambiguous, bool keeps_expressions)
+        : has_defaults_(model.ir_version >= 4),
+          keeps_expressions_(keeps_expressions),
+          report_(report),
+          ambiguous_(std::move(ambiguous)) {}
 
     /// The names that a node defined a second time. Runtimes differ on which definition counts.
     const NameTable& ambiguous() const noexcept { return ambiguous_; }
+
+    Serials& serials() noexcept { return serials_; }
 
     void declare(const Place& at, const std::vector<ValueInfoProto>& infos) {
         for (std::size_t i = 0; i < infos.size(); ++i) {
@@ -51,6 +59,7 @@ public:
             slot->unlisted = is_node_output ? &name : nullptr;
         } else if (slot->state == Slot::State::declared) {
             if (std::optional<Type> both = meet(value.type, slot->value.type)) {
+                restore_expressions(value.type.shape, both->shape);
                 value.type = std::move(*both);
             } else {
                 report_.error(at, concat(quote(name), " is declared as ", slot->value.type.str(), ", but is ",
@@ -58,10 +67,14 @@ public:
             }
         }
         Shape& shape = value.type.shape;
-        for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
-            if ((!shape[axis].is_known() || shape[axis].is_negative()) && serial_ != max_of<std::uint32_t>) {
-                shape.set(axis, Nameless::make(++serial_));
+        std::int64_t axis = 0;
+        for (const Dim& dim : shape) {
+            if (!dim.is_known() || dim.is_negative()) {
+                shape.set(axis, serials_.next());
+            } else if (!dim.is_number() && !dim.is_symbol()) {
+                shape.set(axis, algebra::given_at_least(algebra::with_halves_merged(dim), 0));
             }
+            ++axis;
         }
         slot->value = std::move(value);
         slot->state = Slot::State::defined;
@@ -70,6 +83,7 @@ public:
     void define_inputs(const Place& at, const GraphProto& graph, std::vector<Value> given) {
         given.resize(graph.input.size());
         for (std::size_t i = 0; i < given.size(); ++i) {
+            settle_elements(given[i]);
             define({at.scope, at.frame, at.path.child("input", i)}, graph.input[i].name, std::move(given[i]));
         }
         const auto initialize = [&](const FieldPath& path, const String& name, Value value) {
@@ -99,10 +113,20 @@ public:
     }
 
 private:
+    void restore_expressions(const Shape& inferred, Shape& merged) const {
+        for (std::int64_t axis = 0; keeps_expressions_ && axis < inferred.size(); ++axis) {
+            const Dim dim = inferred[axis];
+            if (dim.is_known() && !algebra::holds_nameless(dim) && !merged[axis].is_number()) {
+                merged.set(axis, dim);
+            }
+        }
+    }
+
     bool has_defaults_;
+    bool keeps_expressions_;
     Report& report_;
     NameTable ambiguous_;
-    std::uint32_t serial_ = 0;
+    Serials serials_;
 };
 
 }  // namespace onnxio::detail::inference

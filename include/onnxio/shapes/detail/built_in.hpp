@@ -18,11 +18,13 @@
 #include "onnxio/shapes/detail/rules/layers.hpp"
 #include "onnxio/shapes/detail/rules/layout.hpp"
 #include "onnxio/shapes/detail/rules/matrix.hpp"
+#include "onnxio/shapes/detail/rules/microsoft.hpp"
 #include "onnxio/shapes/detail/rules/ml.hpp"
 #include "onnxio/shapes/detail/rules/reduction.hpp"
 #include "onnxio/shapes/detail/rules/signal.hpp"
 #include "onnxio/shapes/detail/rules/strings.hpp"
 #include "onnxio/shapes/detail/rules/training.hpp"
+#include "onnxio/shapes/detail/rules/transformers.hpp"
 
 namespace onnxio::detail::inference {
 
@@ -48,6 +50,8 @@ inline constexpr Family families[] = {
     {"ai.onnx.ml", ml_rules},
     {"ai.onnx.preview", preview_rules},
     {"ai.onnx.preview.training", training_rules},
+    {"com.microsoft", microsoft_rules},
+    {"com.microsoft", transformer_rules},
 };
 
 inline std::vector<std::string_view> op_types(const BuiltIn& row) {

@@ -8,17 +8,19 @@
 #include "onnxio/graph/detail/symbols.hpp"
 #include "onnxio/shapes/detail/lattice.hpp"
 
-// Between the types that a model declares and those that inference works with.
+// The types that a model declares, as inference works with them.
 namespace onnxio::detail::inference {
+
+/// A symbol is repeated for every value that has it, so a long one would blow up the model.
+inline constexpr std::size_t longest_symbol = 256;
 
 /// Exporters write -1, "", "?" and "None" for any size at all, so none of them is a number or a symbol.
 inline Dim declared_dim(const TensorShapeProto::Dimension& dim, bool with_symbols = true) {
     if (dim.has_dim_value()) {
         return dim.dim_value() >= 0 ? Dim(dim.dim_value()) : Dim();
     }
-    // A symbol is repeated for every value that has it, so a long one would blow up the model.
-    constexpr std::size_t longest = 256;
-    return with_symbols && is_symbol(dim) && dim.dim_param().size() <= longest ? Dim(dim.dim_param()) : Dim();
+    return with_symbols && is_symbol(dim) && dim.dim_param().size() <= longest_symbol ? Dim(dim.dim_param())
+                                                                                      : Dim();
 }
 
 inline Shape declared_shape(const Box<TensorShapeProto>& shape, bool with_symbols) {
@@ -65,57 +67,6 @@ inline bool is_declarable(const Type& type) {
             return has_element && is_declarable(type.item());
         default:
             return has_element;
-    }
-}
-
-inline void refine_shape(Box<TensorShapeProto>& declared, const Shape& shape) {
-    if (!shape.has_rank() || std::cmp_greater(declared->dim.size(), Shape::max_rank)) {
-        return;
-    }
-    std::vector<TensorShapeProto::Dimension>& dims = declared.edit().dim;
-    dims.resize(static_cast<std::size_t>(shape.size()));
-    auto target = dims.begin();
-    for (const Dim& dim : shape) {
-        if (dim.is_number()) {
-            target->value = *dim.number();
-        } else if (dim.is_symbol() && !is_symbol(*target)) {
-            target->value = dim.symbol();
-        }
-        ++target;
-    }
-}
-
-/// Adds to a declaration what a compatible type knows. Its own symbols and denotations stay.
-inline void refine(TypeProto& declared, const Type& type) {
-    const auto refine_tensor = [&](auto& tensor) {
-        tensor.elem_type = type.element;
-        refine_shape(tensor.shape, type.shape);
-    };
-    switch (type.kind) {
-        case Type::Kind::tensor:
-            return refine_tensor(declared.edit_tensor_type());
-        case Type::Kind::sparse_tensor:
-            return refine_tensor(declared.edit_sparse_tensor_type());
-        case Type::Kind::sequence:
-            return refine(declared.edit_sequence_type().elem_type.edit(), type.item());
-        case Type::Kind::map:
-            declared.edit_map_type().key_type = type.element;
-            return refine(declared.edit_map_type().value_type.edit(), type.item());
-        case Type::Kind::optional:
-            return refine(declared.edit_optional_type().elem_type.edit(), type.item());
-        default:
-            return;
-    }
-}
-
-/// Refines a declaration, unless the type contradicts it.
-inline void refine(ValueInfoProto& info, const Type& type) {
-    if (info.type->value.index() == 0) {
-        if (is_declarable(type)) {
-            refine(info.type.edit(), type);
-        }
-    } else if (const auto both = meet(declared_type(*info.type), type); both && is_declarable(*both)) {
-        refine(info.type.edit(), *both);
     }
 }
 

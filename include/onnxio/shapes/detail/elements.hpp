@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -27,7 +28,12 @@ inline constexpr std::int64_t most_constant_elements = 1024;
 /// The number of elements, if it is known and at most `most`.
 inline std::optional<std::size_t> small_count(const Shape& shape,
                                               std::int64_t most = most_computed_elements) {
-    const std::int64_t count = shape.count().number().value_or(-1);
+    // Unlike `Shape::count`, this builds no expression.
+    Dim product = shape.has_rank() ? 1 : Dim();
+    for (const Dim& dim : shape) {
+        product = product * (dim.is_number() ? dim : Dim());
+    }
+    const std::int64_t count = product.number().value_or(-1);
     return count >= 0 && count <= most ? std::optional(static_cast<std::size_t>(count)) : std::nullopt;
 }
 
@@ -82,7 +88,9 @@ inline Element stored_as(TensorProto::DataType type, const Element& element) {
         const std::int64_t beyond = bits < 63 ? *number >> bits : *number >> 63U;
         return beyond == 0 || (is_signed && beyond == -1) ? dim : Dim();
     }
-    return is_signed && bits >= 31 ? dim : Dim();
+    // Sizes are taken to fit in 31 bits, but not their multiples by any number.
+    const bool fits = bits == 63 || (bits == 31 && algebra::largest_number_in(dim) < (1 << 20));
+    return is_signed && fits ? dim : Dim();
 }
 
 template <class Number>
@@ -129,6 +137,24 @@ inline Value value_of(const SparseTensorProto& tensor) {
 /// The value for another name, without the elements of a long constant.
 inline Value passed_on(const Value& value) {
     return std::cmp_greater(value.elements.size(), most_computed_elements) ? Value{value.type} : value;
+}
+
+inline Type without_givens(Type type) {
+    for (std::int64_t axis = 0; axis < type.shape.size(); ++axis) {
+        type.shape.set(axis, algebra::without_givens(type.shape[axis]));
+    }
+    type.held = type.held ? std::make_shared<const Type>(without_givens(*type.held)) : nullptr;
+    return type;
+}
+
+/// The value as it leaves a subgraph, whose nodes may not run and so prove nothing about symbols.
+inline Value without_givens(Value value) {
+    for (Element& element : value.elements) {
+        if (Dim* dim = std::get_if<Dim>(&element)) {
+            *dim = algebra::without_givens(*dim);
+        }
+    }
+    return {without_givens(std::move(value.type)), std::move(value.elements)};
 }
 
 inline Value join(const Value& a, const Value& b) {

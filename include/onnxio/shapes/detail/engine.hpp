@@ -13,27 +13,23 @@
 #include "onnxio/graph/detail/functions.hpp"
 #include "onnxio/shapes/detail/binder.hpp"
 #include "onnxio/shapes/detail/built_in.hpp"
+#include "onnxio/shapes/detail/follow.hpp"
 #include "onnxio/shapes/detail/rules/signature.hpp"
 #include "onnxio/shapes/detail/work_limit.hpp"
 
 namespace onnxio::detail::inference {
 
-/// Walks a model in order, and applies the rules. It only reads; `results` are for `annotate`.
+/// Walks a model in order, and applies the rules. It only reads; an `Annotator` writes the results.
 class Engine {
 public:
-    struct Annotation {
-        const GraphProto* graph = nullptr;
-        NameMap<Slot> slot_list;
-    };
-
     Engine(const ModelProto& model, const RuleTable& own_rules, const ops::Catalogue& catalogue,
-           NameTable ambiguous = NameTable())
+           bool keeps_expressions, NameTable ambiguous = NameTable())
         : model_(model),
           own_rules_(own_rules),
           catalogue_(catalogue),
           functions_(model.functions),
           allowance_(model),
-          binder_(model, report_, std::move(ambiguous)) {}
+          binder_(model, report_, std::move(ambiguous), keeps_expressions) {}
 
     /// `order` lists the nodes of the main graph, or is empty where they stand in order.
     void run(std::span<const std::size_t> order) {
@@ -46,7 +42,9 @@ public:
 
     /// Whether a node read a name that nothing before it defined.
     bool met_undefined() const noexcept { return met_undefined_; }
-    const std::vector<Annotation>& results() const noexcept { return results_; }
+    std::vector<Annotation>& results() noexcept { return results_; }
+    /// What is read by the nodes that cannot run, and by the others of their subgraphs.
+    const std::vector<String>& suspects() const noexcept { return suspects_; }
     const NameTable& ambiguous() const noexcept { return binder_.ambiguous(); }
     std::vector<Finding> findings() const { return report_.findings(); }
 
@@ -59,6 +57,7 @@ private:
         const AttributeProto* attribute = nullptr;
         std::size_t errors = 0;
         std::size_t results = 0;
+        std::size_t suspects = 0;
     };
 
     bool may_descend(const FieldPath& path) {
@@ -107,6 +106,9 @@ private:
         ++depth_;
         std::vector<Value> outputs = infer_graph(graph, std::move(inputs), &at.scope, at.frame, at.path);
         --depth_;
+        for (Value& output : outputs) {
+            output = without_givens(std::move(output));
+        }
         return outputs;
     }
 
@@ -115,9 +117,10 @@ private:
                                std::vector<Value> inputs, bool reachable, Mark& mark) {
         const AttributeProto& attribute = node.attribute[index];
         if (mark.attribute != &attribute) {
-            mark = {&attribute, report_.error_count(), results_.size()};
+            mark = {&attribute, report_.error_count(), results_.size(), suspects_.size()};
         }
         report_.keep_errors(mark.errors);
+        suspects_.resize(mark.suspects);
         results_.erase(results_.begin() + static_cast<std::ptrdiff_t>(mark.results), results_.end());
         if (!attribute.g.has_value()) {
             return {};
@@ -127,8 +130,20 @@ private:
             infer_subgraph({at.scope, at.frame, holder.child("g")}, *attribute.g, std::move(inputs));
         if (!reachable) {
             report_.keep_errors(mark.errors);
+            for (std::size_t i = mark.results; i < results_.size(); ++i) {
+                results_[i].is_reachable = false;
+            }
+        }
+        if (suspects_.size() != mark.suspects && at.frame.function == nullptr) {
+            for (const NodeProto& inner : attribute.g->node) {
+                suspect(inner);
+            }
         }
         return outputs;
+    }
+
+    void suspect(const NodeProto& node) {
+        suspects_.insert(suspects_.end(), node.input.begin(), node.input.end());
     }
 
     void call(const Place& at, std::size_t position, Step& step) {
@@ -165,9 +180,14 @@ private:
                 scope.slot_list[function.input[i]].state = Slot::State::omitted;
             }
         }
+        const std::size_t suspects = suspects_.size();
         ++depth_;
         infer_nodes(inside, function.node, {});
         --depth_;
+        if (suspects_.size() != suspects) {
+            suspects_.resize(suspects);
+            suspect(step.view->proto());
+        }
         for (std::size_t i = 0; i < (std::min)(step.outputs.size(), function.output.size()); ++i) {
             if (const Slot* slot = scope.find(function.output[i])) {
                 step.outputs[i] = passed_on(slot->value);
@@ -212,6 +232,10 @@ private:
         if (rule != nullptr && (is_imported || own != nullptr)) {
             if (at.frame.function == nullptr || !allowance_.is_spent()) {
                 (*rule)(context);
+                refuse_negative_sizes(step);
+                if (own == nullptr) {
+                    follow_elements(step);
+                }
             }
             return;
         }
@@ -229,14 +253,9 @@ private:
 
     void define_outputs(const Place& at, Step& step) {
         const NodeProto& node = step.view->proto();
-        for (std::size_t i = 0; i < node.output.size() && step.failure.empty(); ++i) {
-            const Shape& shape = step.outputs[i].type.shape;
-            if (std::any_of(shape.begin(), shape.end(), [](const Dim& dim) { return dim.is_negative(); })) {
-                step.failure = concat("output ", i, " would have the shape ", shape.str());
-            }
-        }
         if (!step.failure.empty()) {
             report_.error(at, concat(printable(node.op_type), ": ", step.failure));
+            suspect(node);
         }
         for (std::size_t i = 0; i < node.output.size(); ++i) {
             Value& value = step.outputs[i];
@@ -256,6 +275,7 @@ private:
         const Place here{at.scope, at.frame, path};
         Mark mark;
         Step step;
+        step.serials = &binder_.serials();
         step.descend = [&](std::size_t attribute, std::vector<Value> inputs, bool reachable) {
             return descend(here, step.view->proto(), attribute, std::move(inputs), reachable, mark);
         };
@@ -282,6 +302,7 @@ private:
     std::size_t depth_ = 0;
     bool met_undefined_ = false;
     std::vector<Annotation> results_;
+    std::vector<String> suspects_;
 };
 
 }  // namespace onnxio::detail::inference

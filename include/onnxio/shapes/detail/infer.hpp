@@ -1,44 +1,105 @@
 #pragma once
 
+#include <algorithm>
+#include <functional>
+#include <memory>
 #include <optional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "onnxio/graph/sort.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
+#include "onnxio/shapes/detail/annotator.hpp"
 #include "onnxio/shapes/detail/engine.hpp"
+#include "onnxio/shapes/detail/withheld.hpp"
 #include "onnxio/shapes/infer.hpp"
 
-namespace onnxio {
+namespace onnxio::detail::inference {
 
-ONNXIO_API std::vector<Finding> infer_shapes(ModelProto& model, const InferOptions& options) {
-    using detail::inference::Engine;
+struct Inferred {
+    const GraphProto* main = nullptr;
+    std::vector<Annotation> graphs{};
+    std::vector<String> suspects{};
+    std::vector<Finding> findings{};
+};
+
+inline Inferred infer_model(const ModelProto& model, const InferOptions& options, bool keeps_expressions) {
     if (!model.graph.has_value()) {
         return {};
     }
-    detail::inference::RuleTable own_rules;
+    RuleTable own_rules;
     for (const shapes::Rule& rule : options.rules) {
         if (rule.infer) {
-            own_rules.add(detail::canonical_domain(rule.domain), rule.op_type, rule.infer);
+            own_rules.add(canonical_domain(rule.domain), rule.op_type, rule.infer);
         }
     }
-    std::optional<Engine> engine(std::in_place, model, own_rules, options.catalogue);
+    std::optional<Engine> engine(std::in_place, model, own_rules, options.catalogue, keeps_expressions);
     engine->run({});
     if (engine->met_undefined() || engine->ambiguous().size() != 0) {
         // Runtimes accept nodes out of order and some names defined twice. The rare model with either
         // pays with a second run.
-        detail::NameTable ambiguous = engine->ambiguous();
-        engine.emplace(model, own_rules, options.catalogue, std::move(ambiguous))
-            .run(detail::order_nodes(model.graph->node).order);
+        NameTable ambiguous = engine->ambiguous();
+        engine.emplace(model, own_rules, options.catalogue, keeps_expressions, std::move(ambiguous))
+            .run(order_nodes(model.graph->node).order);
     }
-    for (const Engine::Annotation& result : engine->results()) {
-        // The engine saw the caller's model as const.
-        auto& graph = const_cast<GraphProto&>(*result.graph);
-        if (result.graph != &*model.graph) {
-            detail::inference::refine_all(graph.input, result.slot_list);
+    return {&*model.graph, std::move(engine->results()), engine->suspects(), engine->findings()};
+}
+
+/// What `is_for_runtimes` gets nothing that could keep them from loading it.
+inline std::vector<Finding> annotate(ModelProto& model, const InferOptions& options, bool is_for_runtimes) {
+    Inferred inferred = infer_model(model, options, options.expressions);
+    const Annotator annotator(*model.graph, options.expressions,
+                              is_for_runtimes ? with_sources(*model.graph, inferred.suspects) : NameTable());
+    for (const Annotation& result : inferred.graphs) {
+        if (result.is_reachable || !is_for_runtimes) {
+            // The engine saw the caller's model as const.
+            annotator.annotate(const_cast<GraphProto&>(*result.graph), result.slot_list);
         }
-        detail::inference::annotate(graph, result.slot_list);
     }
-    return engine->findings();
+    return std::move(inferred.findings);
+}
+
+ONNXIO_API std::vector<Finding> annotate_fully(ModelProto& model, const InferOptions& options) {
+    return annotate(model, options, false);
+}
+
+inline bool lies_before(const Annotation& annotation, const GraphProto* graph) noexcept {
+    return std::less()(annotation.graph, graph);
+}
+
+}  // namespace onnxio::detail::inference
+
+namespace onnxio {
+
+ONNXIO_API std::vector<Finding> infer_shapes(ModelProto& model, const InferOptions& options) {
+    return detail::inference::annotate(model, options, true);
+}
+
+ONNXIO_API InferredValues::InferredValues(const ModelProto& model, const InferOptions& options) {
+    detail::inference::Inferred inferred = detail::inference::infer_model(model, options, true);
+    std::sort(inferred.graphs.begin(), inferred.graphs.end(),
+              [](const auto& a, const auto& b) { return detail::inference::lies_before(a, b.graph); });
+    inferred_ = std::make_shared<const detail::inference::Inferred>(std::move(inferred));
+}
+
+ONNXIO_API const shapes::Value& InferredValues::operator[](std::string_view name) const noexcept {
+    return inferred_->main != nullptr ? in(*inferred_->main, name) : detail::empty_value<shapes::Value>();
+}
+
+ONNXIO_API const shapes::Value& InferredValues::in(const GraphProto& graph,
+                                                   std::string_view name) const noexcept {
+    using detail::inference::Slot;
+    const auto& graphs = inferred_->graphs;
+    const auto found = std::lower_bound(graphs.begin(), graphs.end(), &graph, detail::inference::lies_before);
+    const Slot* slot =
+        found != graphs.end() && found->graph == &graph ? found->slot_list.find(name) : nullptr;
+    return slot != nullptr && slot->state == Slot::State::defined ? slot->value
+                                                                  : detail::empty_value<shapes::Value>();
+}
+
+ONNXIO_API const std::vector<Finding>& InferredValues::findings() const noexcept {
+    return inferred_->findings;
 }
 
 }  // namespace onnxio

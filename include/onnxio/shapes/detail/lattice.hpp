@@ -8,14 +8,15 @@
 #include "onnxio/shapes/type.hpp"
 
 // The two ways to combine knowledge: `meet` where both parts hold, and `join` where either may.
-// A meet is empty when the parts contradict each other; of two names for one size it keeps the first.
+// A meet is empty when the parts contradict each other; of two names for one size it keeps the first,
+// and of two expressions the shorter.
 namespace onnxio::detail::inference {
 
 using shapes::Dim;
 using shapes::Shape;
 using shapes::Type;
 
-/// How much a size tells: a number most, then a symbol, a term in one, and a nameless symbol.
+/// How much a size tells: a number most, then a symbol, an expression, and whatever has a nameless symbol.
 inline int worth(const Dim& dim) noexcept {
     if (dim.is_number()) {
         return 4;
@@ -23,7 +24,7 @@ inline int worth(const Dim& dim) noexcept {
     if (dim.is_symbol()) {
         return 3;
     }
-    if (Nameless::holds(dim)) {
+    if (algebra::holds_nameless(dim)) {
         return 1;
     }
     return dim.is_known() ? 2 : 0;
@@ -32,6 +33,9 @@ inline int worth(const Dim& dim) noexcept {
 inline std::optional<Dim> meet(const Dim& a, const Dim& b) {
     if (a.is_number() && b.is_number() && a != b) {
         return std::nullopt;
+    }
+    if (worth(a) == worth(b)) {
+        return algebra::weight_of(b) < algebra::weight_of(a) ? b : a;
     }
     return worth(b) > worth(a) ? b : a;
 }

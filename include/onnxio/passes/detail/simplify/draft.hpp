@@ -10,15 +10,19 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/eval/detail/allowance.hpp"
 #include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/graph/detail/symbols.hpp"
 #include "onnxio/graph/dimensions.hpp"
-#include "onnxio/passes/detail/simplify/array.hpp"
 #include "onnxio/schema/model.hpp"
 
 // A model while it is being rewritten. Nodes point at values instead of naming them, so a rewrite takes
 // constant time however many readers a value has. A value keeps its meaning, and so its type, for life.
 namespace onnxio::detail::simplifying {
+
+using eval::Allowance;
+using eval::Array;
+using eval::Dims;
 
 struct Node;
 struct Scope;
@@ -114,7 +118,7 @@ inline const Array* array_of(Value* value) {
         return nullptr;
     }
     if (value->array == nullptr) {
-        value->array = std::make_unique<Array>(to_array(*value->tensor).value_or(Array()));
+        value->array = std::make_unique<Array>(eval::to_array(*value->tensor).value_or(Array()));
     }
     return value->array->type != TensorProto::UNDEFINED ? value->array.get() : nullptr;
 }
@@ -128,7 +132,7 @@ struct Extent {
 /// The shape of a tensor whose rank is known and modest.
 inline std::optional<std::vector<Extent>> extents_of(const Value* value) {
     std::vector<Extent> extents;
-    if (value != nullptr && value->is_constant && count_of(value->tensor->dims)) {
+    if (value != nullptr && value->is_constant && eval::count_of(value->tensor->dims)) {
         for (const std::int64_t size : value->tensor->dims) {
             extents.push_back({size});
         }
@@ -138,12 +142,11 @@ inline std::optional<std::vector<Extent>> extents_of(const Value* value) {
         return std::nullopt;
     }
     const Box<TensorShapeProto>& shape = value->type->tensor_type().shape;
-    if (!shape.has_value() || shape->dim.size() > most_axes) {
+    if (!shape.has_value() || shape->dim.size() > eval::most_axes) {
         return std::nullopt;
     }
     for (const TensorShapeProto::Dimension& dim : shape->dim) {
-        // Some exporters write 0 or -1 for a size that they do not know.
-        extents.push_back({dim.dim_value() > 0 ? dim.dim_value() : -1,
+        extents.push_back({dim.has_dim_value() && dim.dim_value() >= 0 ? dim.dim_value() : -1,
                            is_symbol(dim) ? dim.dim_param().view() : std::string_view()});
     }
     return extents;

@@ -9,7 +9,7 @@
 
 #include "onnxio/graph/detail/unique_names.hpp"
 #include "onnxio/graph/get_attribute.hpp"
-#include "onnxio/passes/detail/simplify/call.hpp"
+#include "onnxio/ops/node_view.hpp"
 #include "onnxio/passes/detail/simplify/draft.hpp"
 
 namespace onnxio::detail::simplifying {

@@ -9,7 +9,8 @@
 
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/passes/detail/simplify/editor.hpp"
-#include "onnxio/passes/detail/simplify/evaluate.hpp"
+#include "onnxio/shapes/detail/arrays.hpp"
+#include "onnxio/shapes/detail/one_node.hpp"
 
 // The passes that turn nodes into initializers.
 namespace onnxio::detail::simplifying {
@@ -54,15 +55,15 @@ inline bool lift_constant(Editor& editor, Node& node) {
     return true;
 }
 
-/// The node's inputs as arrays, if all from position `first` on are constant. The earlier ones are null.
-inline std::optional<std::vector<const Array*>> constant_inputs(const Node& node, std::size_t first = 0) {
-    for (std::size_t i = first; i < node.inputs.size(); ++i) {
+/// The node's inputs as arrays, if all are constant.
+inline std::optional<std::vector<const Array*>> constant_inputs(const Node& node) {
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
         if (node.input(i) != nullptr && !node.input(i)->is_constant) {
             return std::nullopt;
         }
     }
     std::vector<const Array*> arrays(node.inputs.size());
-    for (std::size_t i = first; i < node.inputs.size(); ++i) {
+    for (std::size_t i = 0; i < node.inputs.size(); ++i) {
         arrays[i] = array_of(node.input(i));
         if (arrays[i] == nullptr && node.input(i) != nullptr) {
             return std::nullopt;
@@ -73,7 +74,7 @@ inline std::optional<std::vector<const Array*>> constant_inputs(const Node& node
 
 inline bool fold_constant(Editor& editor, Node& node) {
     const Value* first = node.input(0);
-    if (first == nullptr || !first->is_constant || !can_evaluate(node.proto->op_type) ||
+    if (first == nullptr || !first->is_constant || !inference::can_evaluate(node.proto->op_type) ||
         !can_fold(editor, node)) {
         return false;
     }
@@ -81,68 +82,61 @@ inline bool fold_constant(Editor& editor, Node& node) {
     if (!inputs) {
         return false;
     }
-    Call call(editor.view(node), std::move(*inputs), editor.allowance(), bytes_freed_by(node));
-    return fold(editor, node, evaluate(call));
+    const eval::Filler filler(editor.allowance(), bytes_freed_by(node));
+    return fold(editor, node, inference::evaluate(editor.view(node), std::move(*inputs), filler));
 }
 
-/// What a `Shape` or `Size` node gives, with -1 for each unknown size in a shape.
-inline Outcome measure(Editor& editor, const Node& node) {
-    const bool is_shape = node.is("Shape");
-    if ((!is_shape && !node.is("Size")) || node.inputs.size() != 1 || node.outputs.size() != 1) {
-        return std::nullopt;
+/// Folds a node to the elements that inference has found for its one output, if they are all numbers.
+inline bool fold_inferred(Editor& editor, Node& node, const std::vector<shapes::Value>& outputs) {
+    const std::optional<Array> result = outputs.size() == 1 ? inference::array_of(outputs[0]) : std::nullopt;
+    return result && can_fold(editor, node) && fold(editor, node, {*result});
+}
+
+/// The outputs of a `Shape` or `Size` node, with the sizes that are known. Any other node has none.
+inline std::vector<shapes::Value> measure(const Editor& editor, const Node& node) {
+    const bool measures = (node.is("Shape") || node.is("Size")) && node.inputs.size() == 1;
+    const auto extents = measures ? extents_of(node.input(0)) : std::nullopt;
+    if (!extents || node.outputs.size() != 1 || node.proto->attribute.size() > 2) {
+        return {};
     }
-    const auto extents = extents_of(node.input(0));
-    if (!extents) {
-        return std::nullopt;
-    }
-    Dims dims;
+    std::vector<shapes::Dim> dims;
     for (const Extent& extent : *extents) {
-        dims.push_back(extent.size);
+        dims.push_back(extent.size >= 0 ? extent.size : shapes::Dim());
     }
-    Call call(editor.view(node), {}, editor.allowance(), 0);
-    const Outcome result = is_shape ? shape_of(call, dims) : size_of(call, dims);
-    return call.is_spoiled() ? std::nullopt : result;
-}
-
-inline bool is_all_known(const Array& sizes) {
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-        if (sizes[i].is_negative) {
-            return false;
-        }
-    }
-    return true;
+    const shapes::Value input{shapes::Type::tensor({}, shapes::Shape(std::move(dims)))};
+    return inference::infer_node(editor.view(node), {&input});
 }
 
 inline bool fold_shape(Editor& editor, Node& node) {
-    const Outcome result = measure(editor, node);
-    if (!result || !can_fold(editor, node)) {
+    const std::vector<shapes::Value> outputs = measure(editor, node);
+    if (outputs.empty()) {
         return false;
     }
     const std::vector<Extent> extents = *extents_of(node.input(0));
     const bool is_fixed =
         std::all_of(extents.begin(), extents.end(), [](const Extent& extent) { return extent.size >= 0; });
-    return is_fixed && fold(editor, node, {*result});
+    return is_fixed && fold_inferred(editor, node, outputs);
 }
 
 /// Folds a `Shape` with bounds, or a `Gather` or `Slice` of one, that takes only sizes which are known.
 inline bool fold_partial_shape(Editor& editor, Node& node) {
-    std::vector<Array> results;
-    if (node.is("Gather") || node.is("Slice")) {
-        const Node* source = node.input(0) != nullptr ? node.input(0)->producer : nullptr;
-        const bool reads_shape =
-            source != nullptr && source->is("Shape") && source->proto->attribute.size() <= 2;
-        const Outcome shape = reads_shape ? measure(editor, *source) : std::nullopt;
-        auto inputs = shape ? constant_inputs(node, 1) : std::nullopt;
-        if (inputs) {
-            inputs->front() = &*shape;
-            Call call(editor.view(node), std::move(*inputs), editor.allowance(), 0);
-            results = evaluate(call);
-        }
-    } else if (const Outcome shape = measure(editor, node)) {
-        results.push_back(*shape);
+    if (!node.is("Gather") && !node.is("Slice")) {
+        return fold_inferred(editor, node, measure(editor, node));
     }
-    return !results.empty() && is_all_known(results[0]) && can_fold(editor, node) &&
-           fold(editor, node, results);
+    const Node* source = node.input(0) != nullptr ? node.input(0)->producer : nullptr;
+    if (source == nullptr || !source->is("Shape")) {
+        return false;
+    }
+    std::vector<shapes::Value> values = measure(editor, *source);
+    values.resize(node.inputs.size());
+    std::vector<const shapes::Value*> inputs;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        if (node.input(i) != nullptr && node.input(i)->is_constant) {
+            values[i] = inference::value_of(*node.input(i)->tensor);
+        }
+        inputs.push_back(node.input(i) != nullptr ? &values[i] : nullptr);
+    }
+    return fold_inferred(editor, node, inference::infer_node(editor.view(node), std::move(inputs)));
 }
 
 }  // namespace onnxio::detail::simplifying

@@ -104,7 +104,7 @@ inline bool absorb_effect(Editor& editor, Node& conv, Node& node, const std::vec
         return false;
     }
 
-    Call call(editor.view(conv), {}, editor.allowance(), freed);
+    const eval::Filler filler(editor.allowance(), freed);
     const std::size_t per_channel = weights.size() / effect.size();
     std::size_t index = 0;
     const auto next_weight = [&] {
@@ -117,22 +117,21 @@ inline bool absorb_effect(Editor& editor, Node& conv, Node& node, const std::vec
         const double old = bias != nullptr ? (*bias)[at].real : 0;
         return finite_weight(old * effect[at].scale + effect[at].shift, weights.type);
     };
-    const Outcome new_weights =
-        scales ? call.generate(weights.type, weights.dims, next_weight) : std::nullopt;
-    const Outcome new_bias =
-        needs_bias ? call.generate(weights.type, {weights.dims[0]}, next_bias) : std::nullopt;
-    if (new_weights.has_value() != scales || new_bias.has_value() != needs_bias) {
+    Array new_weights{weights.type, weights.dims};
+    Array new_bias{weights.type, {weights.dims[0]}};
+    if ((scales && !filler.generate(new_weights, next_weight)) ||
+        (needs_bias && !filler.generate(new_bias, next_bias))) {
         return false;
     }
 
     editor.allowance().grow(added, freed);
     const String& stem = node.outputs[0]->name;
     std::vector<Value*> inputs{conv.input(0), conv.input(1)};
-    if (new_weights) {
-        inputs[1] = &editor.add_constant(*node.scope, stem + "_weights", to_tensor(*new_weights));
+    if (scales) {
+        inputs[1] = &editor.add_constant(*node.scope, stem + "_weights", to_tensor(new_weights));
     }
-    if (new_bias) {
-        inputs.push_back(&editor.add_constant(*node.scope, stem + "_bias", to_tensor(*new_bias)));
+    if (needs_bias) {
+        inputs.push_back(&editor.add_constant(*node.scope, stem + "_bias", to_tensor(new_bias)));
     }
     editor.absorb(node, conv, inputs);
     return true;

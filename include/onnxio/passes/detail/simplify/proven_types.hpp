@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "onnxio/passes/detail/simplify/read_draft.hpp"
-#include "onnxio/shapes/infer.hpp"
+#include "onnxio/shapes/detail/annotate_fully.hpp"
 
 // The types that a rewrite may rely on. Runtimes check only the main graph's inputs, so any other
 // declaration can be stale in a model that runs well.
@@ -66,7 +66,7 @@ inline ModelProto with_proven_types(ModelProto model, const ops::Catalogue& cata
         }
     }
     // Where it finds a fault, the type stays unknown.
-    static_cast<void>(infer_shapes(model, {.catalogue = catalogue}));
+    inference::annotate_fully(model, {.catalogue = catalogue});
     return model;
 }
 

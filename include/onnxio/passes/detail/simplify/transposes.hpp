@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "onnxio/eval/detail/call.hpp"
 #include "onnxio/passes/detail/simplify/editor.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 
@@ -20,7 +21,7 @@ inline bool is_transpose(const Node* node) noexcept {
 /// The rank that a `Transpose` works on, from its `perm` or its input.
 inline std::optional<std::size_t> transposed_rank(const Node& node) {
     if (const AttributeProto* perm = find_attribute(*node.proto, "perm")) {
-        return perm->ints.size() <= most_axes ? std::optional(perm->ints.size()) : std::nullopt;
+        return perm->ints.size() <= eval::most_axes ? std::optional(perm->ints.size()) : std::nullopt;
     }
     const auto extents = extents_of(node.input(0));
     return extents ? std::optional(extents->size()) : std::nullopt;
@@ -32,7 +33,7 @@ inline std::optional<Dims> order_of(const Node& node, std::size_t rank) {
     if (perm == nullptr) {
         return reversed_axes(rank);
     }
-    const bool is_sound = rank != 0 && perm->ints.size() == rank && is_permutation(perm->ints, rank);
+    const bool is_sound = rank != 0 && perm->ints.size() == rank && eval::is_permutation(perm->ints, rank);
     return is_sound ? std::optional(perm->ints) : std::nullopt;
 }
 
@@ -61,7 +62,7 @@ inline bool merge_adjacent(Editor& editor, Node& second) {
     if (rank == 0 || !before || !after) {
         return false;
     }
-    set_order(second, permuted(*before, *after));
+    set_order(second, eval::permuted(*before, *after));
     read_through(editor, second, *first);
     return true;
 }
@@ -77,9 +78,12 @@ inline std::optional<std::vector<bool>> reduced_axes(Editor& editor, const Node&
     if (input == nullptr && node.input(1) != nullptr) {
         return std::nullopt;
     }
-    Call call(editor.view(node), {nullptr, input}, editor.allowance(), 0);
-    const Dims axes = call.list("axes").value_or(Dims());
-    return axes.empty() || call.is_spoiled() ? std::nullopt : mark_axes(axes, rank);
+    const ops::NodeView view = editor.view(node);
+    const ops::Argument argument = view.locate("axes");
+    const bool is_input = input != nullptr && argument.input && !argument.is_misplaced;
+    const Dims axes =
+        is_input ? eval::to_list(*input).value_or(Dims()) : view.try_get<Dims>("axes").value_or(Dims());
+    return axes.empty() ? std::nullopt : eval::mark_axes(axes, rank);
 }
 
 /// `Transpose`, a reduction and `Transpose` become the reduction over the original axes and one `Transpose`.
@@ -128,7 +132,7 @@ inline bool merge_across_reduction(Editor& editor, Node& second) {
     }
     read_through(editor, *reduction, *first, axes_input);
     editor.set_inputs(second, {&editor.renew_output(*reduction)});
-    set_order(second, permuted(remaining, *after));
+    set_order(second, eval::permuted(remaining, *after));
     return true;
 }
 

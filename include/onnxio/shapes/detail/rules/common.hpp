@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "onnxio/shapes/detail/grid.hpp"
 #include "onnxio/shapes/detail/rules/signature.hpp"
 
 // What the families of rules share.
@@ -139,12 +138,24 @@ inline Dim positive(Context& node, std::string_view name, const Dim& size) {
     return size;
 }
 
-/// The size, or zero in place of a negative one.
-inline Dim at_least_zero(const Dim& size) {
-    if (size.is_negative()) {
-        return 0;
+/// Requires that an input, if it is there, holds `length` elements along its one axis.
+inline void require_vector(Context& node, std::size_t input, std::string_view name, const Dim& length) {
+    require_length(node, name, node.shape(input, 1)[0], length);
+}
+
+/// Whether a shape may broadcast to another without making it larger.
+inline bool may_stretch(const Shape& shape, const Shape& to) {
+    bool fits = !to.has_rank() || shape.size() <= to.size();
+    for (std::int64_t axis = -shape.size(); axis < 0; ++axis) {
+        fits = fits && (shape[axis] == 1 || meet(shape[axis], to[axis]));
     }
-    return size.is_nonnegative() ? size : Dim();
+    return fits;
+}
+
+inline void require_stretch(Context& node, std::size_t input, std::string_view name, const Shape& to) {
+    if (!may_stretch(node.shape(input), to)) {
+        node.fail(concat(name, " is ", node.shape(input).str(), ", which does not stretch to ", to.str()));
+    }
 }
 
 }  // namespace onnxio::detail::inference

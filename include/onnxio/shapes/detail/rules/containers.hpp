@@ -42,7 +42,7 @@ inline void sequence_insert(Context& node) {
 
 inline void sequence_erase(Context& node) {
     const Type& sequence = sequence_input(node);
-    node.set_output(0, Type::sequence(item_of(sequence), at_least_zero(sequence.shape[0] - 1)));
+    node.set_output(0, Type::sequence(item_of(sequence), maximum(sequence.shape[0] - 1, 0)));
 }
 
 inline void sequence_at(Context& node) {
@@ -77,8 +77,11 @@ inline void split_to_sequence(Context& node) {
             size = sizes[i] == size ? size : Dim();
         }
     }
-    const bool drops_axis = !node.has_input(1) && node.int_attribute("keepdims") == 0;
-    const Shape shape = drops_axis ? input.without(axis) : input.with(axis, size);
+    Shape shape = input.with(axis, size);
+    if (node.int_attribute("keepdims") == 0 && node.shape(1).rank() != 1) {
+        // The specification ignores `keepdims` where one size is given, and ONNX Runtime does not.
+        shape = node.has_input(1) ? Shape() : input.without(axis);
+    }
     node.set_output(0, Type::sequence(Type::tensor(node.type(0), shape), length));
 }
 

@@ -60,23 +60,36 @@ inline std::vector<Value> iterate(Context& node, std::vector<Value>& inputs, con
     }
 }
 
-/// The counter and the condition are scalars, unless the body declares them as lists of one.
-inline Shape loop_variable_shape(Context& node, std::size_t index) {
+/// The rank that the body declares for the counter or the condition.
+inline Dim declared_rank(Context& node, std::size_t index) {
     const std::vector<ValueInfoProto>& inputs = node.attribute("body", AttributeProto::GRAPH).g->input;
-    const bool is_list = index < inputs.size() && declared_type(*inputs[index].type).shape.rank() == 1;
-    return is_list ? Shape{1} : Shape::scalar();
+    return index < inputs.size() ? declared_type(*inputs[index].type).shape.rank() : Dim();
+}
+
+/// The counter or the condition is a scalar or a list of one.
+inline Type loop_variable(TensorProto::DataType type, const Dim& rank) {
+    return Type::tensor(type, rank == 0 || rank == 1 ? Shape::filled(rank, 1) : Shape());
 }
 
 inline void loop(Context& node) {
     const Carried carried{2, 1, (std::max)(node.input_count(), std::size_t{2}) - 2};
-    std::vector<Value> inputs = {{Type::tensor(TensorProto::INT64, loop_variable_shape(node, 0))},
-                                 {Type::tensor(TensorProto::BOOL, loop_variable_shape(node, 1)), {Dim(1)}}};
+    // Unless the body declares the condition's rank, it is that of the node's input, and then of its own
+    // output.
+    const Dim declared = declared_rank(node, 1);
+    const Dim rank = declared.is_known() ? declared : node.has_input(1) ? node.shape(1).rank() : 0;
+    std::vector<Value> inputs = {{loop_variable(TensorProto::INT64, declared_rank(node, 0) == 1 ? 1 : 0)},
+                                 {loop_variable(TensorProto::BOOL, rank), {Dim(1)}}};
     for (std::size_t i = 0; i < carried.count; ++i) {
         inputs.push_back({node.input(2 + i).type});
     }
-    const Dim limit = at_least_zero(node.scalar(0));
+    const Dim limit = maximum(node.scalar(0), 0);
     const Dim starts = node.has_input(1) ? node.scalar(1) : 1;
-    const std::vector<Value> outputs = iterate(node, inputs, carried, limit != 0 && starts != 0);
+    const bool is_reachable = limit != 0 && starts != 0;
+    std::vector<Value> outputs = iterate(node, inputs, carried, is_reachable);
+    if (!declared.is_known() && rank.is_known() && entry(outputs, 0).type.shape.rank() != rank) {
+        inputs[1] = {Type::tensor(TensorProto::BOOL)};
+        outputs = iterate(node, inputs, carried, is_reachable);
+    }
     const bool never_breaks = starts == 1 && entry(outputs, 0).elements == std::vector<Element>{Dim(1)};
     const bool surely_runs = starts == 1 && (!node.has_input(0) || limit.number() > 0);
     for (std::size_t i = 0; i < node.output_count(); ++i) {

@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
+#include "onnxio/graph/domain.hpp"
 #include "onnxio/shapes/detail/rules/common.hpp"
 
 // Convolutions and pools: operators that slide a window over the axes after batch and channel.
@@ -54,6 +56,7 @@ public:
 
 private:
     bool is_same() const { return padding_ == "SAME_UPPER" || padding_ == "SAME_LOWER"; }
+    bool is_pool() const { return node_.proto().op_type.ends_with("Pool"); }
     Dim extent(std::int64_t axis) const { return (kernel_[axis] - 1) * dilations_[axis] + 1; }
     Dim padding(std::int64_t axis) const { return pads_[axis] + pads_[axis + kernel_.size()]; }
 
@@ -68,28 +71,40 @@ private:
 
     /// ONNX Runtime pads a pool as if it were not dilated, and so gives less than the specification does.
     Dim same_places(std::int64_t axis, const Dim& size) const {
-        const bool is_dilated_pool =
-            node_.proto().op_type.ends_with("Pool") && !(extent(axis) == kernel_[axis]);
+        const bool is_dilated_pool = is_pool() && extent(axis) != kernel_[axis];
         return is_dilated_pool ? Dim() : divide_up(size, strides_[axis]);
     }
 
-    Dim places(std::int64_t axis, const Dim& size) const {
+    /// The number of windows that fit, where `room` is what the first leaves of the padded input.
+    Dim whole_places(const Dim& room, const Dim& stride) const {
+        Dim places = room / stride + 1;
+        if (room.is_nonnegative() || (stride == 1 && !room.is_number())) {
+            return places;
+        }
+        // Runtimes differ on a window that is larger than the input. ONNX Runtime counts one that overhangs
+        // by less than a stride, and an expression has to cover that.
+        return room.is_negative() ? Dim() : maximum(places, minimum(maximum(room + stride, 0), 1));
+    }
+
+    /// A convolution fails unless its window fits, and a pool on an empty image.
+    Dim places(std::int64_t axis, const Dim& given) const {
+        const Dim size = algebra::given_at_least(given, is_pool() ? 1 : extent(axis) - padding(axis));
         const Dim room = size + padding(axis) - extent(axis);
-        const Dim whole = room / strides_[axis] + 1;
         if (node_.int_attribute("ceil_mode") == 0 || strides_[axis] == 1) {
-            // Runtimes round differently where the window is larger than the input.
-            return room.is_negative() ? Dim() : whole;
+            return is_pool() || room.is_negative() ? whole_places(room, strides_[axis])
+                                                   : room / strides_[axis] + 1;
         }
         Dim started = divide_up(room, strides_[axis]) + 1;
         const Dim overhang = (started - 1) * strides_[axis] - size - pads_[axis];
         if (padding_ == "VALID") {
-            return started == whole ? whole : Dim();
+            return started == room / strides_[axis] + 1 ? started : Dim();
         }
         if (overhang.is_negative()) {
             return started;
         }
-        // The last window starts in the padding. Opset 22 drops it; before that, runtimes differ.
-        return overhang.is_nonnegative() && node_.opset() >= 22 ? started - 1 : Dim();
+        // The last window may start in the padding. Opset 22 drops such a one; before that, runtimes differ.
+        const Dim inside = divide_up(size + pads_[axis], strides_[axis]);
+        return node_.opset() >= 22 ? maximum(started - 1, minimum(started, inside)) : Dim();
     }
 
     Context& node_;
@@ -100,16 +115,49 @@ private:
     Shape pads_;
 };
 
-inline Shape convolved_shape(Context& node, std::size_t weight_input) {
-    const Shape weights = node.shape(weight_input, node.shape(0).rank());
+/// Where a node's image has its channels: after the batch, or last.
+enum class Channels : std::uint8_t { first, last };
+
+/// An input of this rank, with its channels after the batch.
+inline Shape image_input(Context& node, std::size_t index, const Dim& rank, Channels channels) {
+    const Shape input = node.shape(index, rank);
+    return channels == Channels::last ? input.without(-1).inserted(1, input[-1]) : input;
+}
+
+/// Undoes `image_input`.
+inline Shape image_output(const Shape& shape, Channels channels) {
+    return channels == Channels::last ? shape.without(1) + Shape{shape[1]} : shape;
+}
+
+/// The standard operators lack the attribute.
+inline Channels channels_of(Context& node) {
+    const bool is_standard = is_default_domain(node.proto().domain);
+    return !is_standard && node.int_attribute("channels_last") != 0 ? Channels::last : Channels::first;
+}
+
+/// PyTorch exports some biases that are too long, and ONNX Runtime ignores the rest.
+inline void require_bias(Context& node, std::size_t input, const Dim& channels) {
+    if (const Dim length = node.shape(input).count(); (length - channels).is_negative()) {
+        node.fail(concat("the bias has ", length.str(), " elements for ", channels.str(), " channels"));
+    }
+}
+
+inline Shape convolved_shape(Context& node, const Shape& weights, Channels order) {
     const Window window(node, weights.from(2));
-    const Shape input = node.shape(0, window.rank() + 2);
+    const Shape input = image_input(node, 0, window.rank() + 2, order);
+    if (const std::optional<std::size_t> bias = node.view().locate("B").input) {
+        require_bias(node, *bias, weights[0]);
+    }
     const Dim channels = weights[1] * node.int_attribute("group");
     if (!meet(input[1], channels)) {
         node.fail(
             concat("the input has ", input[1].str(), " channels, but the weights take ", channels.str()));
     }
-    return Shape{input[0], weights[0]} + window.places(input.from(2));
+    return image_output(Shape{input[0], weights[0]} + window.places(input.from(2)), order);
+}
+
+inline Shape convolved_shape(Context& node, std::size_t weight_input) {
+    return convolved_shape(node, node.shape(weight_input, node.shape(0).rank()), channels_of(node));
 }
 
 inline void conv(Context& node) {
@@ -129,6 +177,8 @@ inline void conv_transpose(Context& node) {
     const Window window(node, weights.from(2));
     const Shape input = node.shape(0, window.rank() + 2);
     node.same(input[1], weights[0]);
+    const Dim channels = weights[1] * node.int_attribute("group");
+    require_bias(node, 2, channels);
     Shape sizes = Shape::of(node.ints_attribute("output_shape"));
     if (sizes.rank() == 0) {
         sizes = window.spread(input.from(2));
@@ -136,7 +186,7 @@ inline void conv_transpose(Context& node) {
         sizes = sizes.from(2);  // Some exporters list batch and channels too.
     }
     require_length(node, "output_shape", sizes.rank(), window.rank());
-    node.set_output(0, shared_type(node), Shape{input[0], weights[1] * node.int_attribute("group")} + sizes);
+    node.set_output(0, shared_type(node), Shape{input[0], channels} + sizes);
 }
 
 inline void causal_conv(Context& node) {
@@ -147,15 +197,16 @@ inline void causal_conv(Context& node) {
 
 inline void pool(Context& node) {
     const Window window(node, {});
-    const Shape input = node.shape(0, window.rank() + 2);
-    const Shape shape = input.first(2) + window.places(input.from(2));
+    const Shape input = image_input(node, 0, window.rank() + 2, channels_of(node));
+    const Shape shape = image_output(input.first(2) + window.places(input.from(2)), channels_of(node));
     node.set_output(0, node.type(0), shape);
     node.set_output(1, TensorProto::INT64, shape);
 }
 
 inline void global_pool(Context& node) {
-    const Shape& input = node.shape(0);
-    node.set_output(0, node.type(0), input.first(2) + Shape::filled(input.rank() - 2, 1));
+    const Shape input = image_input(node, 0, {}, channels_of(node));
+    const Shape shape = input.first(2) + Shape::filled(input.rank() - 2, 1);
+    node.set_output(0, node.type(0), image_output(shape, channels_of(node)));
 }
 
 inline void unpool(Context& node) {

@@ -91,11 +91,7 @@ inline void range(Context& node) {
     const Dim start = node.scalar(0);
     const Dim step = node.scalar(2);
     const Dim length = is_real(type) ? real_range_length(node) : divide_up(node.scalar(1) - start, step);
-    Value result{Type::tensor(type, {at_least_zero(length)})};
-    for (std::size_t i = 0; i < small_count(result.type.shape).value_or(0); ++i) {
-        result.elements.emplace_back(start + step * i);
-    }
-    node.set_value(0, std::move(result));
+    node.set_output(0, type, {maximum(length, 0)});
 }
 
 inline void random(Context& node) {

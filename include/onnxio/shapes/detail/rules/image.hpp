@@ -16,7 +16,9 @@ namespace onnxio::detail::inference {
 /// The product is taken in single precision, as runtimes do.
 inline Dim scaled(const Dim& size, double scale) {
     if (!size.is_number()) {
-        return scale == std::floor(scale) ? size * truncated(scale) : Dim();
+        // With more bits in the scale, the product would be rounded.
+        const double sixteenths = scale * 16;
+        return sixteenths == std::floor(sixteenths) ? size * truncated(sixteenths) / 16 : Dim();
     }
     if (scale == 1) {
         return size;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -12,31 +11,43 @@
 // Operators that pick parts of a tensor, or write to them.
 namespace onnxio::detail::inference {
 
-struct Stretch {
-    Dim start{};
-    Dim count{};
-};
+/// A bound of a slice, counted from the front but not yet clamped. The largest integers mean either end.
+inline Dim from_front(const Dim& bound, const Dim& size) {
+    if (bound.number() >= endless_slice) {
+        return size;
+    }
+    if (bound.number().value_or(0) <= -endless_slice) {
+        return -1;
+    }
+    if (bound.is_nonnegative()) {
+        return bound;
+    }
+    if (bound.is_negative() || bound + size == 0) {
+        return bound + size;
+    }
+    // Minus zero is the front.
+    return (-bound).is_nonnegative() ? bound + size * minimum(-bound, 1) : Dim();
+}
 
-/// The part of an axis that a slice takes.
-inline Stretch sliced(const Dim& size, const Dim& start, const Dim& stop, const Dim& step) {
-    if (step.is_negative() && stop.number() >= endless_slice) {
+/// The number of elements that a slice takes along an axis.
+inline Dim sliced_size(const Dim& size, const Dim& start, const Dim& stop, const Dim& step) {
+    if (size == 0) {
+        return 0;
+    }
+    if (!step.is_number() || (step.is_negative() && stop.number() >= endless_slice)) {
         return {};
     }
-    if (size.is_number() && start.is_number() && stop.is_number() && step.is_number()) {
-        const SliceRun run = slice_run(*start.number(), *stop.number(), *step.number(), *size.number());
-        return {run.first, run.count};
+    if (size.is_number() && start.is_number() && stop.is_number()) {
+        return slice_run(*start.number(), *stop.number(), *step.number(), *size.number()).count;
     }
-    // Where the size is a symbol, only the whole axis is free of clamping.
-    const bool from_front = start == 0 && (stop.number() >= endless_slice || (stop - size).is_nonnegative());
-    const bool from_back =
-        (start == -1 || start.number() >= endless_slice) && stop.number().value_or(0) <= -endless_slice;
-    if (from_front && step.number() > 0) {
-        return {0, divide_up(size, step)};
+    const Dim first = from_front(start, size);
+    const Dim last = from_front(stop, size);
+    if (step.is_negative()) {
+        const Dim distance = minimum(maximum(first, 0), size - 1) - maximum(last, -1);
+        return divide_up(maximum(distance, 0), -step);
     }
-    if (from_back && step.is_negative()) {
-        return {size - 1, divide_up(size, -step)};
-    }
-    return {{}, size == 0 || start - stop == 0 ? 0 : Dim()};
+    const Dim end = minimum(last, size);
+    return start - stop == 0 ? 0 : divide_up(maximum(minimum(end, end - first), 0), step);
 }
 
 inline void slice(Context& node) {
@@ -52,18 +63,18 @@ inline void slice(Context& node) {
     require_length(node, "starts", starts.length(), axes->size());
     require_length(node, "ends", stops.length(), axes->size());
     Shape shape = input;
-    Grid grid(input, node.input(0).elements);
     for (std::size_t i = 0; i < axes->size(); ++i) {
         const std::int64_t axis = (*axes)[i];
         const Dim step = steps.length() == 0 ? 1 : steps[i];
         if (step == 0) {
             node.fail("a step is zero");
         }
-        const Stretch part = sliced(shape[axis], starts[i], stops[i], step);
-        shape.set(axis, part.count);
-        grid = grid.slice(axis, part.start, step, part.count);
+        shape.set(axis, sliced_size(shape[axis], starts[i], stops[i], step));
     }
-    set_moved(node, 0, shape, small_count(shape) ? grid : Grid());
+    if (steps.length() != 0) {
+        require_length(node, "steps", steps.length(), axes->size());
+    }
+    node.set_output(0, node.type(0), shape);
 }
 
 inline void split(Context& node) {
@@ -80,14 +91,12 @@ inline void split(Context& node) {
     } else {
         even = node.divide(input[axis], parts);
     }
-    const Grid grid(input, node.input(0).elements);
     Dim start = 0;
     for (std::size_t i = 0; i < parts; ++i) {
         const bool is_last = i + 1 == parts;
         const Dim expected = is_last ? input[axis] - start : even;
         const Dim size = is_even ? expected : node.same(sizes[i], expected);
-        const Shape shape = input.with(axis, size);
-        set_moved(node, i, shape, small_count(shape) ? grid.slice(axis, start, 1, size) : Grid());
+        node.set_output(i, node.type(0), input.with(axis, size));
         start = start + size;
     }
 }
@@ -95,16 +104,7 @@ inline void split(Context& node) {
 inline void gather(Context& node) {
     const Shape& input = node.shape(0);
     const std::int64_t axis = node.axis(node.int_attribute("axis"), input);
-    const Shape shape = input.spliced(axis, node.shape(1));
-    Grid grid = source_grid(node, shape);
-    if (!grid.is_blank()) {
-        std::vector<Dim> positions = node.dims(1).value_or(std::vector<Dim>());
-        for (Dim& position : positions) {
-            position = position.is_negative() ? position + input[axis] : position;
-        }
-        grid = grid.take(axis, positions);
-    }
-    set_moved(node, 0, shape, grid);
+    node.set_output(0, node.type(0), input.spliced(axis, node.shape(1)));
 }
 
 inline void gather_elements(Context& node) {
@@ -121,30 +121,36 @@ inline void gather_nd(Context& node) {
     node.set_output(0, node.type(0), used ? indices.first(-1) + input.from(*used) : Shape());
 }
 
-/// The shape with an unknown size along the node's axis, or flattened where it names none.
-inline Shape filtered_shape(Context& node) {
+/// The first input with another size along the node's axis, or flattened where it names none.
+inline Shape filtered_shape(Context& node, const Dim& size) {
     const Shape& input = node.shape(0);
-    if (!node.has_attribute("axis")) {
-        return {Dim()};
-    }
-    return input.with(node.axis(node.int_attribute("axis"), input), {});
+    return node.has_attribute("axis") ? input.with(node.axis(node.int_attribute("axis"), input), size)
+                                      : Shape{size};
 }
 
+/// The size that `filtered_shape` replaces.
+inline Dim unfiltered_size(Context& node) {
+    const Shape& input = node.shape(0);
+    return node.has_attribute("axis") ? input[node.int_attribute("axis")] : input.count();
+}
+
+/// Flags beyond the end of the axis select nothing.
 inline void compress(Context& node) {
-    Shape shape = filtered_shape(node);
-    if (const std::optional<Integers> flags = node.integers(1)) {
-        shape.set(node.int_attribute("axis"), std::count(flags->begin(), flags->end(), 1));
+    const std::optional<Integers> flags = node.integers(1);
+    const Dim size = unfiltered_size(node);
+    Dim count = flags ? 0 : Dim();
+    for (std::size_t i = 0; count.is_known() && i < flags->size(); ++i) {
+        count = (*flags)[i] != 0 ? count + minimum(maximum(size - i, 0), 1) : count;
     }
-    node.set_output(0, node.type(0), shape);
+    node.set_output(0, node.type(0), filtered_shape(node, count));
 }
 
 inline void unique(Context& node) {
-    const Shape& input = node.shape(0);
-    const Dim length = node.has_attribute("axis") ? input[node.int_attribute("axis")] : input.count();
-    node.set_output(0, node.type(0), filtered_shape(node));
-    node.set_output(1, TensorProto::INT64, {Dim()});
-    node.set_output(2, TensorProto::INT64, {length});
-    node.set_output(3, TensorProto::INT64, {Dim()});
+    const Dim distinct = node.new_size();
+    node.set_output(0, node.type(0), filtered_shape(node, distinct));
+    node.set_output(1, TensorProto::INT64, {distinct});
+    node.set_output(2, TensorProto::INT64, {unfiltered_size(node)});
+    node.set_output(3, TensorProto::INT64, {distinct});
 }
 
 inline void non_zero(Context& node) {
@@ -163,8 +169,13 @@ inline void one_hot(Context& node) {
 
 inline void top_k(Context& node) {
     const Shape& input = node.shape(0);
-    const Dim count = scalar_argument(node, "k");
-    const Shape shape = input.with(node.axis(node.int_attribute("axis"), input), count);
+    const Dim given = scalar_argument(node, "k");
+    const Dim count = given.is_known() ? given : node.new_size();
+    const std::int64_t axis = node.axis(node.int_attribute("axis"), input);
+    if ((input[axis] - count).is_negative()) {
+        node.fail(concat("k is ", count.str(), ", but the axis has the size ", input[axis].str()));
+    }
+    const Shape shape = input.with(axis, count);
     node.set_output(0, node.type(0), shape);
     node.set_output(1, TensorProto::INT64, shape);
 }

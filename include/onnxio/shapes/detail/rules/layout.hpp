@@ -14,25 +14,32 @@
 namespace onnxio::detail::inference {
 
 inline void set_reshaped(Context& node, const Shape& shape) {
-    set_moved(node, 0, shape, source_grid(node, shape));
+    node.set_output(0, node.type(0), shape);
 }
 
-/// The size that completes `part` to as many elements as `whole` has. Symbols cancel first, since a
-/// product of two would be unknown.
+/// The size that completes `part` to as many elements as `whole` has. Sizes cancel first, which keeps
+/// the products short.
 inline Dim missing_size(Context& node, Shape whole, const Shape& part) {
     Dim divisor = 1;
     for (const Dim& dim : part) {
         std::int64_t axis = dim.is_number() ? whole.size() : 0;
-        while (axis < whole.size() && !(whole[axis] / dim).is_number()) {
+        while (axis < whole.size() && (whole[axis] != dim || !dim.is_known())) {
             ++axis;
         }
         if (axis < whole.size()) {
-            whole.set(axis, whole[axis] / dim);
+            whole.set(axis, 1);
         } else {
             divisor = divisor * dim;
         }
     }
     return divisor == 0 ? Dim() : node.divide(whole.count(), divisor);
+}
+
+/// The size for an entry of the new shape, where 0 stands for the `old` size. Symbols are trusted not to be
+/// 0.
+inline Dim size_or_copy(const Dim& entry, const Dim& old) {
+    const bool is_plain = entry == old || algebra::is_positive_with_symbols(entry);
+    return is_plain ? entry : entry + old * (1 - minimum(entry, 1));
 }
 
 inline void reshape(Context& node) {
@@ -50,14 +57,20 @@ inline void reshape(Context& node) {
             node.fail("the new shape has -1 more than once");
         } else if (dim == -1 || (!dim.is_number() && !dim.is_nonnegative())) {
             shape.set(axis, {});
+        } else if (!dim.is_number() && zero_copies && (input.has_axis(axis) || !input.has_rank())) {
+            shape.set(axis, size_or_copy(dim, input[axis]));
         }
         if (!shape[axis].is_known()) {
             open.push_back(axis);
         }
     }
     if (open.size() == 1) {
-        shape.set(open[0], missing_size(node, input, shape.without(open[0])));
-    } else if (!meet(input.count(), shape.count())) {
+        // Beside a size of 0, any size would give as many elements.
+        const Shape others = shape.without(open[0]);
+        if (has_rest || std::all_of(others.begin(), others.end(), algebra::is_positive_with_symbols)) {
+            shape.set(open[0], missing_size(node, input, others));
+        }
+    } else if (input != shape && !meet(input.count(), shape.count())) {
         node.fail(concat(input.str(), " and ", shape.str(), " differ in their number of elements"));
     }
     set_reshaped(node, shape);
@@ -103,7 +116,7 @@ inline void squeeze(Context& node) {
 inline void unsqueeze(Context& node) {
     const List listed(node, "axes");
     Shape shape =
-        Shape::filled(node.shape(0).rank() + listed.length(), node.shape(0).count() == 1 ? 1 : Dim());
+        Shape::filled(node.shape(0).rank() + listed.length(), small_count(node.shape(0)) == 1U ? 1 : Dim());
     if (const std::optional<Integers> axes = axes_of(node, listed, shape)) {
         std::int64_t next = 0;
         for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
@@ -131,44 +144,32 @@ inline void transpose(Context& node) {
         }
         shape.set(place - order.begin(), input[axis]);
     }
-    set_moved(node, 0, shape, source_grid(node, shape).transpose(order));
+    set_reshaped(node, shape);
 }
 
-inline std::vector<Element> concatenated(const Context& node, const Shape& shape, std::int64_t axis) {
-    std::vector<Element> elements;
-    const std::size_t rows = small_count(shape.first(axis)).value_or(0);
-    for (std::size_t row = 0; row < rows; ++row) {
-        for (std::size_t input = 0; input < node.input_count(); ++input) {
-            const Grid part = Grid::of(node, input);
-            const std::size_t width = part.elements().size() / rows;
-            for (std::size_t i = 0; i < width; ++i) {
-                elements.push_back(part.elements()[row * width + i]);
-            }
-        }
-    }
-    return elements;
-}
-
-inline void concatenate(Context& node) {
+/// The inputs from `first` on, `step` apart, joined along the node's axis.
+inline Shape joined_shape(Context& node, std::size_t first, std::size_t step) {
     const std::int64_t axis = node.int_attribute("axis");
     if (!node.has_attribute("axis") && node.view().fallback("axis") == nullptr) {
         node.fail("attribute 'axis' is missing");
     }
     Shape shape;
     Dim length = 0;
-    for (std::size_t i = 0; i < node.input_count(); ++i) {
+    for (std::size_t i = first; i < node.input_count(); i += step) {
         const Shape& part = node.shape(i);
         shape = node.same(shape, part.with(node.axis(axis, part), {}));
         length = length + part[axis];
     }
-    shape.set(axis, length);
-    node.set_value(0, {Type::tensor(shared_type(node), shape),
-                       can_compute(node, shape) ? concatenated(node, shape, axis) : std::vector<Element>()});
+    return shape.with(axis, length);
+}
+
+inline void concatenate(Context& node) {
+    node.set_output(0, shared_type(node), joined_shape(node, 0, 1));
 }
 
 inline void expand(Context& node) {
     const Shape shape = node.broadcast(node.shape(0), shape_from(node, 1));
-    set_moved(node, 0, shape, source_grid(node, shape).repeat(shape));
+    set_reshaped(node, shape);
 }
 
 inline void tile(Context& node) {
@@ -186,7 +187,7 @@ inline void tile(Context& node) {
     for (std::int64_t axis = 0; axis < shape.size(); ++axis) {
         shape.set(axis, shape[axis] * repeats[axis]);
     }
-    set_moved(node, 0, shape, source_grid(node, shape).repeat(shape));
+    set_reshaped(node, shape);
 }
 
 inline void pad(Context& node) {

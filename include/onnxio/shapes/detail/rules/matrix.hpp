@@ -40,13 +40,19 @@ inline void quantized_mat_mul(Context& node) {
     node.set_output(0, node.type(7), product_shape(node, node.shape(0), node.shape(3)));
 }
 
-inline void gemm(Context& node) {
+inline Shape gemm_shape(Context& node, std::size_t second_input, std::size_t bias_input) {
     const auto operand = [&](std::size_t index, std::string_view transposed) {
         const Shape shape = node.shape(index, 2);
         return node.int_attribute(transposed) != 0 ? Shape{shape[1], shape[0]} : shape;
     };
     const Shape a = operand(0, "transA");
-    node.set_output(0, shared_type(node), product_shape(node, a, operand(1, "transB")));
+    Shape shape = product_shape(node, a, operand(second_input, "transB"));
+    require_stretch(node, bias_input, "the bias", shape);
+    return shape;
+}
+
+inline void gemm(Context& node) {
+    node.set_output(0, shared_type(node), gemm_shape(node, 1, 2));
 }
 
 inline void determinant(Context& node) {

@@ -3,10 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <utility>
 #include <vector>
 
-#include "onnxio/shapes/detail/arithmetic.hpp"
 #include "onnxio/shapes/detail/rules/common.hpp"
 
 // Operators that sum up along axes, and the losses.
@@ -34,19 +32,8 @@ inline Shape reduced_shape(Context& node, const List& listed) {
     return shape;
 }
 
-inline void set_reduced(Context& node, Combine combine) {
-    Value result{Type::tensor(node.type(0), reduced_shape(node, List(node, "axes")))};
-    if (combine != nullptr && is_integer(node.type(0)) && result.type.shape.count() == 1) {
-        for (const Element& element : node.input(0).elements) {
-            result.elements = {result.elements.empty() ? element : combine(result.elements[0], element)};
-        }
-    }
-    node.set_value(0, std::move(result));
-}
-
-template <Combine combine = nullptr>
-void reduce(Context& node) {
-    set_reduced(node, combine);
+inline void reduce(Context& node) {
+    node.set_output(0, node.type(0), reduced_shape(node, List(node, "axes")));
 }
 
 inline void arg_reduce(Context& node) {
@@ -61,11 +48,8 @@ inline void loss(Context& node) {
 }
 
 inline constexpr BuiltIn reduction_rules[] = {
-    {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce<>},
-    {"ReduceMax", reduce<maximum>},
-    {"ReduceMin", reduce<minimum>},
-    {"ReduceProd", reduce<multiply>},
-    {"ReduceSum", reduce<add>},
+    {"ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMean ReduceSumSquare", reduce},
+    {"ReduceMax ReduceMin ReduceProd ReduceSum", reduce},
     {"ArgMax ArgMin", arg_reduce},
     {"CumProd CumSum", like_input},
     {"NegativeLogLikelihoodLoss SoftmaxCrossEntropyLoss", loss},

@@ -9,6 +9,8 @@
 // What an operator's signature alone says about its outputs.
 namespace onnxio::detail::inference {
 
+using shapes::Context;
+
 class TypedContext final : public signatures::TypedNode {
 public:
     explicit TypedContext(Context& node) noexcept : node_(node) {}

@@ -10,12 +10,12 @@
 #include "onnxio/tensor/detail/number.hpp"
 #include "onnxio/tensor/payload.hpp"
 
-// Constants as the evaluator sees them, and the ways to step through them.
-namespace onnxio::detail::simplifying {
+// Constants as the kernels see them, and the ways to step through them.
+namespace onnxio::detail::eval {
 
 using Dims = std::vector<std::int64_t>;
 
-/// Nothing of a higher rank is rewritten, which bounds the work on each node.
+/// Nothing of a higher rank is computed or rewritten, which bounds the work on each node.
 inline constexpr std::size_t most_axes = 32;
 
 /// The product of `dims`, if it is modest even without their zeros, so that no stride can overflow.
@@ -80,22 +80,6 @@ inline Dims permuted(const Dims& values, const Dims& order) {
     return result;
 }
 
-/// The dims that both stretch to under NumPy's rules.
-inline std::optional<Dims> broadcast(Dims a, Dims b) {
-    if (a.size() < b.size()) {
-        a.swap(b);
-    }
-    b.insert(b.begin(), a.size() - b.size(), 1);
-    for (std::size_t axis = 0; axis < a.size(); ++axis) {
-        if (a[axis] == 1) {
-            a[axis] = b[axis];
-        } else if (b[axis] != 1 && b[axis] != a[axis]) {
-            return std::nullopt;
-        }
-    }
-    return a;
-}
-
 inline std::optional<std::int64_t> to_int64(const Number& number) noexcept {
     const auto value = static_cast<std::int64_t>(number.integer);
     return number.is_integer && (value < 0) == number.is_negative ? std::optional(value) : std::nullopt;
@@ -109,7 +93,7 @@ struct Array {
 
     std::size_t rank() const noexcept { return dims.size(); }
     std::size_t width() const noexcept { return bit_width(type) / 8; }
-    std::size_t size() const noexcept { return data.size() / width(); }
+    std::size_t size() const noexcept { return data.empty() ? 0 : data.size() / width(); }
 
     Number operator[](std::size_t index) const noexcept {
         const Payload raw{.type = type, .data = data.data(), .stride = entry_width(type), .is_raw = true};
@@ -122,16 +106,6 @@ struct Array {
             strides.push_back(product(dims, axis + 1, rank()));
         }
         return strides;
-    }
-
-    /// The strides that stretch it to a rank at least its own.
-    Dims broadcast_strides(std::size_t to_rank) const {
-        Dims stretched = strides();
-        for (std::size_t axis = 0; axis < rank(); ++axis) {
-            stretched[axis] = dims[axis] == 1 ? 0 : stretched[axis];
-        }
-        stretched.insert(stretched.begin(), to_rank - rank(), 0);
-        return stretched;
     }
 };
 
@@ -174,4 +148,20 @@ private:
     std::int64_t position_;
 };
 
-}  // namespace onnxio::detail::simplifying
+/// Steps through a tensor as if it were broadcast `to` other dims, if it can be. `count_of` accepts both.
+inline std::optional<Cursor> stretched(const Dims& dims, const Dims& to) {
+    if (dims.size() > to.size()) {
+        return std::nullopt;
+    }
+    Dims strides(to.size());
+    for (std::size_t axis = 0; axis < dims.size(); ++axis) {
+        const std::size_t place = to.size() - dims.size() + axis;
+        if (dims[axis] != 1 && dims[axis] != to[place]) {
+            return std::nullopt;
+        }
+        strides[place] = dims[axis] == 1 ? 0 : product(dims, axis + 1, dims.size());
+    }
+    return Cursor(to, std::move(strides));
+}
+
+}  // namespace onnxio::detail::eval

@@ -7,11 +7,11 @@
 #include <string_view>
 
 #include "onnxio/core/detail/numbers.hpp"
-#include "onnxio/passes/detail/simplify/array.hpp"
+#include "onnxio/eval/detail/array.hpp"
 
 // The operators on single numbers. Whatever a runtime might compute otherwise has no result: an integer
 // that overflows, a division of integers by zero, and NaN.
-namespace onnxio::detail::simplifying {
+namespace onnxio::detail::eval {
 
 using Integer = std::optional<std::int64_t>;
 
@@ -53,6 +53,7 @@ struct Operation {
     Form form;
     Integer (*on_integers)(std::int64_t a, std::int64_t b);
     double (*on_reals)(double a, double b);
+    bool is_exact = true;  ///< Runtimes agree on every bit of a real result.
 
     std::optional<Number> operator()(const Number& a, const Number& b) const {
         if (a.is_integer) {
@@ -112,11 +113,11 @@ inline const Operation* find_operation(std::string_view name) noexcept {
         {"Round", O::unary, nullptr, [](double a, double) { return round_to_even(a); }},
         {"Reciprocal", O::unary, nullptr, [](double a, double) { return quotient(1, a); }},
         {"Sqrt", O::unary, nullptr, [](double a, double) { return std::sqrt(a); }},
-        {"Exp", O::unary, nullptr, [](double a, double) { return std::exp(a); }},
-        {"Log", O::unary, nullptr, [](double a, double) { return std::log(a); }},
-        {"Sin", O::unary, nullptr, [](double a, double) { return std::sin(a); }},
-        {"Cos", O::unary, nullptr, [](double a, double) { return std::cos(a); }},
-        {"Tanh", O::unary, nullptr, [](double a, double) { return std::tanh(a); }},
+        {"Exp", O::unary, nullptr, [](double a, double) { return std::exp(a); }, false},
+        {"Log", O::unary, nullptr, [](double a, double) { return std::log(a); }, false},
+        {"Sin", O::unary, nullptr, [](double a, double) { return std::sin(a); }, false},
+        {"Cos", O::unary, nullptr, [](double a, double) { return std::cos(a); }, false},
+        {"Tanh", O::unary, nullptr, [](double a, double) { return std::tanh(a); }, false},
     };
     for (const Operation& operation : operations) {
         if (operation.name == name) {
@@ -126,4 +127,17 @@ inline const Operation* find_operation(std::string_view name) noexcept {
     return nullptr;
 }
 
-}  // namespace onnxio::detail::simplifying
+/// What `Cast` writes to a tensor of this type.
+inline Number converted(Number number, TensorProto::DataType type) noexcept {
+    const ElementKind kind = element_type(type).kind;
+    if (kind == ElementKind::signed_integer || kind == ElementKind::unsigned_integer) {
+        number.real = std::trunc(number.real);
+    } else if (number.is_integer && type == TensorProto::FLOAT) {
+        // By way of a double, a long integer would be rounded twice.
+        const auto negative = static_cast<float>(static_cast<std::int64_t>(number.integer));
+        return to_number(number.is_negative ? negative : static_cast<float>(number.integer));
+    }
+    return number;
+}
+
+}  // namespace onnxio::detail::eval
