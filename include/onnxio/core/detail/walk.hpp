@@ -61,11 +61,18 @@ constexpr auto nested_types(Seen seen) {
 template <class T, class Target>
 concept Reaches = Message<T> && decltype(nested_types<T, 0>(TypeSet<T>()))::template has<Target>;
 
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit);
+/// Refers to a visitor of any type, so that a file compiles one walk for each `Target`, not for each call.
+template <class Target>
+struct Visitor {
+    void* state;
+    void (*call)(void* state, Target& target, const FieldPath& path);
+};
 
-template <class Target, class F, class T, class Visit>
-void walk_field(T& message, const FieldPath& path, Visit& visit) {
+template <class Target, class T>
+void walk_from(T& message, const FieldPath& path, Visitor<Target> visit);
+
+template <class Target, class F, class T>
+void walk_field(T& message, const FieldPath& path, Visitor<Target> visit) {
     if constexpr (F::is_map) {
         std::size_t index = 0;
         for (auto& entry : F::member(message)) {
@@ -85,14 +92,13 @@ void walk_field(T& message, const FieldPath& path, Visit& visit) {
     }
 }
 
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit) {
-    using Plain = std::remove_const_t<T>;
-    if constexpr (std::same_as<Plain, Target>) {
-        visit(message, path);
+template <class Target, class T>
+void walk_from(T& message, const FieldPath& path, Visitor<Target> visit) {
+    if constexpr (std::same_as<T, Target>) {
+        visit.call(visit.state, message, path);
     }
-    for_each_field<Plain>([&]<class F>(F) {
-        if constexpr (Reaches<typename F::Value, Target>) {
+    for_each_field<std::remove_const_t<T>>([&]<class F>(F) {
+        if constexpr (Reaches<typename F::Value, std::remove_const_t<Target>>) {
             walk_field<Target, F>(message, path, visit);
         }
     });
@@ -102,7 +108,11 @@ void walk_from(T& message, const FieldPath& path, Visit& visit) {
 /// in field order. Targets are const if the root is. Fields that cannot hold one are not entered.
 template <Message Target, class T, class Visit>
 void walk(T& root, Visit visit) {
-    walk_from<Target>(root, FieldPath(), visit);
+    using Visited = std::conditional_t<std::is_const_v<T>, const Target, Target>;
+    const auto call = [](void* state, Visited& target, const FieldPath& path) {
+        (*static_cast<Visit*>(state))(target, path);
+    };
+    walk_from<Visited>(root, FieldPath(), {&visit, call});
 }
 
 }  // namespace onnxio::detail

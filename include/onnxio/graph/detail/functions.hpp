@@ -86,7 +86,9 @@ inline std::vector<bool> called_from(const GraphProto& graph, const FunctionTabl
         pending.pop_back();
         if (!is_called[function]) {
             is_called[function] = true;
-            pending.insert(pending.end(), calls.of(function).begin(), calls.of(function).end());
+            for (const std::size_t callee : calls.of(function)) {
+                pending.push_back(callee);
+            }
         }
     }
     return is_called;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -119,17 +118,18 @@ namespace onnxio {
 ONNXIO_API ModelSummary summary_of(const ModelProto& model, const Log& log) {
     ModelSummary summary;
     detail::WeightCounter weights(summary, log);
-    std::map<std::pair<std::string_view, std::string_view>, std::uint64_t> counts;
+    detail::NameMap<detail::NameMap<std::size_t>> places;  // in `operators`, by domain and name
     for_each_graph(model, [&](const GraphProto& graph) { weights.add(graph); });
     for_each_node(model, [&](const NodeProto& node) {
         weights.add(node);
         ++summary.nodes;
-        ++counts[{detail::canonical_domain(node.domain), node.op_type.view()}];
+        const std::string_view domain = detail::canonical_domain(node.domain);
+        const auto [place, is_new] = places[domain].insert(node.op_type, summary.operators.size());
+        if (is_new) {
+            summary.operators.push_back({domain, node.op_type});
+        }
+        ++summary.operators[*place].count;
     });
-
-    for (const auto& [name, count] : counts) {
-        summary.operators.push_back({name.first, name.second, count});
-    }
     std::sort(summary.operators.begin(), summary.operators.end(), detail::comes_before);
     return summary;
 }

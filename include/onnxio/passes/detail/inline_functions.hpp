@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,7 +60,9 @@ public:
         for (NodeProto& node : nodes) {
             rewrite(node, scope);
         }
-        nodes.insert(nodes.end(), copies.begin(), copies.end());
+        for (const NodeProto& copy : copies) {
+            nodes.push_back(copy);
+        }
         return nodes;
     }
 
@@ -289,8 +290,9 @@ private:
                 return refuse(too_deep(options_.limits));
             }
         }
-        pending.insert(pending.end(), std::make_move_iterator(body.rbegin()),
-                       std::make_move_iterator(body.rend()));
+        for (; !body.empty(); body.pop_back()) {
+            pending.push_back(std::move(body.back()));
+        }
         return {};
     }
 
@@ -318,7 +320,8 @@ ONNXIO_API Result<void> try_inline_functions(ModelProto& model, const InlineOpti
     std::vector<TrainingInfoProto> training_info = model.training_info;
     std::vector<Box<GraphProto>*> graphs{&main_graph};
     for (TrainingInfoProto& training : training_info) {
-        graphs.insert(graphs.end(), {&training.initialization, &training.algorithm});
+        graphs.push_back(&training.initialization);
+        graphs.push_back(&training.algorithm);
     }
     for (const Box<GraphProto>* graph : graphs) {
         inliner.take_names(**graph);

@@ -48,8 +48,8 @@ private:
         if (message.empty() || std::any_of(ignored_.begin(), ignored_.end(), covers)) {
             return;
         }
-        for (auto owner = owners_.rbegin(); owner != owners_.rend(); ++owner) {
-            message += concat(owner == owners_.rbegin() ? " (in " : " of ", quote(*owner));
+        for (std::size_t count = owners_.size(); count > 0; --count) {
+            message += concat(count == owners_.size() ? " (in " : " of ", quote(owners_[count - 1]));
         }
         differences_.push_back({kind, path.str(), owners_.empty() ? std::move(message) : message + ')'});
     }

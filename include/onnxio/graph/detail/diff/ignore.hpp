@@ -77,9 +77,10 @@ private:
     }
 
     bool ends_at(const FieldPath* path) const noexcept {
-        for (auto step = steps_.rbegin(); step != steps_.rend(); ++step, path = path->parent) {
-            if (path->parent == nullptr || (step->name != "*" && step->name != path->name) ||
-                (step->index != FieldPath::singular && step->index != path->index)) {
+        for (std::size_t count = steps_.size(); count > 0; --count, path = path->parent) {
+            const Step& step = steps_[count - 1];
+            if (path->parent == nullptr || (step.name != "*" && step.name != path->name) ||
+                (step.index != FieldPath::singular && step.index != path->index)) {
                 return false;
             }
         }
