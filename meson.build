@@ -41,6 +41,27 @@ onnxio_compiled_dep = declare_dependency(
 )
 meson.override_dependency('onnxio-compiled', onnxio_compiled_dep)
 
+# The classes with libprotobuf's interface. Only their own file needs C++20, so its users keep their standard.
+compat = static_library(
+    'onnxio-compat',
+    'include/onnxio/compat/compat.cpp',
+    dependencies: [onnxio_dep, json_dep],
+    override_options: ['cpp_std=c++20'],
+    build_by_default: install_compiled,
+    install: install_compiled,
+)
+onnxio_compat_dep = declare_dependency(
+    include_directories: 'include/onnxio/compat/onnx_root',
+    link_with: compat,
+    dependencies: onnxio_dep,
+)
+onnxio_compat_protobuf_dep = declare_dependency(
+    include_directories: 'include/onnxio/compat/protobuf_root',
+    dependencies: onnxio_compat_dep,
+)
+meson.override_dependency('onnxio-compat', onnxio_compat_dep)
+meson.override_dependency('onnxio-compat-protobuf', onnxio_compat_protobuf_dep)
+
 if not meson.is_subproject()
     install_subdir('include/onnxio', install_dir: get_option('includedir'))
     install_data('LICENSE', install_dir: get_option('datadir') / 'licenses/onnxio')
@@ -55,6 +76,20 @@ if not meson.is_subproject()
             description: 'onnxio with its codecs and passes compiled once',
             libraries: ['-L${libdir}', '-lonnxio-compiled'],
             extra_cflags: '-DONNXIO_COMPILED',
+            install_dir: get_option('datadir') / 'pkgconfig',
+        )
+        import('pkgconfig').generate(
+            name: 'onnxio-compat',
+            description: 'The ONNX classes of libprotobuf, without libprotobuf',
+            libraries: ['-L${libdir}', '-lonnxio-compat'],
+            subdirs: ['onnxio/compat/onnx_root', '.'],
+            install_dir: get_option('datadir') / 'pkgconfig',
+        )
+        import('pkgconfig').generate(
+            name: 'onnxio-compat-protobuf',
+            description: 'Stand-ins for the google/protobuf headers that go with onnxio-compat',
+            requires: 'onnxio-compat',
+            subdirs: 'onnxio/compat/protobuf_root',
             install_dir: get_option('datadir') / 'pkgconfig',
         )
     endif

@@ -22,6 +22,7 @@ folders = [
     'mobile',
     'tensorflow',
     'runtime',
+    'compat',
     'cli',
     'examples',
     'project',

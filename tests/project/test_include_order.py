@@ -8,6 +8,7 @@ from compiler import INCLUDE, reached
 ROOT = INCLUDE / "onnxio"
 LAYERS = ["core", "schema", "tensor", "codec", "io", "graph", "ops", "eval", "shapes", "ir", "passes"]
 LEAVES = ["mobile", "tensorflow", "runtime", "compat"]  # they stand on the layers, never on each other
+COMPAT_ENTRIES = ["compat.cpp", "convert.hpp"]
 SCHEMA_BLIND = ("codec/detail/protobuf/", "codec/detail/json/", "codec/detail/textproto/")
 
 
@@ -91,6 +92,10 @@ class IncludeOrder(unittest.TestCase):
         }  # which only defines ONNXIO_HAS_JSON
         self.assertEqual([header for header in headers if header.startswith(text_codecs)], [])
 
+    def test_the_compatibility_classes_bring_no_other_header_along(self):
+        self.assertEqual(folders(reached("compat/onnx_root/onnx/onnx_pb.h")), {"compat"})
+
     def test_every_header_is_reached_from_an_entry_header(self):
         entries = {header for header in self.headers if "/" not in header}
+        entries |= {f"compat/{name}" for name in COMPAT_ENTRIES}
         self.assertEqual(set(self.headers) - entries.union(*map(reached, entries)), set())

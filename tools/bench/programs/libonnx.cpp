@@ -6,6 +6,7 @@
 #include <onnx/onnx_pb.h>
 #include <onnx/shape_inference/implementation.h>
 
+#include <fstream>
 #include <memory>
 
 #include "measure.hpp"
@@ -85,6 +86,13 @@ int main(int argc, char** argv) {
 
     if (args.operation == "read") {
         bench::measure([&] { return read(args.file, format); });
+    } else if (args.operation == "stream") {
+        bench::measure([&] {
+            Model model(on_arena);
+            std::ifstream file(args.file, std::ios::binary);
+            bench::require(model.proto().ParseFromIstream(&file), "a valid model");
+            return model;
+        });
     } else if (args.operation == "write") {
         const Model model = decode(args.file);
         bench::measure([&] { return print(model.proto(), format); });

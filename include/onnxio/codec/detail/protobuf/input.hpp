@@ -201,7 +201,6 @@ struct Input {
         return data.end;
     }
 
-private:
     /// Passes the whole field at the cursor, of any number and wire type.
     ONNXIO_COLD ONNXIO_NOINLINE const char* skip_field(const char* at, const char* end) {
         const Varint prefix = read_prefix(at, end);
@@ -227,6 +226,7 @@ private:
         return next != nullptr ? next : fail_value(type, prefix.next, end);
     }
 
+private:
     ONNXIO_COLD ONNXIO_NOINLINE const char* gather_unknown(const char* at, const char* end) {
         const char* next = skip_field(at, end);
         if (next != nullptr) {

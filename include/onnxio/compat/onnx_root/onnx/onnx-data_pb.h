@@ -1,0 +1,3 @@
+#pragma once
+
+#include "onnxio/compat/onnx_root/onnx/onnx_pb.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include <google/protobuf/onnxio_stand_ins.h>
