@@ -9,7 +9,7 @@ from unittest import mock
 import support
 from support import run
 
-PARTS = ["-Dcommand=disabled", "-Dexamples=disabled", "-Dtests=disabled"]
+PARTS = ["-Dcommand=disabled", "-Dexamples=disabled", "-Dtests=disabled", "-Dinstall_compiled=false"]
 
 
 # Each test compiles compat.cpp, so they spare it the JSON reader.

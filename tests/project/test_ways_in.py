@@ -162,6 +162,11 @@ class WaysIn(unittest.TestCase):
             flags = shlex.split(run(*pkg_config, "--cflags", "--libs").stdout)
             self.assertEqual(flags, [f"-I{prefix}/include"])
             self.compile_and_check(*flags)
+        with self.subTest("pkg-config, for the compatibility classes"):
+            flags = shlex.split(run(*pkg_config[:-1], "--cflags", "--libs", "onnxio-compat-protobuf").stdout)
+            source = support.SOURCE / "tests/compat/consumer/main.cpp"
+            compile_cpp("-std=c++11", "-DONNX_NAMESPACE=theirs", source, *flags, "-o", self.folder / "compat")
+            run(self.folder / "compat", self.model, self.folder / "signed.onnx")
         with self.subTest("find_package, after the tree has moved"):
             self.check_compiled(
                 self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")

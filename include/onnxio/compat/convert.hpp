@@ -6,32 +6,12 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxio/compat/detail/twin_types.hpp"
 #include "onnxio/compat/detail/twins.hpp"
-#include "onnxio/compat/onnx_root/onnx/onnx_pb.h"
 #include "onnxio/core/detail/walk.hpp"
 #include "onnxio/io/external_reference.hpp"
-#include "onnxio/schema.hpp"
 
 namespace onnxio {
-namespace compat::detail {
-
-/// Its `Type` is the struct of a class, or the class of a struct.
-template <class T>
-struct Twin {};
-
-#define ONNXIO_TWINS(Class, Struct)           \
-    template <>                               \
-    struct Twin<::ONNX_NAMESPACE::Class> {    \
-        using Type = ::onnxio::Struct;        \
-    };                                        \
-    template <>                               \
-    struct Twin<::onnxio::Struct> {           \
-        using Type = ::ONNX_NAMESPACE::Class; \
-    };
-ONNXIO_COMPAT_MESSAGES(ONNXIO_TWINS)
-#undef ONNXIO_TWINS
-
-}  // namespace compat::detail
 
 /// The struct with the same contents as an object of a compatibility class. From an object that is moved, it
 /// takes over each `raw_data` without a copy.

@@ -15,9 +15,6 @@ namespace detail {
 
 struct Access;
 
-/// Levels of messages below the root, unless a coded stream sets another limit.
-constexpr int default_recursion_limit = 100;
-
 }  // namespace detail
 
 /// The base of the compatibility classes, with the methods of protobuf's `Message` that need no reflection.

@@ -10,6 +10,9 @@ namespace onnxio {
 namespace compat {
 namespace detail {
 
+/// Levels of messages below the root, unless a coded stream sets another limit.
+constexpr int default_recursion_limit = 100;
+
 class Source {
 public:
     virtual ~Source() = default;
