@@ -1,9 +1,9 @@
 """The compatibility classes, beside the libprotobuf that they stand in for."""
 
-from building import LIBONNX, LIBONNX_FLAGS, ONNXIO_FLAGS, ROOT, Program
+from building import LIBONNX, ONNXIO_FLAGS, ROOT, Program
+from compiling import YARDSTICK, compilation
 from jobs import Measured
 from rows import Row, Table, Target
-from tables.toolchain import compilation
 from workloads import GRAPH, WEIGHTS, Workload
 
 FOLDER = ROOT / "include/onnxio/compat"
@@ -23,7 +23,7 @@ ROWS = [
     Row(
         "Compile a file that loads and saves",
         compilation("onnxio", "onnx_pb.cpp", *COMPAT_FLAGS),
-        [compilation("`onnx_pb.h`", "onnx_pb.cpp", *LIBONNX_FLAGS)],
+        [YARDSTICK],
         Target(time_ratio=0.6),
     ),
 ]

@@ -1,36 +1,9 @@
 """What it costs to compile a file that uses onnxio, beside one that uses onnx_pb.h."""
 
-import subprocess
-from dataclasses import dataclass
-
-from building import BUILD, CXX, FLAGS, HERE, LIBONNX_FLAGS, ONNXIO_FLAGS, ROOT
+from building import BUILD, CXX, FLAGS, ONNXIO_FLAGS, ROOT
+from compiling import YARDSTICK, compilation
 from jobs import Command
 from rows import Row, Table, Target
-
-OBJECT = BUILD / "compiled.o"
-
-
-@dataclass(frozen=True)
-class Compilation(Command):
-    """The time to compile one file and, where it is a whole program, its stripped size."""
-
-    whole_program: bool = False
-
-    def size(self) -> int | None:
-        if not self.whole_program:
-            return None
-        self.seconds()
-        program = OBJECT.with_suffix("")
-        subprocess.run([*CXX, "-s", OBJECT, "-o", program], check=True)
-        return program.stat().st_size
-
-
-def compilation(who: str, source: str, *flags: str, whole_program: bool = False) -> Compilation:
-    command = (*CXX, *FLAGS, *flags, "-c", str(HERE / "compile" / source), "-o", str(OBJECT))
-    return Compilation(who, command, most_runs=3, whole_program=whole_program)
-
-
-YARDSTICK = compilation("`onnx_pb.h`", "onnx_pb.cpp", *LIBONNX_FLAGS)
 
 
 def row(label: str, source: str, target: Target, *flags: str, whole_program: bool = False) -> Row:
