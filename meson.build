@@ -21,7 +21,7 @@ meson.override_dependency('onnxio', onnxio_dep)
 
 # The same with the codecs and passes compiled once. It is built only for a program that links it.
 compiled_sources = []
-foreach part : ['codecs', 'tensorflow', 'passes', 'shapes', 'ops', 'graph', 'mobile']
+foreach part : ['codecs', 'safetensors', 'ort', 'tensorflow', 'passes', 'shapes', 'ops', 'graph', 'mobile']
     compiled_sources += files('include/onnxio/compiled' / part + '.cpp')
 endforeach
 json_dep = dependency('nlohmann_json', required: false, include_type: 'system')

@@ -15,6 +15,7 @@ folders = [
     'codec/textproto',
     'codec/onnxtxt',
     'io',
+    'weights',
     'ops',
     'graph',
     'graph/shapes',

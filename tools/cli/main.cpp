@@ -18,12 +18,13 @@ Command mobile_command();
 Command run_command();
 Command simplify_command();
 Command tf_command();
+Command weights_command();
 
 namespace {
 
 std::vector<Command> all_commands() {
-    return {convert_command(),  inspect_command(), check_command(), diff_command(), infer_shapes_command(),
-            simplify_command(), mobile_command(),  run_command(),   tf_command()};
+    return {convert_command(),  inspect_command(), check_command(), diff_command(),    infer_shapes_command(),
+            simplify_command(), mobile_command(),  run_command(),   weights_command(), tf_command()};
 }
 
 Exit run(std::vector<std::string> words) {

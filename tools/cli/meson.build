@@ -23,6 +23,7 @@ command_sources = [
     'run.cpp',
     'simplify.cpp',
     'tf.cpp',
+    'weights.cpp',
 ]
 
 command_args = []

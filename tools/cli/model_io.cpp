@@ -7,8 +7,11 @@
 
 #include "console.hpp"
 #include "interruptions.hpp"
+#include "onnxio/io/detail/data_files.hpp"
 #include "onnxio/io/detail/tensor_slots.hpp"
 #include "onnxio/onnxio.hpp"
+#include "onnxio/ort.hpp"
+#include "onnxio/safetensors.hpp"
 #include "onnxio/tensorflow/schema/graph.hpp"
 #include "options.hpp"
 #include "other_models.hpp"
@@ -20,9 +23,15 @@ namespace {
 using detail::concat;
 namespace fs = std::filesystem;
 
-std::vector<std::string> format_names() {
+Registry input_formats() {
+    Registry registry;
+    registry.add(ort_format());
+    return registry;
+}
+
+std::vector<std::string> format_names(const Registry& registry) {
     std::vector<std::string> names;
-    for (const Format& format : default_registry().formats()) {
+    for (const Format& format : registry.formats()) {
         names.push_back(format.name);
     }
     return names;
@@ -43,11 +52,12 @@ std::vector<Parameter> data_layout_options() {
     return {
         option("--size-threshold", "SIZE", "Do not move smaller tensors out of the model (default: 1K)"),
         flag("--move-attributes", "Move tensors in attributes out too, not only initializers"),
+        choice("--data-format", {"raw", "safetensors"}, "What the data files are (default: raw)"),
         option("--data-file", "NAME", "The data file, beside the output (default: its name plus .data)"),
         flag("--file-per-tensor", "Give each tensor a data file of its own").excludes("--max-shard-size"),
-        option("--max-shard-size", "SIZE", "Start another data file rather than pass this size, such as 2G"),
+        shard_size_option(),
         option("--alignment", "SIZE", "Start each tensor at a multiple of this (default: 4K)"),
-        flag("--no-sync", "Do not wait for the disk before replacing the output"),
+        no_sync_flag(),
     };
 }
 
@@ -63,7 +73,8 @@ std::string given_layout_option(const Arguments& arguments) {
 
 Weights given_weights(const Arguments& arguments) {
     const std::string mode = arguments.value("--weights");
-    if (mode == "external") {
+    // Whoever asks for safetensors files wants some, even for a model that has had none.
+    if (mode == "external" || (mode == "auto" && arguments.value("--data-format") == "safetensors")) {
         return Weights::external;
     }
     if (mode != "keep" && mode != "inline") {
@@ -88,6 +99,12 @@ SaveOptions save_options(const Arguments& arguments) {
     options.threads = core_count();
     options.limits = given_limits(arguments);
     options.log = arguments.log;
+    if (arguments.value("--data-format") == "safetensors") {
+        options.data_format = safetensors_data_format();
+        if (arguments.has("--alignment")) {
+            fail("a safetensors file has no gaps, so --alignment does not apply");
+        }
+    }
     return options;
 }
 
@@ -113,6 +130,13 @@ std::vector<StoredModel> inputs;
 
 /// Saves a message, whatever its type.
 using Save = std::function<void(const detail::Target&, const SaveOptions&)>;
+
+void conclude_save(const Result<void>& saved) {
+    if (!saved) {
+        require_unchanged_inputs();  // or the output would be blamed for an input that has shrunk
+        saved.value();
+    }
+}
 
 void save_to_terminal(const Save& save, const std::string& target, SaveOptions options) {
     if (options.format.empty()) {
@@ -158,7 +182,9 @@ void save_to_file(const Save& save, const Arguments& arguments, SaveOptions opti
     const std::string name = detail::native::to_utf8(target.filename());
     const bool is_named = !options.data_file.empty();
     if (!is_named && (!given_layout_option(arguments).empty() || !others.is_in_place())) {
-        options.data_file = name + ".data";  // a stated name is written anew, and never shared with the input
+        options.data_file =
+            concat(name, detail::data_extension(
+                             options));  // a stated name is written anew, and never shared with the input
     }
     std::string objection;
     for (int number = 2;; ++number) {
@@ -170,7 +196,7 @@ void save_to_file(const Save& save, const Arguments& arguments, SaveOptions opti
                 fail(taken.objection + ", so --data-file needs another name");
             }
             objection = objection.empty() ? taken.objection : objection;
-            options.data_file = concat(name, '.', number, ".data");
+            options.data_file = concat(name, '.', number, detail::data_extension(options));
         }
     }
     if (!objection.empty()) {
@@ -207,13 +233,15 @@ Parameter output_argument() {
 }
 
 Parameter from_option() {
-    Parameter from = choice("--from", format_names(), "The input's format, if its extension does not tell");
+    Parameter from =
+        choice("--from", format_names(input_formats()), "The input's format, if its extension does not tell");
     from.companions = input_options;
     return from;
 }
 
 Parameter to_option() {
-    return choice("--to", format_names(), "The output's format, if its extension does not tell");
+    return choice("--to", format_names(default_registry()),
+                  "The output's format, if its extension does not tell");
 }
 
 Parameter weights_option() {
@@ -223,9 +251,19 @@ Parameter weights_option() {
     return weights;
 }
 
+Parameter shard_size_option() {
+    return option("--max-shard-size", "SIZE",
+                  "Start another data file rather than pass this size, such as 2G");
+}
+
+Parameter no_sync_flag() {
+    return flag("--no-sync", "Do not wait for the disk before replacing the output");
+}
+
 LoadOptions load_options(const Arguments& arguments) {
     return {
         .format = arguments.value("--from"),
+        .registry = input_formats(),
         .data_folder = to_path(arguments.value("--data-folder")),
         .allow_outside_folder = arguments.has("--allow-outside-folder"),
         .threads = core_count(),
@@ -253,11 +291,40 @@ T read_message(const Arguments& arguments, std::string_view name, ExternalWeight
 template <Message T>
 void write_message(const Arguments& arguments, const T& message) {
     write_output(arguments, [&message](const detail::Target& target, const SaveOptions& options) {
-        if (const Result<void> saved = try_save(message, target, options); !saved) {
-            require_unchanged_inputs();  // or the output would be blamed for an input that has shrunk
-            saved.value();
-        }
+        conclude_save(try_save(message, target, options));
     });
+}
+
+Safetensors read_safetensors(const Arguments& arguments, std::string_view name, const LoadOptions& options) {
+    const std::string source = arguments.value(name);
+    if (source == "-") {
+        return load_safetensors(std::cin, options);
+    }
+    // They count as a data file, which no output may replace.
+    inputs.emplace_back(fs::path(), fs::path(), detail::TensorSlots()).data_files.insert(to_path(source));
+    return load_safetensors(to_path(source), options);
+}
+
+void write_safetensors(const Arguments& arguments, const Safetensors& contents) {
+    const Save save = [&contents](const detail::Target& target, const SaveOptions& options) {
+        conclude_save(try_save_safetensors(contents, target, options));
+    };
+    const fs::path target = to_path(arguments.value("OUT"));
+    if (target == "-" || detail::native::is_device(target)) {
+        return write_output(arguments, save);
+    }
+    const SaveOptions options = save_options(arguments);
+    OtherModels others(target, inputs, options.limits);
+    try {
+        if (std::string objection =
+                others.is_in_place() ? "that is the model's own file" : others.objection_to_target();
+            !objection.empty()) {
+            throw NameTaken{std::move(objection)};
+        }
+        save_once(save, target, options, others);
+    } catch (const NameTaken& taken) {
+        fail(taken.objection + ", so the output needs another name");
+    }
 }
 
 template ModelProto read_message(const Arguments&, std::string_view, ExternalWeights);

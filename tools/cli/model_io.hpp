@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include "command.hpp"
+#include "onnxio/codec/safetensors_contents.hpp"
 #include "onnxio/io/options.hpp"
 #include "onnxio/schema.hpp"
 
@@ -18,6 +19,9 @@ Parameter from_option();
 Parameter to_option();
 /// `--weights`, with the options that lay out data files. Every command that writes a model takes it.
 Parameter weights_option();
+/// Two of those, for a command that writes weights alone.
+Parameter shard_size_option();
+Parameter no_sync_flag();
 
 /// What the options of `from_option` say.
 LoadOptions load_options(const Arguments& arguments);
@@ -35,6 +39,10 @@ T read_message(const Arguments& arguments, std::string_view name = "IN",
 /// `read_message` has read, and of the other models in the folder.
 template <Message T>
 void write_message(const Arguments& arguments, const T& message);
+
+/// The same for safetensors files.
+Safetensors read_safetensors(const Arguments& arguments, std::string_view name, const LoadOptions& options);
+void write_safetensors(const Arguments& arguments, const Safetensors& contents);
 
 inline ModelProto read_model(const Arguments& arguments, std::string_view name = "IN",
                              ExternalWeights weights = ExternalWeights::load) {

@@ -1,6 +1,7 @@
 // What the parts of the fuzzer share. Each part of the library is compiled in one file only.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -28,6 +29,13 @@ void require(const Result<T>& result, std::string_view promise) {
     require(result.has_value(), promise, result ? "" : result.error().what());
 }
 
+inline void require_one_line(const Error& error) {
+    const std::string_view text = error.what();
+    const bool is_printable =
+        std::none_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; });
+    require(is_printable && !error.cause().empty(), "an error is one printable line", text);
+}
+
 // codecs.cpp
 Result<ModelProto> parse(std::string_view bytes, const std::string& format);
 Result<std::string> print(const ModelProto& model, const SaveOptions& options = {});
@@ -43,6 +51,10 @@ std::string first_difference(const ModelProto& a, const ModelProto& b);
 
 // external.cpp
 void fuzz_external(std::string_view input);
+
+// weight_files.cpp
+void fuzz_safetensors(std::string_view input);
+void fuzz_ort(std::string_view input);
 
 // mutate.cpp
 void mutate(ModelProto& model, std::uint64_t seed);

@@ -9,7 +9,9 @@
 
 #include "fuzz.hpp"
 #include "onnxio/codec/detail/protobuf/reader.hpp"
+#include "onnxio/codec/detail/safetensors/format.hpp"
 #include "onnxio/npy.hpp"
+#include "support/flat_builder.hpp"
 #include "support/random_message.hpp"
 
 namespace fuzz {
@@ -135,6 +137,24 @@ void add_arrays(Seeds& seeds) {
     }
 }
 
+void add_weight_files(Seeds& seeds) {
+    for (const auto& [type, dtype] : detail::safetensors::dtypes) {
+        const std::uint64_t size = detail::raw_size(type, 4);
+        const std::string header =
+            detail::concat(R"({"__metadata__":{"k":"\ud83d\ude00\n"},"a":{"dtype":")", dtype,
+                           R"(","shape":[2,2],)", R"("data_offsets":[1,)", size + 1, R"(],"x":[null,{}]},)",
+                           R"("b":{"dtype":"U8","shape":[],"data_offsets":[0,1]}})");
+        std::string length(8, '\0');
+        detail::store_little(length.data(), std::uint64_t{header.size()});
+        seeds.add("safetensors", length + header + std::string(size + 1, '\1'));
+    }
+    seeds.add("safetensors", std::string(R"({"metadata": {"total_size": 4}, "weight_map": {"a": "b"}})"));
+    for (const int ir_version : {3, 8}) {
+        support::FlatBuilder make;
+        seeds.add("ort", make.ort_file(support::sample_ort_graph(make), ir_version));
+    }
+}
+
 void add_references(Seeds& seeds) {
     for (const std::string location : {"sub/small", "./sub/../in", "out", "up/secret", "up/home/in",
                                        "../secret", "/secret", "loop", "sub", "empty"}) {
@@ -155,5 +175,6 @@ int main(int argc, char** argv) {
     fuzz::add_random(seeds);
     fuzz::add_patterns(seeds);
     fuzz::add_arrays(seeds);
+    fuzz::add_weight_files(seeds);
     fuzz::add_references(seeds);
 }

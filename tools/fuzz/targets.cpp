@@ -1,6 +1,5 @@
 // The entry points of libFuzzer. ONNXIO_FUZZ_TARGET names the target.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstring>
 
@@ -18,13 +17,6 @@ const std::string& target() {
     static const char* const variable = std::getenv("ONNXIO_FUZZ_TARGET");
     static const std::string name = variable != nullptr ? variable : "protobuf";
     return name;
-}
-
-void require_one_line(const Error& error) {
-    const std::string_view text = error.what();
-    const bool is_printable =
-        std::none_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x20 || c == 0x7F; });
-    require(is_printable && !error.cause().empty(), "an error is one printable line", text);
 }
 
 /// Saving decides anew where the values of such a tensor go, so it does not come back as it was.
@@ -99,6 +91,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace fuzz;
     if (target() == "npy") {
         fuzz_npy(as_text(data, size));
+    } else if (target() == "safetensors") {
+        fuzz_safetensors(as_text(data, size));
+    } else if (target() == "ort") {
+        fuzz_ort(as_text(data, size));
     } else if (target() == "external") {
         fuzz_external(as_text(data, size));
     } else {

@@ -13,6 +13,9 @@
 #include "onnxio/io/registry.hpp"
 
 namespace onnxio {
+namespace detail {
+struct DataFormat;
+}
 
 /// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
 /// It is asked once for each location.
@@ -60,6 +63,10 @@ struct SaveOptions {
     Limits limits{};  ///< On the nesting that a text format writes.
     Log log{};
     Progress progress{};  ///< The total is zero where it is not known.
+
+    /// What data files are: bare values where it is null, or `safetensors_data_format()` of
+    /// `safetensors.hpp`.
+    const detail::DataFormat* data_format = nullptr;
 };
 
 }  // namespace onnxio

@@ -8,13 +8,18 @@
 #include <vector>
 
 #include "onnxio/codec/detail/json/setting.hpp"
+#include "onnxio/core/bytes.hpp"
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/system/file.hpp"
+#include "onnxio/core/limits.hpp"
 #include "onnxio/core/message.hpp"
 #include "onnxio/core/result.hpp"
 #include "onnxio/io/detail/format_lists.hpp"
 
 namespace onnxio {
+
+struct ModelProto;
+
 namespace detail {
 
 /// The sets of codecs that loading and saving are compiled with: those of `binary.hpp` and `onnxio.hpp`.
@@ -34,6 +39,11 @@ struct Format {
     std::vector<std::string> extensions{};  ///< Such as ".onnx" or ".onnx.gz", in any letter case.
     Convert to_protobuf{};
     Convert from_protobuf{};
+
+    /// If it is set, contents that it does not recognize are read as protobuf.
+    bool (*recognizes)(std::string_view contents) = nullptr;
+    /// If it is set, it reads a model in place of `to_protobuf`, and the model may share the contents.
+    Result<ModelProto> (*to_model)(const Bytes& contents, const Limits& limits) = nullptr;
 
     // These need `onnxio.hpp`. Leave `Codecs` alone: it gives each JSON setting its own functions.
     template <Message T, class Codecs = detail::AllCodecs>

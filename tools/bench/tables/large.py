@@ -2,14 +2,15 @@
 
 import atexit
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
 import onnx
 from onnx import TensorProto, helper
 
-from building import LIBONNX, Program
-from jobs import SCRATCH, Command, Measured
+from building import HERE, LIBONNX, PREFIX, Program
+from jobs import SCRATCH, Argument, Command, Job, Measured
 from rows import MIB, Row, Table, Target
 from workloads import FOLDER, WEIGHTS, Workload, exported_transformer
 
@@ -76,4 +77,36 @@ ROWS = [
         Target(speedup=2),
     ),
 ]
-TABLES = [Table("large", "Large models", ROWS)]
+
+WEIGHTS_PROGRAM = Program("weights")
+EXPORTED = SCRATCH / "saved.safetensors"
+
+
+def export(path: Path) -> None:
+    atexit.register(SAFETENSORS.path.unlink, missing_ok=True)
+    LARGE.make()
+    subprocess.run([WEIGHTS_PROGRAM.path, "make", LARGE.path, f"to={path}"], check=True)
+
+
+SAFETENSORS = Workload(f"large-{GIB}.safetensors", export, WEIGHTS_PROGRAM)
+
+
+def package(*args: Argument, most_runs: int | None = None) -> Job:
+    python = PREFIX.parent / "safetensors/bin/python"
+    return Measured("safetensors", (python, HERE / "programs/python_safetensors.py", *args), most_runs)
+
+
+SAFETENSORS_ROWS = [
+    Row(
+        f"Open {GIB} GiB",
+        Measured("onnxio", (WEIGHTS_PROGRAM, "open", SAFETENSORS)),
+        [package("open", SAFETENSORS)],
+    ),
+    Row(
+        f"Export {GIB} GiB, not synced",
+        Measured("onnxio", (WEIGHTS_PROGRAM, "export", LARGE, f"to={EXPORTED}"), RUNS),
+        [package("export", SAFETENSORS, EXPORTED, most_runs=RUNS)],
+        Target(size=64 * MIB),
+    ),
+]
+TABLES = [Table("large", "Large models", ROWS), Table("safetensors", "safetensors files", SAFETENSORS_ROWS)]

@@ -10,7 +10,7 @@
 #include "onnxio/graph/detail/imports.hpp"
 #include "onnxio/graph/summary.hpp"
 #include "onnxio/graph/visit.hpp"
-#include "onnxio/io/external_reference.hpp"
+#include "onnxio/io/detail/external_tensor.hpp"
 #include "onnxio/tensor/payload.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
@@ -53,27 +53,12 @@ public:
 private:
     using Weight = ModelSummary::Weight;
 
-    /// The bytes that a tensor takes as it is stored. Every recent element type has `int32_data` as its list.
-    static std::uint64_t stored_size(const TensorProto& tensor) {
-        if (!is_deferred(tensor)) {
-            return tensor.raw_data.size() + tensor.int32_data.size() * sizeof(std::int32_t);
-        }
-        const Result<ExternalReference> reference = try_external_reference(tensor);
-        return reference ? reference->length.value_or(0) : 0;
-    }
-
     Weight measure(const String& name, const TensorProto& tensor) const {
         const Result<std::uint64_t> count = try_element_count(tensor.dims);
         if (!count) {
             log_.warning(tensor_error(name, count.error().cause()).what());
         }
-        const std::uint64_t elements = count.value_or(0);
-        std::uint64_t bytes =
-            is_newer_type(tensor.data_type) ? stored_size(tensor) : raw_size(tensor.data_type, elements);
-        for (const String& text : tensor.string_data) {
-            bytes += text.size();
-        }
-        return {name, type_of(tensor), elements, bytes};
+        return {name, type_of(tensor), count.value_or(0), payload_size(tensor)};
     }
 
     void add(const String& name, const TensorProto& tensor) { record(measure(name, tensor)); }

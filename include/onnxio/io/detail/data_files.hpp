@@ -47,13 +47,26 @@ struct DataFile {
     std::uint64_t size = 0;
 };
 
+class DataFiles;
+
+/// A layout for data files, whose code only the programs that name it compile.
+struct DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
+};
+
+inline std::string_view data_extension(const SaveOptions& options) noexcept {
+    return options.data_format != nullptr ? options.data_format->extension : ".data";
+}
+
 /// Lays tensors out in the staged data files of one model. One file is open at a time.
 class DataFiles {
 public:
     ONNXIO_COLD DataFiles(const std::filesystem::path& model, const SaveOptions& options)
         : model_(model),
           options_(options),
-          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data")
+          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), data_extension(options))
                                           : options.data_file),
           meter_{&options.progress},
           sink_([this](std::string_view bytes) {
@@ -68,7 +81,7 @@ public:
         return found != by_location_.end() ? files_[found->second].get() : nullptr;
     }
 
-    /// Every data file's location is this, or this, a dot and more.
+    /// Every data file's location is this, or this, a dot and more, unless a `DataFormat` names them.
     const std::string& stem() const noexcept { return stem_; }
 
     void expect(std::uint64_t bytes) noexcept { meter_.total = bytes == 0 ? 0 : meter_.done + bytes; }
@@ -81,7 +94,7 @@ public:
             options_.max_shard_size != 0 && end + padding + bytes.size() > options_.max_shard_size;
         if (files_.empty() || options_.file_per_tensor || is_full) {
             padding = 0;
-            if (Result<void> started = start_file(name); !started) {
+            if (Result<void> started = start_file(next_location(name)); !started) {
                 sink_.fail(started.error());
             }
         }
@@ -96,6 +109,25 @@ public:
         file.size += padding + bytes.size();
         return ExternalReference{file.location, file.size - bytes.size(), bytes.size()};
     }
+
+    /// Completes the open file, and opens another, which `sink` then writes to.
+    ONNXIO_COLD Result<void> start_file(std::string location) {
+        if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
+            return ready;
+        }
+        if (to_lower(location) == to_lower(native::to_utf8(model_.filename()))) {
+            return Error(ErrorKind::invalid_argument, "a data file cannot have the model's own name");
+        }
+        DataFile& file =
+            *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
+        by_location_.insert({to_lower(file.location), files_.size() - 1});
+        if (file_watcher != nullptr) {
+            file_watcher->will_write_data(file.staged.target());
+        }
+        return file.staged.create(model_);
+    }
+
+    Sink& sink() noexcept { return sink_; }
 
     /// Completes the open file, if there is one.
     ONNXIO_COLD Result<void> finish() {
@@ -154,23 +186,6 @@ private:
                 concat("the data file ", quote(stem_), " is not a plain path inside the model's folder"));
         }
         return {};
-    }
-
-    ONNXIO_COLD Result<void> start_file(std::string_view tensor_name) {
-        if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
-            return ready;
-        }
-        std::string location = next_location(tensor_name);
-        if (to_lower(location) == to_lower(native::to_utf8(model_.filename()))) {
-            return Error(ErrorKind::invalid_argument, "a data file cannot have the model's own name");
-        }
-        DataFile& file =
-            *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
-        by_location_.insert({to_lower(file.location), files_.size() - 1});
-        if (file_watcher != nullptr) {
-            file_watcher->will_write_data(file.staged.target());
-        }
-        return file.staged.create(model_);
     }
 
     const std::filesystem::path& model_;

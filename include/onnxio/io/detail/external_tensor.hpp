@@ -69,6 +69,19 @@ inline bool is_deferred(const TensorProto& tensor) {
     return is_unloaded(tensor) && !has_typed_values(tensor);
 }
 
+/// The bytes of a tensor's values, wherever they are. For a newer type, those that it stores.
+inline std::uint64_t payload_size(const TensorProto& tensor) {
+    if (is_newer_type(tensor.data_type)) {
+        return is_deferred(tensor) ? parse_byte_count(external_value(tensor, "length")).value_or(0)
+                                   : tensor.raw_data.size() + tensor.int32_data.size() * sizeof(std::int32_t);
+    }
+    std::uint64_t bytes = raw_size(tensor.data_type, try_element_count(tensor.dims).value_or(0));
+    for (const String& text : tensor.string_data) {
+        bytes += text.size();
+    }
+    return bytes;
+}
+
 /// Such as "tensor 'w': data file 'w.bin' is missing".
 ONNXIO_COLD ONNXIO_NOINLINE inline Error data_error(const TensorProto& tensor, std::string_view location,
                                                     std::string_view cause,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -97,9 +98,11 @@ Result<void> load_deferred(T& message, const LoadOptions& options) {
 
 /// A source's contents, ready for a codec.
 struct Contents {
-    Encoding encoding;  ///< Never `custom`, which has become protobuf by now.
+    Encoding
+        encoding;  ///< A `custom` one has become protobuf by now, unless its format reads the model itself.
     Bytes bytes;
     bool may_share;  ///< False where the bytes last only for the call.
+    const Format* custom = nullptr;
 };
 
 ONNXIO_COLD inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
@@ -131,7 +134,7 @@ ONNXIO_COLD inline Error empty_input(const Source& source, Encoding encoding) {
 }
 
 inline Result<Contents> read_contents(const Source& source, const LoadOptions& options, bool has_text_codecs,
-                                      OpenedFile& opened) {
+                                      bool wants_model, OpenedFile& opened) {
     const Result<ChosenFormat> chosen =
         choose_format(options.format, options.registry, source.name(), has_text_codecs);
     if (!chosen) {
@@ -144,15 +147,23 @@ inline Result<Contents> read_contents(const Source& source, const LoadOptions& o
     if (bytes->empty() && !source.is_in_memory()) {
         return empty_input(source, chosen->encoding);
     }
-    if (chosen->encoding == Encoding::custom) {
-        return convert_contents(*chosen->custom, bytes->view());
+    Contents contents{chosen->encoding, std::move(*bytes), !source.is_in_memory() || source.shared != nullptr,
+                      chosen->custom};
+    if (contents.encoding == Encoding::custom) {
+        const Format& format = *contents.custom;
+        if (format.recognizes != nullptr && !format.recognizes(contents.bytes.view())) {
+            contents.encoding = Encoding::protobuf;
+        } else if (!wants_model || format.to_model == nullptr) {
+            return convert_contents(format, contents.bytes.view());
+        }
     }
-    return Contents{chosen->encoding, std::move(*bytes), !source.is_in_memory() || source.shared != nullptr};
+    return contents;
 }
 
 /// A codec's error, led by what the contents seem to be instead. `wrong_message` may be null.
 ONNXIO_COLD inline Error explain(const Error& error, const Contents& contents, const char* wrong_message) {
-    if (error.kind() != ErrorKind::decode && error.kind() != ErrorKind::parse) {
+    if ((error.kind() != ErrorKind::decode && error.kind() != ErrorKind::parse) ||
+        contents.encoding == Encoding::custom) {
         return error;
     }
     const char* hint = name_contents(contents.bytes.view(), contents.encoding);
@@ -177,6 +188,12 @@ ONNXIO_COLD inline Result<void> refuse_known(const Contents& contents, const cha
 
 template <class Codecs, Message T>
 Result<T> decode(const Contents& contents, const CodecOptions& options) {
+    if constexpr (std::same_as<T, ModelProto>) {
+        if (contents.encoding == Encoding::custom) {
+            return contents.custom->to_model(
+                contents.may_share ? contents.bytes : Bytes::copy(contents.bytes), options.limits);
+        }
+    }
     if constexpr (Codecs::has_text) {
         if (contents.encoding != Encoding::protobuf) {
             return Codecs::template read_text<T>(contents.encoding, contents.bytes.view(), options);
@@ -204,7 +221,8 @@ Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_
 template <class Codecs, Message T>
 Result<T> load_with(const Source& source, const LoadOptions& options) {
     for (LoadAttempts attempts;;) {
-        const Result<Contents> contents = read_contents(source, options, Codecs::has_text, attempts.model);
+        const Result<Contents> contents =
+            read_contents(source, options, Codecs::has_text, std::same_as<T, ModelProto>, attempts.model);
         if (!contents) {
             return source.named(contents.error());
         }

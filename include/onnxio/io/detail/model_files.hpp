@@ -41,6 +41,10 @@ public:
 
     /// Writes a tensor's values ahead of its model. The reference is deferred, to where they will be.
     ONNXIO_COLD Result<TensorProto> add(const TensorProto& tensor) {
+        if (options_.data_format != nullptr) {
+            return Error(ErrorKind::unsupported,
+                         "a data_format needs all the tensors at once, so it takes none ahead");
+        }
         const bool moves = is_worth_moving(tensor, options_);
         if (!moves && !is_external(tensor)) {
             return tensor;
@@ -87,12 +91,9 @@ private:
 
     /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
     ONNXIO_COLD Result<Box<TensorProto>> store(const TensorProto& tensor) {
-        const Result<Bytes> bytes = is_external(tensor) ? external_bytes(tensor) : try_raw_bytes(tensor);
+        const Result<Bytes> bytes = movable_bytes(tensor);
         if (!bytes) {
             return bytes.error();
-        }
-        if (const Result<void> fits = DataOrigin::check_size(tensor, bytes->size()); !fits) {
-            return data_error(tensor, data_.stem(), fits.error().cause());
         }
         const bool may_be_shared = is_external(tensor) && !has_typed_values(tensor);
         const void*& earlier =
@@ -105,19 +106,9 @@ private:
         if (!range) {
             return range.error();
         }
-        std::vector<StringStringEntryProto> entries(3);
-        set_entry(entries[0], "location", range->location);
-        set_entry(entries[1], "offset", concat(range->offset));
-        set_entry(entries[2], "length", concat(bytes->size()));
-        Box<TensorProto> reference = as_reference(tensor, entries);
+        Box<TensorProto> reference = reference_to(tensor, *range);
         earlier = &*reference;
         return reference;
-    }
-
-    ONNXIO_COLD ONNXIO_NOINLINE static void set_entry(StringStringEntryProto& entry, std::string_view key,
-                                                      std::string_view value) {
-        entry.key = key;
-        entry.value = value;
     }
 
     /// Writes the data files, and gives each slot the replacement that it needs. A model that may go on using
@@ -146,6 +137,9 @@ private:
     }
 
     ONNXIO_COLD Result<void> store_chosen(TensorSlots& slot_list) {
+        if (options_.data_format != nullptr) {
+            return options_.data_format->store(slot_list, data_, options_);
+        }
         const auto is_stored = [this](const TensorSlot& slot) {
             return keeps_references_ || was_added(*slot.tensor);
         };

@@ -26,8 +26,40 @@ ONNXIO_NOINLINE inline std::uint64_t movable_size(const TensorProto& tensor) {
     if (is_external(tensor) && !has_typed_values(tensor)) {
         return is_deferred(tensor) ? expected_size(tensor).value_or(1) : tensor.raw_data.size();
     }
+    if (is_newer_type(tensor.data_type)) {
+        return tensor.raw_data.size();
+    }
     const Result<Payload> payload = locate_payload(tensor);
     return payload && payload->stored == payload->needed ? raw_size(payload->type, payload->elements) : 0;
+}
+
+/// Those bytes, which fit the tensor's type and dims as far as we can tell.
+ONNXIO_COLD inline Result<Bytes> movable_bytes(const TensorProto& tensor) {
+    if (!is_external(tensor)) {
+        const bool is_opaque = is_newer_type(tensor.data_type) && tensor.raw_data.has_value();
+        return is_opaque ? tensor.raw_data : try_raw_bytes(tensor);
+    }
+    Result<Bytes> bytes = external_bytes(tensor);
+    if (const Result<void> fits = bytes ? DataOrigin::check_size(tensor, bytes->size()) : Result<void>();
+        !fits) {
+        return tensor_error(tensor.name, fits.error().cause());
+    }
+    return bytes;
+}
+
+ONNXIO_COLD ONNXIO_NOINLINE inline void set_entry(StringStringEntryProto& entry, std::string_view key,
+                                                  std::string_view value) {
+    entry.key = key;
+    entry.value = value;
+}
+
+/// An external tensor whose values are in `range`.
+ONNXIO_COLD inline Box<TensorProto> reference_to(const TensorProto& tensor, const ExternalReference& range) {
+    std::vector<StringStringEntryProto> entries(3);
+    set_entry(entries[0], "location", range.location);
+    set_entry(entries[1], "offset", concat(range.offset));
+    set_entry(entries[2], "length", concat(range.length.value_or(0)));
+    return as_reference(tensor, entries);
 }
 
 inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {
@@ -162,7 +194,8 @@ inline bool has_default_layout(const SaveOptions& options) {
     const SaveOptions plain;
     return options.weights == plain.weights && options.size_threshold == plain.size_threshold &&
            !options.move_attributes && options.data_file.empty() && !options.file_per_tensor &&
-           options.max_shard_size == 0 && options.alignment == plain.alignment;
+           options.max_shard_size == 0 && options.alignment == plain.alignment &&
+           options.data_format == nullptr;
 }
 
 /// The file in memory that has an external tensor's values where its reference says, at `location`; or null.

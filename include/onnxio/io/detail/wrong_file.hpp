@@ -29,12 +29,14 @@ inline constexpr Signature file_signatures[] = {
     {0, "7z\xBC\xAF", "this is a 7z archive; unpack it first"},
     {0, "PK\x03\x04", "this is a zip archive; unpack it first"},
     {257, "ustar", "this is a tar archive; unpack it first"},
-    {4, "ORTM", "this is an ORT-format model, which only ONNX Runtime reads; use the model it was made from"},
+    {4, "ORTM", "this is an ORT-format model; pass format ort, which <onnxio/ort.hpp> gives"},
     {4, "TFL3", "this is a TensorFlow Lite model; convert it to ONNX first"},
     {0, "GGUF", "this is a GGUF model, not ONNX"},
     {0, "\x89HDF", "this is an HDF5 file, as Keras saves; convert it to ONNX first"},
     {0, "\x93NUMPY", "this is a NumPy array, not an ONNX message"},
-    {5, {"\0\0\0{\"", 5}, "this is a safetensors file, which holds weights but no graph"},
+    {5,
+     {"\0\0\0{\"", 5},
+     "this is a safetensors file, which holds weights but no graph; see 'onnxio weights'"},
 };
 
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {

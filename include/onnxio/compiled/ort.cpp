@@ -1,0 +1,2 @@
+#include "onnxio/io/detail/ort.hpp"
+#include "onnxio/binary.hpp"  // which says that its codecs are compiled elsewhere

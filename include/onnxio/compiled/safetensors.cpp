@@ -1,0 +1,1 @@
+#include "onnxio/io/detail/safetensors/bodies.hpp"
