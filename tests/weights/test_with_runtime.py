@@ -75,6 +75,11 @@ class WithRuntime(unittest.TestCase):
         elif isinstance(theirs, list):
             for pair in zip(ours, theirs, strict=True):
                 self.assert_same(*pair)
+        elif hasattr(theirs, "get_coo_data"):  # a sparse tensor
+            parts = [
+                [each.values(), each.get_coo_data().indices(), each.dense_shape()] for each in (ours, theirs)
+            ]
+            np.testing.assert_equal(*parts)
         else:
             np.testing.assert_equal(ours, theirs)
 
