@@ -1,5 +1,6 @@
 // A small importer: runs the model zoo's MNIST classifier with its own kernels, and prints the ten scores.
-// `simplify` folds the model down to five operators, and `infer_shapes` sizes every buffer.
+// `simplify` folds the model down to five operators, `infer_shapes` sizes every buffer, and `NodeView` reads
+// each node's arguments with their defaults.
 //
 // usage: mnist MODEL IMAGE.npy      the image has 28 by 28 numbers
 #include <algorithm>
@@ -33,6 +34,7 @@ struct Array {
 };
 
 using Inputs = std::vector<const Array*>;
+using Node = onnxio::ops::NodeView;
 
 /// Fills one image with `compute(channel, row, column)`.
 void for_each_pixel(Array& image, const auto& compute) {
@@ -45,12 +47,12 @@ void for_each_pixel(Array& image, const auto& compute) {
     }
 }
 
-void conv(const onnxio::NodeProto& node, const Inputs& inputs, Array& output) {
+void conv(const Node& node, const Inputs& inputs, Array& output) {
     const Array& image = *inputs.at(0);
     const Array& weights = *inputs.at(1);
-    if (onnxio::get_attribute(node, "auto_pad", "NOTSET") != "SAME_UPPER" ||
+    if (node.get<std::string>("auto_pad") != "SAME_UPPER" || node.get<Index>("group") != 1 ||
         output.dims.at(2) != image.dims.at(2)) {
-        throw std::runtime_error("only a Conv that keeps the image's size is supported");
+        throw std::runtime_error("only a Conv of one group that keeps the image's size is supported");
     }
     const Index channels = weights.dims.at(1);
     const Index size = weights.dims.at(2);
@@ -68,9 +70,9 @@ void conv(const onnxio::NodeProto& node, const Inputs& inputs, Array& output) {
     });
 }
 
-void max_pool(const onnxio::NodeProto& node, const Inputs& inputs, Array& output) {
-    const Index size = onnxio::get_attribute<Sizes>(node, "kernel_shape").at(0);
-    const Index stride = onnxio::get_attribute(node, "strides", Sizes{1}).at(0);
+void max_pool(const Node& node, const Inputs& inputs, Array& output) {
+    const Index size = node.get<Sizes>("kernel_shape").at(0);
+    const Index stride = node.get("strides", Sizes{1}).at(0);
     for_each_pixel(output, [&](Index channel, Index row, Index column) {
         float best = std::numeric_limits<float>::lowest();
         for (Index tap = 0; tap < size * size; ++tap) {
@@ -81,26 +83,30 @@ void max_pool(const onnxio::NodeProto& node, const Inputs& inputs, Array& output
     });
 }
 
-void relu(const onnxio::NodeProto& /*node*/, const Inputs& inputs, Array& output) {
+void relu(const Node& /*node*/, const Inputs& inputs, Array& output) {
     for (const float value : inputs.at(0)->values) {
         output.values.push_back(std::max(value, 0.0F));
     }
 }
 
-void reshape(const onnxio::NodeProto& /*node*/, const Inputs& inputs, Array& output) {
+void reshape(const Node& /*node*/, const Inputs& inputs, Array& output) {
     output.values = inputs.at(0)->values;
 }
 
 /// One row, times a matrix, plus a bias.
-void gemm(const onnxio::NodeProto& /*node*/, const Inputs& inputs, Array& output) {
-    const Array& matrix = *inputs.at(1);
-    const Index width = matrix.dims.at(1);
+void gemm(const Node& node, const Inputs& inputs, Array& output) {
+    const auto alpha = node.get<float>("alpha");
+    const auto beta = node.get<float>("beta");
+    const bool is_transposed = node.get<bool>("transB");
+    const Index depth = inputs.at(0)->dims.at(1);
+    const Index width = output.dims.at(1);
     for (Index column = 0; column < width; ++column) {
-        float sum = inputs.at(2)->at(column);
-        for (Index row = 0; row < matrix.dims[0]; ++row) {
-            sum += inputs[0]->at(row) * matrix.at(row * width + column);
+        float sum = 0;
+        for (Index row = 0; row < depth; ++row) {
+            sum += inputs[0]->at(row) *
+                   inputs.at(1)->at(is_transposed ? column * depth + row : row * width + column);
         }
-        output.values.push_back(sum);
+        output.values.push_back(alpha * sum + beta * inputs.at(2)->at(column));
     }
 }
 
@@ -115,10 +121,11 @@ Sizes sizes_of(const onnxio::ValueInfoProto* value) {
     return sizes;
 }
 
-Array run(const onnxio::GraphProto& graph, const onnxio::TensorProto& image) {
+Array run(const onnxio::ModelProto& model, const onnxio::TensorProto& image) {
     const std::map<onnxio::String, decltype(&conv)> kernels = {
         {"Conv", conv}, {"Gemm", gemm}, {"MaxPool", max_pool}, {"Relu", relu}, {"Reshape", reshape}};
-    const onnxio::GraphIndex index(graph);
+    const onnxio::GraphProto& graph = *model.graph;
+    const onnxio::ops::GraphView view(model);
     std::map<onnxio::String, Array> values;
     for (const onnxio::TensorProto& weight : graph.initializer) {
         values[weight.name] = {weight.dims, onnxio::to_vector<float>(weight)};
@@ -138,8 +145,8 @@ Array run(const onnxio::GraphProto& graph, const onnxio::TensorProto& image) {
             inputs.push_back(&values.at(name));
         }
         Array& output = values[node.output.at(0)];
-        output.dims = sizes_of(index.value_info(node.output[0]));
-        kernels.at(node.op_type)(node, inputs, output);
+        output.dims = sizes_of(view.index().value_info(node.output[0]));
+        kernels.at(node.op_type)(Node(node, view), inputs, output);
     }
     return values.at(graph.output.at(0).name);
 }
@@ -156,7 +163,7 @@ int main(int argc, char** argv) try {
     if (onnxio::has_errors(onnxio::infer_shapes(model))) {
         throw std::runtime_error("the model's shapes contradict each other");
     }
-    for (const float score : run(*model.graph, onnxio::load_npy(argv[2])).values) {
+    for (const float score : run(model, onnxio::load_npy(argv[2])).values) {
         std::cout << score << '\n';
     }
     return 0;

@@ -3,6 +3,7 @@ sources = [
     'test_check.cpp',
     'test_diff.cpp',
     'test_editing.cpp',
+    'test_signatures.cpp',
 ]
-scripts = {'test_commands.py': 'reference', 'test_reference.py': 'reference'}
+scripts = {'test_commands.py': 'reference', 'test_reference.py': 'reference', 'test_severity.py': 'runtime'}
 programs = ['rewrite.cpp']

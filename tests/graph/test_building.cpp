@@ -19,10 +19,18 @@ std::string listing(const ModelProto& model) {
     return detail::join(lines, " ");
 }
 
+/// The nodes here are sketches, such as an `If` with one branch, so they get looser signatures.
+std::size_t count_faults(const ModelProto& model) {
+    CheckOptions options;
+    options.catalogue.add("", R"(If Scan {
+        1: (inputs: basic... mixed) -> (outputs: basic... mixed); then_branch body: graph? })");
+    return check(model, options).size();
+}
+
 std::string inlined(ModelProto& model) {
     inline_functions(model);
     CHECK(model.functions.empty());
-    CHECK(check(model).empty());
+    CHECK(count_faults(model) == 0);
     return listing(model);
 }
 
@@ -152,7 +160,7 @@ TEST_CASE("the passes reach the bottom of the deepest model that loads") {
             node.input = {"nothing"};
         }
     });
-    CHECK(check(other).size() == 1);
+    CHECK(count_faults(other) == 1);
     CHECK(diff(model, other).size() == 1);
     CHECK(has(to_dot(other), "nothing: undefined"));
 }

@@ -35,7 +35,8 @@ ModelProto with(const SparseTensorProto& tensor) {
 
 ModelProto with(const AttributeProto& attribute) {
     ModelProto model = model_of(chain(1));
-    model.graph.edit().node[0].attribute = {attribute};
+    model.opset_import.push_back({"custom", 1});
+    model.graph.edit().node[0] = make_node("Any", {"v0"}, {"v1"}, {attribute}, {}, "custom");
     return model;
 }
 
@@ -68,7 +69,7 @@ TEST_CASE("check follows names") {
         expect(model, "error: graph.output[0]", "output 'sum' is not defined");
     }
     SUBCASE("output twice") {
-        graph.node[0].output = {"r", "x"};
+        graph.node[0] = make_node("Split", {"x"}, {"r", "x"});
         expect(model, "error: graph.node[0]", "'x' is already defined by graph.input[0]");
     }
     SUBCASE("input twice") {
@@ -81,11 +82,14 @@ TEST_CASE("check follows names") {
         graph.initializer.push_back(TensorProto(graph.initializer[0]));
         expect(model, "error: graph.initializer[1]", "by graph.initializer[0]");
     }
-    SUBCASE("only a subgraph's inputs may hide an outer name") {
+    SUBCASE("a subgraph's input that hides an outer name") {
         then.input = {value("x")};
-        CHECK(report(model) == "");
-        then.node[0].output.emplace_back("c");
-        expect(model, in_then + "node[0]", "already defined by graph.input[1]");
+        expect(model, "warning: graph.node[1].attribute[0].g.input[0]",
+               "'x' hides the value of graph.input[0]");
+    }
+    SUBCASE("a node's output that does") {
+        then.node.push_back(make_node("Relu", {"x"}, {"c"}));
+        expect(model, in_then + "node[1]", "already defined by graph.input[1]");
     }
     SUBCASE("an outer value as output") {
         then.output[0].name = "r";
@@ -166,6 +170,7 @@ TEST_CASE("check reads the model's header and interface") {
         expect(model, "error: graph.input[0]", "has no shape");
     }
     SUBCASE("a type that lacks a part") {
+        graph.node[0] = make_node("Constant", {}, {"v1"}, {make_attribute("value_float", 1.0F)});
         const std::pair<TypeProto, const char*> types[] = {
             {{.value = TypeProto::Tensor()}, "has no element type"},
             {{.value = TypeProto::Sequence()}, "has no element type"},
@@ -347,16 +352,18 @@ TEST_CASE("check warns of faults in training graphs") {
     training.initialization = training.algorithm = GraphProto();
     CHECK(report(model) == "");
     training.initialization =
-        GraphProto{.node = {make_node("RandomNormal", {}, {"v1"})}, .name = "start", .output = {value("v1")}};
+        GraphProto{.node = {make_node("RandomNormal", {}, {"v1"}, {make_attribute("shape", {2})})},
+                   .name = "start",
+                   .output = {value("v1")}};
     training.algorithm = GraphProto{
         .node = {make_node("Neg", {"v1"}, {"loss"})}, .name = "step", .output = {value("loss"), value("v1")}};
     CHECK(report(model) == "");
     SUBCASE("the initialization stands alone") {
-        training.initialization.edit().node[0].input = {"v0"};
+        training.initialization.edit().node[0] = make_node("Neg", {"v0"}, {"v1"});
         expect(model, "warning: training_info[0].initialization.node[0]", "'v0' is not defined");
     }
     SUBCASE("the algorithm continues the main graph") {
-        training.algorithm.edit().node[0].output.emplace_back("v0");
+        training.algorithm.edit().node[0] = make_node("Split", {"v1"}, {"loss", "v0"});
         expect(model, "warning: training_info[0].algorithm.node[0]", "already defined by graph.input[0]");
     }
 }
@@ -411,7 +418,9 @@ TEST_CASE("check reads functions") {
     SUBCASE("recursion through a subgraph is an error once something starts it") {
         const GraphProto branch{.node = {call("F", {"a"}, {"u"})}, .name = "branch", .output = {value("u")}};
         function.opset_import.push_back({"local", 1});
-        function.node.push_back(make_node("If", {"a"}, {"again"}, {make_attribute("then_branch", branch)}));
+        function.node.push_back(
+            make_node("If", {"a"}, {"again"},
+                      {make_attribute("then_branch", branch), make_attribute("else_branch", branch)}));
         expect(model, "error: functions[0]", "'F' calls itself");
         model.graph = chain(1);
         expect(model, "warning: functions[0]", "'F' calls itself");

@@ -1,4 +1,4 @@
-// onnxio check: what is wrong with a model's structure.
+// onnxio check: what is wrong with a model.
 #include "onnxio/graph.hpp"
 
 #include <vector>
@@ -49,7 +49,7 @@ Exit check_model(const Arguments& arguments) {
 Command check_command() {
     return {
         .name = "check",
-        .summary = "Check a model's structure, but not its operators' signatures",
+        .summary = "Check a model's structure, and its nodes against their operators",
         .parameters = {model_argument(), flag("--strict", "Let warnings fail the check too"), from_option(),
                        json_flag()},
         .run = check_model,

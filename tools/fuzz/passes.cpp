@@ -2,6 +2,7 @@
 
 #include "fuzz.hpp"
 #include "onnxio/graph.hpp"
+#include "onnxio/passes/detail/check/model.hpp"
 #include "onnxio/tensor/sparse.hpp"
 
 namespace fuzz {
@@ -10,8 +11,12 @@ namespace {
 /// Filling the default 64 MiB would take most of the fuzzer's time.
 constexpr Limits small_limits{.base_bytes = 1U << 16U};
 
+/// Signatures are left aside, since the types that a pass adds can bring a misfit to light.
 std::string first_error(const ModelProto& model) {
-    for (const Finding& finding : check(model)) {
+    std::vector<Finding> misfits;
+    detail::CheckReport report(model.ir_version, &misfits);
+    detail::ModelChecker(model, {}, report).run();
+    for (const Finding& finding : report.take_findings()) {
         if (finding.severity == Severity::error) {
             return to_string(finding);
         }

@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "onnxio/core/detail/linkage.hpp"
+#include "onnxio/core/log.hpp"
 #include "onnxio/graph/detail/imports.hpp"
 #include "onnxio/graph/detail/unique_names.hpp"
 #include "onnxio/graph/make.hpp"
+#include "onnxio/ops/catalogue.hpp"
 #include "onnxio/tensor/make_tensor.hpp"
 
 namespace onnxio {
@@ -20,6 +22,9 @@ namespace onnxio {
 struct BuilderOptions {
     std::int64_t opset = 21;  ///< Of the standard operators.
     String name = "main";     ///< Of the graph.
+    Log log{};                ///< Warned of each node that does not fit its operator's signature.
+    bool strict = false;      ///< Makes the first such node fail the build instead.
+    ops::Catalogue catalogue{};
 };
 
 /// Makes a model step by step. Each step returns the name of its value, for later steps to read.
@@ -28,6 +33,7 @@ class Builder {
 public:
     explicit Builder(const BuilderOptions& options = {})
         : shared_(std::make_shared<Shared>()), graph_{.name = options.name} {
+        shared_->options = options;
         import_opset("", options.opset);
     }
 
@@ -135,7 +141,7 @@ public:
     ONNXIO_API GraphProto graph() const;
 
     /// The model, with the oldest IR version that suits its opsets and types. It fails on any error that
-    /// `check` or `infer_shapes` finds.
+    /// `check` or `infer_shapes` finds, but on those of signatures only if the options are strict.
     ONNXIO_API Result<ModelProto> try_build() const;
 
     ModelProto build() const { return try_build().value(); }
@@ -143,6 +149,7 @@ public:
 private:
     /// What a builder shares with those of its subgraphs.
     struct Shared {
+        BuilderOptions options;
         std::vector<OperatorSetIdProto> imports;
         detail::UniqueNames names;
         detail::UniqueNames node_names;

@@ -4,14 +4,19 @@
 
 #include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/graph/finding.hpp"
+#include "onnxio/ops/catalogue.hpp"
 #include "onnxio/schema/model.hpp"
 
 namespace onnxio {
 
-/// Everything that is wrong with the model's structure. It knows no operator's signature, and so does
-/// not check a node's type, or the number and types of its inputs, outputs and attributes.
+struct CheckOptions {
+    ops::Catalogue catalogue{};  ///< The operators that nodes are held against.
+};
+
+/// Everything that is wrong with the model's structure, and each node that does not fit its signature.
 /// For external data that is not loaded yet, it opens the data files.
 /// The parentheses keep Unreal's macro of this name away.
+ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options);
 ONNXIO_API std::vector<Finding>(check)(const ModelProto& model);
 
 }  // namespace onnxio

@@ -1,8 +1,10 @@
 // libonnx and libprotobuf, on all four formats. With arena=1 the model lives on an arena.
 #include <google/protobuf/json/json.h>
 #include <google/protobuf/text_format.h>
+#include <onnx/checker.h>
 #include <onnx/defs/parser.h>
 #include <onnx/defs/printer.h>
+#include <onnx/defs/schema.h>
 #include <onnx/onnx_pb.h>
 #include <onnx/shape_inference/implementation.h>
 
@@ -68,6 +70,11 @@ bool save(const onnx::ModelProto& model, const std::string& path, bool sync) {
     return saved;
 }
 
+bool knows(const std::string& op_type) {
+    bench::require(onnx::OpSchemaRegistry::Schema(op_type, 21) != nullptr, "a known operator");
+    return true;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -96,6 +103,15 @@ int main(int argc, char** argv) {
     } else if (args.operation == "write") {
         const Model model = decode(args.file);
         bench::measure([&] { return print(model.proto(), format); });
+    } else if (args.operation == "lookup") {
+        bench::measure([&] { return knows(args.file); });
+    } else if (args.operation == "check") {
+        const Model model = decode(args.file);
+        knows("Conv");  // so that the time leaves out registering the schemas
+        bench::measure([&] {
+            onnx::checker::check_model(model.proto(), /*full_check=*/true);
+            return true;
+        });
     } else if (args.operation == "sum") {
         bench::measure([&] {
             const Model model = decode(args.file);

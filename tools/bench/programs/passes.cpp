@@ -7,6 +7,13 @@
 int main(int argc, char** argv) {
     using namespace onnxio;
     const bench::Arguments args(argc, argv);
+    if (args.operation == "lookup") {
+        bench::measure([&] {
+            bench::require(ops::Catalogue().find("", args.file, 21) != nullptr, "a known operator");
+            return true;
+        });
+        return 0;
+    }
     ModelProto model = load_binary<ModelProto>(args.file);
 
     if (args.operation == "check") {

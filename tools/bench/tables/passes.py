@@ -55,10 +55,17 @@ def row(operation: str) -> Row:
     return Row(f"`{operation}`, a million nodes", large, [small], Target(time_ratio=12))
 
 
-INFERENCE = Row(
-    "`infer_shapes`, 100,000 nodes",
-    Measured("onnxio", (PASSES, "infer_shapes", SMALL), most_runs=5),
-    [Measured("libonnx", (LIBONNX, "infer_shapes", SMALL), most_runs=5)],
-)
+def beside_libonnx(label: str, operation: str, subject: Workload | str, target: Target) -> Row:
+    ours = Measured("onnxio", (PASSES, operation, subject), most_runs=5)
+    return Row(label, ours, [Measured("libonnx", (LIBONNX, operation, subject), most_runs=5)], target)
 
-TABLES = [Table("passes", "Passes over a graph", [row("check"), row("diff"), row("infer_shapes"), INFERENCE])]
+
+ROWS = [
+    row("check"),
+    row("diff"),
+    row("infer_shapes"),
+    beside_libonnx("`infer_shapes`, 100,000 nodes", "infer_shapes", SMALL, Target()),
+    beside_libonnx("`check` in full, 100,000 nodes", "check", SMALL, Target(speedup=3)),
+    beside_libonnx("The first lookup of a signature", "lookup", "Conv", Target()),
+]
+TABLES = [Table("passes", "Passes over a graph", ROWS)]

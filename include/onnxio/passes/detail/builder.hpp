@@ -82,12 +82,22 @@ ONNXIO_API Result<ModelProto> Builder::try_build() const {
                      .graph = graph(),
                      .opset_import = shared_->imports};
     model.ir_version = detail::oldest_ir_version(model);
-    const std::vector<Finding> conflicts = detail::inference::annotate_fully(model);
+    const BuilderOptions& options = shared_->options;
+    const std::vector<Finding> conflicts =
+        detail::inference::annotate_fully(model, {.catalogue = options.catalogue});
     for_each_graph(model, [](GraphProto& inferred) { inferred.value_info.clear(); });
-    detail::CheckReport report(model.ir_version);
-    detail::ModelChecker(model, report).run();
+    std::vector<Finding> misfits;
+    detail::CheckReport report(model.ir_version, &misfits);
+    detail::ModelChecker(model, options.catalogue, report).run();
     model.ir_version = report.needed_ir_version();
 
+    for (const Finding& misfit : misfits) {
+        const Error error(ErrorKind::invalid_model, misfit.message, {.path = misfit.path});
+        if (options.strict) {
+            return error;
+        }
+        options.log.warning(error.what());
+    }
     std::vector<Finding> findings = report.take_findings();
     findings.insert(findings.end(), conflicts.begin(), conflicts.end());
     if (const Finding* cause = detail::first_cause(findings)) {

@@ -8,10 +8,14 @@
 
 namespace onnxio {
 
-ONNXIO_API std::vector<Finding>(check)(const ModelProto& model) {
+ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options) {
     detail::CheckReport report(model.ir_version);
-    detail::ModelChecker(model, report).run();
+    detail::ModelChecker(model, options.catalogue, report).run();
     return report.take_findings();
+}
+
+ONNXIO_API std::vector<Finding>(check)(const ModelProto& model) {
+    return (check)(model, {});
 }
 
 }  // namespace onnxio

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxio/graph/attribute.hpp"
 #include "onnxio/graph/detail/text.hpp"
 #include "onnxio/graph/lookup.hpp"
+#include "onnxio/passes/detail/check/operators.hpp"
 #include "onnxio/passes/detail/check/report.hpp"
 #include "onnxio/passes/detail/check/scope.hpp"
 #include "onnxio/passes/detail/check/values.hpp"
@@ -17,20 +19,16 @@ namespace onnxio::detail {
 class GraphChecker {
 public:
     /// `parameters` are the attributes that a function declares, and null outside one.
-    GraphChecker(CheckReport& report, ValueChecker& values, const std::vector<OperatorSetIdProto>& imports,
+    GraphChecker(CheckReport& report, ValueChecker& values, OperatorChecker& operators,
                  const NameTable* parameters = nullptr)
-        : report_(report), values_(values), parameters_(parameters) {
-        for (const OperatorSetIdProto& opset : imports) {
-            domains_.insert(canonical_domain(opset.domain));
-        }
-    }
+        : report_(report), values_(values), operators_(operators), parameters_(parameters) {}
 
     /// Whether a graph may list a value of the one around it as its own output.
     enum class OuterOutputs { refused, allowed };
 
-    /// Leaves the graph's names in `scope`.
-    void check_graph(const GraphProto& graph, const FieldPath& path, NameScope& scope,
-                     OuterOutputs outer_outputs = OuterOutputs::refused) {
+    /// Leaves the graph's names in `scope`, and returns the types of its outputs.
+    ValueTypes check_graph(const GraphProto& graph, const FieldPath& path, NameScope& scope,
+                           OuterOutputs outer_outputs = OuterOutputs::refused) {
         if (graph.name.empty()) {
             report_.error(path, "the graph has no name");
         }
@@ -40,21 +38,26 @@ public:
         values_.check_metadata(graph.metadata_props, path);
         check_inputs(graph, path, scope);
         check_initializers(graph, path, scope);
+        scope.declare(graph.value_info);
+        scope.declare(graph.output);
         check_nodes(graph.node, path, scope);
-        check_outputs(graph, path, scope, outer_outputs);
+        ValueTypes outputs = check_outputs(graph, path, scope, outer_outputs);
         check_declarations(graph.value_info, "value_info", path);
+        return outputs;
     }
 
     void check_nodes(const std::vector<NodeProto>& nodes, const FieldPath& path, NameScope& scope) {
+        ValueTypes inputs;
+        ValueTypes outputs;
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             const std::size_t ahead = i + NameTable::lookahead;
             if (ahead < nodes.size() && !nodes[ahead].output.empty()) {
                 scope.prefetch(nodes[ahead].output.front());
             }
-            check_node(nodes[i], path.child("node", i), scope);
-            for (const String& output : nodes[i].output) {
-                if (!output.empty()) {
-                    scope.define(output, NameScope::Source::node, i);
+            check_node(nodes[i], path.child("node", i), scope, inputs, outputs);
+            for (std::size_t j = 0; j < outputs.size(); ++j) {
+                if (!nodes[i].output[j].empty()) {
+                    scope.define(nodes[i].output[j], NameScope::Source::node, i, outputs[j]);
                 }
             }
         }
@@ -70,7 +73,8 @@ public:
         }
     }
 
-    void check_attribute(const AttributeProto& attribute, const FieldPath& path, NameScope& scope) {
+    /// Returns the types of the outputs of its graph, if it is one.
+    ValueTypes check_attribute(const AttributeProto& attribute, const FieldPath& path, NameScope& scope) {
         if (attribute.name.empty()) {
             report_.error(path, "the attribute has no name");
         }
@@ -82,23 +86,24 @@ public:
         check_values(attribute.sparse_tensor, "sparse_tensor", attribute.sparse_tensors, "sparse_tensors",
                      path);
         check_values(attribute.tp, "tp", attribute.type_protos, "type_protos", path);
-        if (attribute.g.has_value()) {
-            check_subgraph(*attribute.g, path.child("g"), scope);
-        }
+        ValueTypes outputs =
+            attribute.g.has_value() ? check_subgraph(*attribute.g, path.child("g"), scope) : ValueTypes();
         for (std::size_t i = 0; i < attribute.graphs.size(); ++i) {
             check_subgraph(attribute.graphs[i], path.child("graphs", i), scope);
         }
+        return outputs;
     }
 
 private:
-    void check_subgraph(const GraphProto& graph, const FieldPath& path, NameScope& outer) {
+    ValueTypes check_subgraph(const GraphProto& graph, const FieldPath& path, NameScope& outer) {
         NameScope scope(report_, graph.node, path, &outer);
-        check_graph(graph, path, scope);
+        return check_graph(graph, path, scope);
     }
 
     void check_inputs(const GraphProto& graph, const FieldPath& path, NameScope& scope) {
         for (std::size_t i = 0; i < graph.input.size(); ++i) {
-            define(graph.input[i].name, NameScope::Source::input, path.child("input", i), scope);
+            define(graph.input[i].name, NameScope::Source::input, path.child("input", i), scope,
+                   ops::value_type(*graph.input[i].type));
         }
         check_declarations(graph.input, "input", path);
     }
@@ -110,35 +115,39 @@ private:
             if (!scope.defines(tensor.name)) {
                 report_.feature(4, "initializers that are not inputs", path, Severity::error);
             }
-            define(tensor.name, NameScope::Source::initializer, path, scope);
+            define(tensor.name, NameScope::Source::initializer, path, scope, {tensor.data_type});
             values_.check_value(tensor, path);
         }
         for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
             const SparseTensorProto& sparse = graph.sparse_initializer[i];
             const FieldPath path = owner.child("sparse_initializer", i);
-            define(sparse.values->name, NameScope::Source::sparse_initializer, path, scope);
+            // The reference takes it for a sparse tensor, and ONNX Runtime for a dense one.
+            define(sparse.values->name, NameScope::Source::sparse_initializer, path, scope, {});
             values_.check_value(sparse, path);
         }
     }
 
-    void define(const String& name, NameScope::Source source, const FieldPath& path, NameScope& scope) {
+    void define(const String& name, NameScope::Source source, const FieldPath& path, NameScope& scope,
+                ops::ValueType type) {
         if (name.empty()) {
             report_.error(path, concat("the ", path.name, " has no name"));
         } else {
-            scope.define(name, source, path.index);
+            scope.define(name, source, path.index, type);
         }
     }
 
-    void check_outputs(const GraphProto& graph, const FieldPath& owner, NameScope& scope,
-                       OuterOutputs outer_outputs) {
+    ValueTypes check_outputs(const GraphProto& graph, const FieldPath& owner, NameScope& scope,
+                             OuterOutputs outer_outputs) {
+        ValueTypes types(graph.output.size());
         for (std::size_t i = 0; i < graph.output.size(); ++i) {
             const String& name = graph.output[i].name;
             const FieldPath path = owner.child("output", i);
             if (name.empty()) {
                 report_.error(path, "the output has no name");
-            } else if (!scope.sees(name)) {
-                scope.read(name, "output", path);
-            } else if (!scope.defines(name) && outer_outputs == OuterOutputs::refused) {
+                continue;
+            }
+            types[i] = scope.read(name, "output", path);
+            if (scope.sees(name) && !scope.defines(name) && outer_outputs == OuterOutputs::refused) {
                 report_.error(path, concat("output ", quote(name),
                                            " belongs to an outer graph; pass it through an Identity"));
             }
@@ -149,14 +158,20 @@ private:
                 report_.warning(owner.child("output", i), concat("output ", quote(name), " is listed twice"));
             });
         check_declarations(graph.output, "output", owner);
+        return types;
     }
 
-    void check_node(const NodeProto& node, const FieldPath& path, NameScope& scope) {
+    /// Leaves the types of the node's inputs and outputs in the two lists.
+    void check_node(const NodeProto& node, const FieldPath& path, NameScope& scope, ValueTypes& inputs,
+                    ValueTypes& outputs) {
         check_operator(node, path);
+        inputs.clear();
         for (const String& input : node.input) {
-            if (!input.empty()) {
-                scope.read(input, "input", path);
-            }
+            inputs.push_back(input.empty() ? ops::ValueType() : scope.read(input, "input", path));
+        }
+        outputs.clear();
+        for (const String& output : node.output) {
+            outputs.push_back(scope.declared(output));
         }
         for_each_repeat(
             node.attribute, [](const AttributeProto& attribute) { return attribute.name.view(); },
@@ -164,9 +179,15 @@ private:
                 report_.error(path.child("attribute", i),
                               concat("attribute ", quote(name), " is given twice"));
             });
+        std::vector<ValueTypes> yielded;
         for (std::size_t i = 0; i < node.attribute.size(); ++i) {
-            check_attribute(node.attribute[i], path.child("attribute", i), scope);
+            ValueTypes types = check_attribute(node.attribute[i], path.child("attribute", i), scope);
+            if (!types.empty()) {
+                yielded.resize(i);
+                yielded.push_back(std::move(types));
+            }
         }
+        operators_.run({node, path, inputs}, yielded, outputs);
     }
 
     void check_operator(const NodeProto& node, const FieldPath& path) {
@@ -176,10 +197,9 @@ private:
         if (node.input.empty() && node.output.empty()) {
             report_.error(path, "the node has neither inputs nor outputs");
         }
-        // Taking the domain in reports it only once.
-        if (const std::string_view domain = canonical_domain(node.domain); domains_.insert(domain).second) {
+        if (!operators_.adopt(node.domain)) {
             report_.error(path, concat("the ", parameters_ != nullptr ? "function" : "model",
-                                       " imports no opset for domain ", quote(domain_text(domain))));
+                                       " imports no opset for domain ", quote(domain_text(node.domain))));
         }
         if (!node.overload.empty()) {
             report_.feature(10, "overloads", path);
@@ -235,8 +255,8 @@ private:
 
     CheckReport& report_;
     ValueChecker& values_;
+    OperatorChecker& operators_;
     const NameTable* parameters_;
-    NameTable domains_;
 };
 
 }  // namespace onnxio::detail

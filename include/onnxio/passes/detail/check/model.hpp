@@ -40,8 +40,12 @@ inline std::string_view missing_from_interface(const TypeProto& type) noexcept {
 /// Checks the model's own fields, and leads a `GraphChecker` through its graphs and functions.
 class ModelChecker {
 public:
-    ModelChecker(const ModelProto& model, CheckReport& report)
-        : model_(model), report_(report), values_(report) {}
+    ModelChecker(const ModelProto& model, const ops::Catalogue& catalogue, CheckReport& report)
+        : model_(model),
+          report_(report),
+          values_(report),
+          functions_(model.functions),
+          operators_{report, catalogue, functions_} {}
 
     void run() {
         check_header();
@@ -106,8 +110,14 @@ private:
         check_interface(graph.input, "input", path);
         check_interface(graph.output, "output", path);
 
-        const std::vector<OperatorSetIdProto> implied(1);
-        GraphChecker checker(report_, values_, model_.opset_import.empty() ? implied : model_.opset_import);
+        OperatorChecker operators(operators_);
+        for (const OperatorSetIdProto& opset : model_.opset_import) {
+            operators.import_opset(opset.domain, opset.version);
+        }
+        if (model_.opset_import.empty()) {
+            operators.import_opset("", find_opset(model_).value_or(0));
+        }
+        GraphChecker checker(report_, values_, operators);
         NameScope scope(report_, graph.node, path, nullptr);
         checker.check_graph(graph, path, scope);
 
@@ -142,27 +152,30 @@ private:
     }
 
     void check_functions() {
-        const FunctionTable table(model_.functions);
+        if (model_.functions.empty()) {
+            return;
+        }
+        const Dependencies calls = calls_among(model_.functions, functions_);
+        const std::vector<bool> is_called = called_from(*model_.graph, functions_, calls);
         for (std::size_t i = 0; i < model_.functions.size(); ++i) {
             const FunctionProto& function = model_.functions[i];
             const FieldPath path = root_.child("functions", i);
             report_.feature(8, "model functions", path);
-            if (const auto first = table.find(function.domain, function.name, function.overload);
+            if (const auto first = functions_.find(function.domain, function.name, function.overload);
                 first != i) {
                 report_.add(Severity::error, path,
                             concat("function ", quote(function.name), " is already defined by functions[",
                                    first.value_or(i), ']'));
             }
             report_.set_lenient(model_.ir_version < 8);
-            check_function(function, path);
+            check_function(function, path, is_called[i]);
         }
-        check_recursion(table);
+        check_recursion(calls, is_called);
     }
 
     /// The reference lets recursion pass where it goes through a subgraph, and nothing starts it.
-    void check_recursion(const FunctionTable& table) {
+    void check_recursion(const Dependencies& calls, const std::vector<bool>& is_called) {
         const std::vector<FunctionProto>& functions = model_.functions;
-        const Dependencies calls = calls_among(functions, table);
         const Ordering ordering = order_by(calls);
         if (ordering.cycles.empty()) {
             return;
@@ -177,17 +190,16 @@ private:
                 is_reported[function] = true;
             }
         };
-        const Ordering direct = order_by(calls_among(functions, table, CallDepth::outside_subgraphs));
+        const Ordering direct = order_by(calls_among(functions, functions_, CallDepth::outside_subgraphs));
         for (const std::vector<std::size_t>& cycle : direct.cycles) {
             report(Severity::error, cycle);
         }
-        const std::vector<bool> is_called = called_from(*model_.graph, table, calls);
         for (const std::vector<std::size_t>& cycle : ordering.cycles) {
             report(is_called[cycle.front()] ? Severity::error : Severity::warning, cycle);
         }
     }
 
-    void check_function(const FunctionProto& function, const FieldPath& path) {
+    void check_function(const FunctionProto& function, const FieldPath& path, bool is_called) {
         if (function.name.empty()) {
             report_.error(path, "the function has no name");
         }
@@ -209,7 +221,13 @@ private:
         for (const AttributeProto& attribute : function.attribute_proto) {
             parameters.insert(attribute.name);
         }
-        GraphChecker checker(report_, values_, function.opset_import, &parameters);
+        // ONNX Runtime looks at a body only where it inlines it, and then under the model's opsets.
+        OperatorChecker operators(operators_);
+        for (const OperatorSetIdProto& opset : function.opset_import) {
+            const bool is_same = *versions_.find(canonical_domain(opset.domain)) == opset.version;
+            operators.import_opset(opset.domain, opset.version, is_called && is_same);
+        }
+        GraphChecker checker(report_, values_, operators, &parameters);
         NameScope scope(report_, function.node, path, nullptr);
         for (std::size_t i = 0; i < function.input.size(); ++i) {
             scope.define(function.input[i], NameScope::Source::input, i);
@@ -238,6 +256,8 @@ private:
     const ModelProto& model_;
     CheckReport& report_;
     ValueChecker values_;
+    FunctionTable functions_;
+    OperatorChecker::Shared operators_;
     FieldPath root_;
     NameMap<std::int64_t> versions_;
 };

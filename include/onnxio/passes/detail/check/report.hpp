@@ -17,7 +17,9 @@ namespace onnxio::detail {
 /// Collects what `check` finds.
 class CheckReport {
 public:
-    explicit CheckReport(std::int64_t ir_version) : ir_version_(ir_version) {}
+    /// Given `misfits`, what does not fit an operator's signature goes there and not among the findings.
+    explicit CheckReport(std::int64_t ir_version, std::vector<Finding>* misfits = nullptr)
+        : ir_version_(ir_version), misfits_(misfits) {}
 
     /// Turns errors into warnings, in the parts of a model that the reference checker leaves alone.
     void set_lenient(bool lenient) noexcept { lenient_ = lenient; }
@@ -30,6 +32,11 @@ public:
     }
     void error(const FieldPath& path, std::string message) {
         add(lenient_ ? Severity::warning : Severity::error, path, std::move(message));
+    }
+
+    void misfit(Severity severity, const FieldPath& path, std::string message) {
+        (misfits_ != nullptr ? *misfits_ : findings_)
+            .push_back({lenient_ ? Severity::warning : severity, path.str(), std::move(message)});
     }
 
     /// Notes the use of something that came with an IR version. Only its first use is reported.
@@ -50,6 +57,7 @@ public:
 private:
     std::int64_t ir_version_;
     std::int64_t needed_ir_version_ = ir_version_;
+    std::vector<Finding>* misfits_;
     bool lenient_ = false;
     NameTable features_;
     std::vector<Finding> findings_;

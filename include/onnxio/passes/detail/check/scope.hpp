@@ -9,11 +9,13 @@
 
 #include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/graph/sort.hpp"
+#include "onnxio/ops/types.hpp"
 #include "onnxio/passes/detail/check/report.hpp"
+#include "onnxio/tensor/element_type.hpp"
 
 namespace onnxio::detail {
 
-/// The names of one graph or function, as they come into being node by node.
+/// The names of one graph or function, and their types, as they come into being node by node.
 class NameScope {
 public:
     enum class Source : std::uint8_t { input, initializer, sparse_initializer, node };
@@ -23,39 +25,45 @@ public:
         : report_(report), nodes_(nodes), path_(path), outer_(outer), defined_(nodes.size()) {}
 
     bool defines(std::string_view name) const noexcept { return defined_.contains(name); }
-    bool sees(std::string_view name) const noexcept {
-        return defines(name) || (outer_ != nullptr && outer_->sees(name));
-    }
+    bool sees(std::string_view name) const noexcept { return find(name) != nullptr; }
     void prefetch(std::string_view name) const noexcept { defined_.prefetch(name); }
 
+    /// Notes the types that nodes' outputs are said to have. Of two declarations the later counts.
+    void declare(const std::vector<ValueInfoProto>& infos) {
+        for (const ValueInfoProto& info : infos) {
+            if (const ops::ValueType type = ops::value_type(*info.type); type.is_known()) {
+                declared_[info.name] = type;
+            }
+        }
+    }
+
+    ops::ValueType declared(std::string_view name) const noexcept {
+        const ops::ValueType* type = declared_.find(name);
+        return type != nullptr ? listed(*type) : ops::ValueType();
+    }
+
     /// An initializer may share its name with an input, and either may hide an outer name.
-    void define(std::string_view name, Source source, std::size_t index) {
-        const Definition definition{static_cast<std::uint32_t>(index), source};
+    void define(std::string_view name, Source source, std::size_t index, ops::ValueType type = {}) {
+        const Definition definition{static_cast<std::uint32_t>(index), source, listed(type)};
         const auto [first, is_new] = defined_.insert(name, definition);
         const bool is_default =
             source != Source::input && source != Source::node && first->source == Source::input;
         if (is_default) {
-            *first = definition;
+            *first = {definition.index, source, first->type.is_known() ? first->type : definition.type};
         } else if (!is_new) {
             report_twice(name, definition, place(*first));
-        } else if (source == Source::node) {
+        } else if (source == Source::node || source == Source::input) {
             check_not_hiding(name, definition);
         }
     }
 
     /// Reports a name that is not defined yet. `role` says who reads it.
-    void read(std::string_view name, std::string_view role, const FieldPath& path) {
-        if (sees(name)) {
-            return;
+    ops::ValueType read(std::string_view name, std::string_view role, const FieldPath& path) {
+        if (const Definition* definition = find(name)) {
+            return definition->type;
         }
-        for (NameScope* scope = this; scope != nullptr; scope = scope->outer_) {
-            if (const std::size_t* later = scope->all_outputs().find(name)) {
-                scope->is_unsorted_ = true;
-                return report_.error(path, concat(role, ' ', quote(name), " is read before ",
-                                                  scope->path_.child("node", *later).str(), " makes it"));
-            }
-        }
-        report_.error(path, concat(role, ' ', quote(name), " is not defined"));
+        report_undefined(name, role, path);
+        return {};
     }
 
     /// To be called after the last node. Only nodes that are out of order can form a cycle.
@@ -71,7 +79,29 @@ private:
     struct Definition {
         std::uint32_t index;
         Source source;
+        ops::ValueType type;
     };
+
+    /// An element type that the schema does not list has had its finding, and reads as unknown.
+    static ops::ValueType listed(ops::ValueType type) noexcept {
+        return element_type(type.element).kind != ElementKind::undefined ? type : ops::ValueType();
+    }
+
+    const Definition* find(std::string_view name) const noexcept {
+        const Definition* own = defined_.find(name);
+        return own != nullptr || outer_ == nullptr ? own : outer_->find(name);
+    }
+
+    void report_undefined(std::string_view name, std::string_view role, const FieldPath& path) {
+        for (NameScope* scope = this; scope != nullptr; scope = scope->outer_) {
+            if (const std::size_t* later = scope->all_outputs().find(name)) {
+                scope->is_unsorted_ = true;
+                return report_.error(path, concat(role, ' ', quote(name), " is read before ",
+                                                  scope->path_.child("node", *later).str(), " makes it"));
+            }
+        }
+        report_.error(path, concat(role, ' ', quote(name), " is not defined"));
+    }
 
     FieldPath place(Definition definition) const noexcept {
         constexpr std::string_view fields[] = {"input", "initializer", "sparse_initializer", "node"};
@@ -84,7 +114,13 @@ private:
 
     void check_not_hiding(std::string_view name, Definition definition) {
         for (const NameScope* scope = outer_; scope != nullptr; scope = scope->outer_) {
-            if (const Definition* hidden = scope->defined_.find(name)) {
+            const Definition* hidden = scope->defined_.find(name);
+            if (hidden != nullptr && definition.source == Source::input) {
+                return report_.warning(
+                    place(definition),
+                    concat("input ", quote(name), " hides the value of ", scope->place(*hidden).str()));
+            }
+            if (hidden != nullptr) {
                 return report_twice(name, definition, scope->place(*hidden));
             }
         }
@@ -103,6 +139,7 @@ private:
     FieldPath path_;
     NameScope* outer_;
     NameMap<Definition> defined_;
+    NameMap<ops::ValueType> declared_;
     std::optional<NameMap<std::size_t>> all_outputs_;
     bool is_unsorted_ = false;
 };
