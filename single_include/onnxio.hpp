@@ -28,8 +28,36 @@
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-#ifndef ONNXIO_CODEC_OPTIONS_HPP
-#define ONNXIO_CODEC_OPTIONS_HPP
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_FILE_STATE_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_FILE_STATE_HPP
+
+#include <cstdint>
+
+namespace onnxio::detail {
+
+/// Which regular file something is, and which version of it. All is zero for anything else.
+struct FileState {
+    bool is_regular = false;
+    std::uint64_t device = 0;
+    std::uint64_t number = 0;  ///< A new file may get that of one that is deleted and open nowhere.
+    std::uint64_t size = 0;
+    std::uint64_t modified = 0;
+
+    bool is_same_file(const FileState& other) const noexcept {
+        return is_regular && other.is_regular && device == other.device && number == other.number;
+    }
+
+    bool operator==(const FileState&) const = default;
+};
+
+/// How an attempt at a lock ended.
+enum class Locking { taken, busy, unsupported };
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_FILE_STATE_HPP
+
+#ifndef ONNXIO_CODEC_DETAIL_OPTIONS_HPP
+#define ONNXIO_CODEC_DETAIL_OPTIONS_HPP
 
 #include <map>
 
@@ -38,10 +66,338 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
-#ifndef ONNXIO_CORE_BITS_HPP
-#define ONNXIO_CORE_BITS_HPP
+namespace onnxio {
+
+/// What a file may cost. The defaults are far above what real models need.
+struct Limits {
+    /// Levels of messages below the root, as in libprotobuf. Each nested `If` takes three.
+    std::size_t max_depth = 100;
+    /// An input may grow to `base_bytes + max_expansion * its size` in memory.
+    std::uint64_t max_expansion = 64;
+    std::uint64_t base_bytes = std::uint64_t{64} << 20U;
+};
+
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_LIMITS_HPP
+
+#ifndef ONNXIO_CORE_LOG_HPP
+#define ONNXIO_CORE_LOG_HPP
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <utility>
+
+namespace onnxio {
+
+enum class LogLevel { debug, info, warning, error, off };
+
+/// Where warnings and other messages go: a callback, and the lowest level that reaches it.
+/// An empty `Log` drops everything.
+class Log {
+public:
+    Log() = default;
+
+    template <std::invocable<LogLevel, std::string_view> Callback>
+    Log(Callback callback, LogLevel level = LogLevel::warning)
+        : callback_(std::move(callback)), level_(level) {}
+
+    LogLevel level() const noexcept { return level_; }
+    bool accepts(LogLevel level) const noexcept {
+        return callback_ && level >= level_ && level != LogLevel::off;
+    }
+
+    void write(LogLevel level, std::string_view message) const {
+        if (accepts(level)) {
+            callback_(level, message);
+        }
+    }
+    void debug(std::string_view message) const { write(LogLevel::debug, message); }
+    void info(std::string_view message) const { write(LogLevel::info, message); }
+    void warning(std::string_view message) const { write(LogLevel::warning, message); }
+    void error(std::string_view message) const { write(LogLevel::error, message); }
+
+private:
+    std::function<void(LogLevel, std::string_view)> callback_;
+    LogLevel level_ = LogLevel::off;
+};
+
+/// Told of long work, in bytes.
+using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
+
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_LOG_HPP
+
+
+namespace onnxio::detail {
+
+/// Messages to write in place of others, by their addresses. The binary writer looks here for each message
+/// whose table sets `is_replaceable`.
+using StandIns = std::map<const void*, const void*>;
+
+/// The part of the load and save options that a codec sees. Each format has
+/// `Result<T> read_FORMAT<T>(std::string_view, const CodecOptions&)`, whose errors name no file, and
+/// `void write_FORMAT(const T&, Sink&, const CodecOptions&)`, which fails through the sink.
+struct CodecOptions {
+    Limits limits{};
+    Log log{};
+    unsigned threads = 1;
+    bool* may_be_external = nullptr;  ///< Set by the binary codec: whether it met an `external_marker` field.
+    const StandIns* stand_ins = nullptr;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CODEC_DETAIL_OPTIONS_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_POOL_HPP
+#define ONNXIO_CORE_DETAIL_POOL_HPP
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <new>
+#include <string_view>
+#include <utility>
+
+#ifndef ONNXIO_CORE_BOX_HPP
+#define ONNXIO_CORE_BOX_HPP
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#ifndef ONNXIO_CORE_DETAIL_ATTRIBUTES_HPP
+#define ONNXIO_CORE_DETAIL_ATTRIBUTES_HPP
+
+// Hints to the optimiser. They are macros because MSVC warns of each attribute that it does not know.
+#if defined(__GNUC__) || defined(__clang__)
+#define ONNXIO_COLD [[gnu::cold]]
+#define ONNXIO_NOINLINE [[gnu::noinline]]
+#define ONNXIO_ALWAYS_INLINE [[gnu::always_inline]]
+#else
+#define ONNXIO_COLD
+#define ONNXIO_NOINLINE
+#define ONNXIO_ALWAYS_INLINE
+#endif
+#endif  // ONNXIO_CORE_DETAIL_ATTRIBUTES_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_BLOCK_HPP
+#define ONNXIO_CORE_DETAIL_BLOCK_HPP
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <new>
+
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_MEMORY_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_MEMORY_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace onnxio::detail {
+
+inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
+
+/// Says that a fresh buffer is about to be filled. Page faults cost more than decoding does, so on
+/// Linux the huge pages that fit inside it are asked for. It is only a hint.
+inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) noexcept {
+#ifdef MADV_HUGEPAGE
+    const std::size_t before = (huge_page - reinterpret_cast<std::uintptr_t>(buffer) % huge_page) % huge_page;
+    if (size >= before + huge_page) {
+        ::madvise(static_cast<char*>(buffer) + before, (size - before) / huge_page * huge_page,
+                  MADV_HUGEPAGE);
+    }
+#endif
+}
+
+/// Says that many small allocations have just been freed. glibc merges those only at its next large one,
+/// which after a whole model means fetching each from memory again; now they are still in the cache.
+inline void merge_freed() noexcept {
+#ifdef __GLIBC__
+    void* volatile large = std::malloc(2048);
+    std::free(large);
+#endif
+}
+
+inline void prefetch([[maybe_unused]] const void* address) noexcept {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+    __asm__ __volatile__("");  // Or g++ finds that the caller has no effect, and drops the call.
+#endif
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_MEMORY_HPP
+
+
+// The memory behind `String` and `Box`. A block is one reference-counted allocation that holds one
+// piece, or many when a parser fills it. Each piece finds its block through the header before it, so
+// its owner is one pointer wide and may outlive everything else in the block.
+namespace onnxio::detail {
+
+inline constexpr std::size_t piece_alignment = 8;
+
+struct alignas(piece_alignment) Block {
+    /// Set in `references` where the block is one huge page.
+    static constexpr std::size_t is_huge_page = ~(~std::size_t{0} >> 1U);
+
+    std::atomic<std::size_t> references{1};
+};
+
+struct PieceHeader {
+    std::uint32_t offset;  ///< From the block to the piece.
+    std::uint32_t length;  ///< Of a string, without its terminator.
+};
+
+class Pool;
+
+inline const PieceHeader& header_of(const void* piece) noexcept {
+    return *std::launder(static_cast<const PieceHeader*>(piece) - 1);
+}
+
+inline Block& block_of(const void* piece) noexcept {
+    auto* bytes = static_cast<std::byte*>(const_cast<void*>(piece));
+    return *std::launder(reinterpret_cast<Block*>(bytes - header_of(piece).offset));
+}
+
+/// Starts a piece `offset` bytes into the block, which must already count it.
+inline void* place_piece(Block& block, std::size_t offset, std::uint32_t length) noexcept {
+    std::byte* piece = reinterpret_cast<std::byte*>(&block) + offset;
+    ::new (piece - sizeof(PieceHeader)) PieceHeader{static_cast<std::uint32_t>(offset), length};
+    return piece;
+}
+
+inline constexpr std::size_t first_piece = sizeof(Block) + sizeof(PieceHeader);
+
+/// A piece of `size` bytes in a block of its own.
+inline void* allocate_piece(std::size_t size, std::uint32_t length = 0) {
+    return place_piece(*::new (::operator new(first_piece + size)) Block, first_piece, length);
+}
+
+/// A piece that takes all of a huge page.
+inline void* allocate_huge_piece() {
+    void* page = ::operator new(huge_page, std::align_val_t{huge_page});
+    expect_writes(page, huge_page);
+    return place_piece(*::new (page) Block{1 | Block::is_huge_page}, first_piece, 0);
+}
+
+inline void retain(Block& block) noexcept {
+    block.references.fetch_add(1, std::memory_order_relaxed);
+}
+
+// Kept out of line: every struct's destructor calls it many times over.
+ONNXIO_NOINLINE inline void release_piece(const void* piece) noexcept {
+    Block& block = block_of(piece);
+    const std::size_t before = block.references.fetch_sub(1, std::memory_order_acq_rel);
+    if (before == 1) {
+        ::operator delete(&block);
+    } else if (before == (1 | Block::is_huge_page)) {
+        ::operator delete(&block, std::align_val_t{huge_page});
+    } else if (before % 512 == 0) {
+        merge_freed();
+    }
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_BLOCK_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_EMPTY_VALUE_HPP
+#define ONNXIO_CORE_DETAIL_EMPTY_VALUE_HPP
+
+namespace onnxio::detail {
+
+/// What reading an absent message shows.
+template <class T>
+const T& empty_value() noexcept {
+    static const T empty{};
+    return empty;
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_EMPTY_VALUE_HPP
+
+
+namespace onnxio {
+namespace detail {
+struct Access;
+}
+
+/// A nested message that may be absent, and then reads as an empty one. A copy is independent.
+/// `->` and `*` only read, so that reading never changes presence; `edit()` writes.
+template <class T>
+    requires std::is_class_v<T>
+class Box {
+public:
+    using value_type = T;
+
+    constexpr Box() noexcept = default;
+    Box(const T& message) : Box(T(message)) {}
+    Box(T&& message) : message_(::new(allocate()) T(std::move(message))) {}
+
+    Box(const Box& other) : Box(other.has_value() ? Box(*other.message_) : Box()) {}
+    Box(Box&& other) noexcept : message_(std::exchange(other.message_, nullptr)) {}
+    Box& operator=(Box other) noexcept {
+        std::swap(message_, other.message_);
+        return *this;
+    }
+    ~Box() {
+        if (message_ != nullptr) {
+            destroy(message_);
+        }
+    }
+
+    bool has_value() const noexcept { return message_ != nullptr; }
+    void reset() noexcept { *this = Box(); }
+
+    const T& operator*() const& noexcept { return has_value() ? *message_ : detail::empty_value<T>(); }
+    const T* operator->() const& noexcept { return &**this; }
+
+    /// The message would die with the temporary, as in `for (auto& n : load_model(p).graph->node)`.
+    const T& operator*() const&& = delete;
+    const T* operator->() const&& = delete;
+
+    /// The message, created if it is absent.
+    T& edit() & {
+        if (message_ == nullptr) {
+            message_ = ::new (allocate()) T;
+        }
+        return *message_;
+    }
+
+private:
+    friend detail::Access;
+    friend detail::Pool;
+
+    static void* allocate() {
+        static_assert(alignof(T) <= detail::piece_alignment);
+        return detail::allocate_piece(sizeof(T));
+    }
+
+    // Kept out of line, or a message's destructor would hold those of all that it can nest.
+    ONNXIO_NOINLINE static void destroy(T* message) noexcept {
+        message->~T();
+        detail::release_piece(message);
+    }
+
+    T* message_ = nullptr;
+};
+
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_BOX_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_BITS_HPP
+#define ONNXIO_CORE_DETAIL_BITS_HPP
 
 #include <bit>
 #include <cstddef>
@@ -138,10 +494,69 @@ constexpr std::uint64_t saturating_add(std::uint64_t a, std::uint64_t b) noexcep
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_BITS_HPP
+#endif  // ONNXIO_CORE_DETAIL_BITS_HPP
 
-#ifndef ONNXIO_CORE_TEXT_HPP
-#define ONNXIO_CORE_TEXT_HPP
+#ifndef ONNXIO_CORE_DETAIL_FIELDS_HPP
+#define ONNXIO_CORE_DETAIL_FIELDS_HPP
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#ifndef ONNXIO_CORE_BYTES_HPP
+#define ONNXIO_CORE_BYTES_HPP
+
+#include <cstddef>
+#include <filesystem>
+#include <iterator>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#ifndef ONNXIO_CORE_DETAIL_OWNING_HPP
+#define ONNXIO_CORE_DETAIL_OWNING_HPP
+
+#include <array>
+#include <type_traits>
+#include <utility>
+
+namespace onnxio::detail {
+
+/// A range that holds its values, as a vector or `std::array` does and a span does not.
+template <class Range>
+concept Owning = !std::is_trivially_destructible_v<Range> || requires { std::tuple_size<Range>::value; };
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_OWNING_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_RAISE_HPP
+#define ONNXIO_CORE_DETAIL_RAISE_HPP
+
+#include <cstdio>
+#include <cstdlib>
+
+#ifndef ONNXIO_CORE_ERROR_HPP
+#define ONNXIO_CORE_ERROR_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#ifndef ONNXIO_CORE_DETAIL_TEXT_HPP
+#define ONNXIO_CORE_DETAIL_TEXT_HPP
 
 #include <algorithm>
 #include <concepts>
@@ -152,6 +567,7 @@ constexpr std::uint64_t saturating_add(std::uint64_t a, std::uint64_t b) noexcep
 #include <string_view>
 #include <type_traits>
 #include <vector>
+
 
 // What messages are made of: joining, UTF-8, safe quoting and spelling suggestions.
 namespace onnxio::detail {
@@ -176,7 +592,7 @@ public:
         }
     }
 
-    [[gnu::noinline]] void append_to(std::string& text) const {
+    ONNXIO_NOINLINE void append_to(std::string& text) const {
         if (size_ < is_signed) {
             text.append(text_, size_);
             return;
@@ -211,7 +627,7 @@ void append_part(std::string& text, const T& part) {
     Part(part).append_to(text);
 }
 
-[[gnu::noinline]] inline std::string concat_parts(std::initializer_list<Part> parts) {
+ONNXIO_NOINLINE inline std::string concat_parts(std::initializer_list<Part> parts) {
     std::string text;
     for (const Part& part : parts) {
         part.append_to(text);
@@ -318,13 +734,14 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
            (code_point >= 0x2028 && code_point <= 0x202E) || (code_point >= 0x2066 && code_point <= 0x2069);
 }
 
-/// Makes text from a model safe to show: controls and bytes that are not UTF-8 become `\xNN`.
-[[gnu::noinline]] inline std::string printable(std::string_view text) {
+/// Makes text from a model safe to show. Controls, bytes that are not UTF-8, and the two characters that
+/// XML forbids besides, become `\xNN`.
+ONNXIO_NOINLINE inline std::string printable(std::string_view text) {
     std::string shown;
     while (!text.empty()) {
         const CodePoint next = first_code_point(text);
         const std::string_view bytes = text.substr(0, next.length == 0 ? 1 : next.length);
-        if (next.length != 0 && !is_control(next.value)) {
+        if (next.length != 0 && !is_control(next.value) && next.value != 0xFFFE && next.value != 0xFFFF) {
             append_part(shown, bytes);
         } else {
             for (const char byte : bytes) {
@@ -339,7 +756,7 @@ constexpr bool is_control(std::uint32_t code_point) noexcept {
 }
 
 /// A name as messages show it: printable, in quotes, and cut where it is absurdly long.
-[[gnu::noinline]] inline std::string quote(std::string_view name) {
+ONNXIO_NOINLINE inline std::string quote(std::string_view name) {
     constexpr std::size_t longest = 200;
     return concat('\'', printable(name.substr(0, longest)), name.size() > longest ? "...'" : "'");
 }
@@ -382,393 +799,7 @@ inline std::string suggestion(std::string_view wrong, const std::vector<std::str
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_TEXT_HPP
-
-
-namespace onnxio {
-
-/// What a file may cost. The defaults are far above what real models need.
-struct Limits {
-    /// Levels of messages below the root, as in libprotobuf. Each nested `If` takes three.
-    std::size_t max_depth = 100;
-    /// An input may grow to `base_bytes + max_expansion * its size` in memory.
-    std::uint64_t max_expansion = 64;
-    std::uint64_t base_bytes = std::uint64_t{64} << 20U;
-};
-
-namespace detail {
-
-/// The memory that an input may still claim. Readers charge it for each message before they make it.
-class Budget {
-public:
-    explicit Budget(std::uint64_t bytes) noexcept : total_(bytes), left_(bytes) {}
-    Budget(const Limits& limits, std::uint64_t input_size) noexcept
-        : Budget(saturating_add(limits.base_bytes, saturating_multiply(limits.max_expansion, input_size))) {}
-
-    [[nodiscard]] bool take(std::uint64_t bytes) noexcept {
-        if (bytes > left_) {
-            return false;
-        }
-        left_ -= bytes;
-        return true;
-    }
-
-    std::uint64_t left() const noexcept { return left_; }
-
-    /// The cause to report when `take` refuses.
-    std::string exceeded() const {
-        return concat("the input would take more than ", total_,
-                      " bytes of memory; if it is genuine, raise limits.max_expansion");
-    }
-
-private:
-    std::uint64_t total_;
-    std::uint64_t left_;
-};
-
-/// The cause to report for a message below `max_depth`.
-inline std::string too_deep(const Limits& limits) {
-    return concat("messages are nested more than ", limits.max_depth,
-                  " levels deep; if that is genuine, raise limits.max_depth");
-}
-
-}  // namespace detail
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_LIMITS_HPP
-
-#ifndef ONNXIO_CORE_LOG_HPP
-#define ONNXIO_CORE_LOG_HPP
-
-#include <concepts>
-#include <cstdint>
-#include <functional>
-#include <string_view>
-#include <utility>
-
-namespace onnxio {
-
-enum class LogLevel { debug, info, warning, error, off };
-
-/// Where warnings and other messages go: a callback, and the lowest level that reaches it.
-/// An empty `Log` drops everything.
-class Log {
-public:
-    Log() = default;
-
-    template <std::invocable<LogLevel, std::string_view> Callback>
-    Log(Callback callback, LogLevel level = LogLevel::warning)
-        : callback_(std::move(callback)), level_(level) {}
-
-    LogLevel level() const noexcept { return level_; }
-    bool accepts(LogLevel level) const noexcept {
-        return callback_ && level >= level_ && level != LogLevel::off;
-    }
-
-    void write(LogLevel level, std::string_view message) const {
-        if (accepts(level)) {
-            callback_(level, message);
-        }
-    }
-    void debug(std::string_view message) const { write(LogLevel::debug, message); }
-    void info(std::string_view message) const { write(LogLevel::info, message); }
-    void warning(std::string_view message) const { write(LogLevel::warning, message); }
-    void error(std::string_view message) const { write(LogLevel::error, message); }
-
-private:
-    std::function<void(LogLevel, std::string_view)> callback_;
-    LogLevel level_ = LogLevel::off;
-};
-
-/// Told of long work, in bytes.
-using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
-
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_LOG_HPP
-
-
-namespace onnxio::detail {
-
-/// Messages to write in place of others, by their addresses. The binary writer looks here for each message
-/// whose table sets `is_replaceable`.
-using StandIns = std::map<const void*, const void*>;
-
-/// The part of the load and save options that a codec sees. Each format has
-/// `Result<T> read_FORMAT<T>(std::string_view, const CodecOptions&)`, whose errors name no file, and
-/// `void write_FORMAT(const T&, Sink&, const CodecOptions&)`, which fails through the sink.
-struct CodecOptions {
-    Limits limits{};
-    Log log{};
-    unsigned threads = 1;
-    bool* met_watched = nullptr;  ///< Set by the binary codec: whether it met a `watched` field.
-    const StandIns* stand_ins = nullptr;
-};
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_OPTIONS_HPP
-
-#ifndef ONNXIO_CORE_POOL_HPP
-#define ONNXIO_CORE_POOL_HPP
-
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <cstring>
-#include <new>
-#include <string_view>
-#include <utility>
-
-#ifndef ONNXIO_CORE_BLOCK_HPP
-#define ONNXIO_CORE_BLOCK_HPP
-
-#include <atomic>
-#include <cstddef>
-#include <cstdint>
-#include <new>
-
-#ifndef ONNXIO_CORE_SYSTEM_MEMORY_HPP
-#define ONNXIO_CORE_SYSTEM_MEMORY_HPP
-
-#include <cstddef>
-#include <cstdint>
-#include <cstdlib>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
-namespace onnxio::detail {
-
-inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
-
-/// Says that a fresh buffer is about to be filled. Page faults cost more than decoding does, so on
-/// Linux the huge pages that fit inside it are asked for. It is only a hint.
-inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) noexcept {
-#ifdef MADV_HUGEPAGE
-    const std::size_t before = (huge_page - reinterpret_cast<std::uintptr_t>(buffer) % huge_page) % huge_page;
-    if (size >= before + huge_page) {
-        ::madvise(static_cast<char*>(buffer) + before, (size - before) / huge_page * huge_page,
-                  MADV_HUGEPAGE);
-    }
-#endif
-}
-
-/// Says that many small allocations have just been freed. glibc merges those only at its next large one,
-/// which after a whole model means fetching each from memory again; now they are still in the cache.
-inline void merge_freed() noexcept {
-#ifdef __GLIBC__
-    void* volatile large = std::malloc(2048);
-    std::free(large);
-#endif
-}
-
-inline void prefetch([[maybe_unused]] const void* address) noexcept {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-    __asm__ __volatile__("");  // Or g++ finds that the caller has no effect, and drops the call.
-#endif
-}
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_SYSTEM_MEMORY_HPP
-
-
-// The memory behind `String` and `Box`. A block is one reference-counted allocation that holds one
-// piece, or many when a parser fills it. Each piece finds its block through the header before it, so
-// its owner is one pointer wide and may outlive everything else in the block.
-namespace onnxio::detail {
-
-inline constexpr std::size_t piece_alignment = 8;
-
-struct alignas(piece_alignment) Block {
-    /// Set in `references` where the block is one huge page.
-    static constexpr std::size_t is_huge_page = ~(~std::size_t{0} >> 1U);
-
-    std::atomic<std::size_t> references{1};
-};
-
-struct PieceHeader {
-    std::uint32_t offset;  ///< From the block to the piece.
-    std::uint32_t length;  ///< Of a string, without its terminator.
-};
-
-class Pool;
-
-inline const PieceHeader& header_of(const void* piece) noexcept {
-    return *std::launder(static_cast<const PieceHeader*>(piece) - 1);
-}
-
-inline Block& block_of(const void* piece) noexcept {
-    auto* bytes = static_cast<std::byte*>(const_cast<void*>(piece));
-    return *std::launder(reinterpret_cast<Block*>(bytes - header_of(piece).offset));
-}
-
-/// Starts a piece `offset` bytes into the block, which must already count it.
-inline void* place_piece(Block& block, std::size_t offset, std::uint32_t length) noexcept {
-    std::byte* piece = reinterpret_cast<std::byte*>(&block) + offset;
-    ::new (piece - sizeof(PieceHeader)) PieceHeader{static_cast<std::uint32_t>(offset), length};
-    return piece;
-}
-
-inline constexpr std::size_t first_piece = sizeof(Block) + sizeof(PieceHeader);
-
-/// A piece of `size` bytes in a block of its own.
-inline void* allocate_piece(std::size_t size, std::uint32_t length = 0) {
-    return place_piece(*::new (::operator new(first_piece + size)) Block, first_piece, length);
-}
-
-/// A piece that takes all of a huge page.
-inline void* allocate_huge_piece() {
-    void* page = ::operator new(huge_page, std::align_val_t{huge_page});
-    expect_writes(page, huge_page);
-    return place_piece(*::new (page) Block{1 | Block::is_huge_page}, first_piece, 0);
-}
-
-inline void retain(Block& block) noexcept {
-    block.references.fetch_add(1, std::memory_order_relaxed);
-}
-
-// Kept out of line: every struct's destructor calls it many times over.
-[[gnu::noinline]] inline void release_piece(const void* piece) noexcept {
-    Block& block = block_of(piece);
-    const std::size_t before = block.references.fetch_sub(1, std::memory_order_acq_rel);
-    if (before == 1) {
-        ::operator delete(&block);
-    } else if (before == (1 | Block::is_huge_page)) {
-        ::operator delete(&block, std::align_val_t{huge_page});
-    } else if (before % 512 == 0) {
-        merge_freed();
-    }
-}
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_BLOCK_HPP
-
-#ifndef ONNXIO_CORE_BOX_HPP
-#define ONNXIO_CORE_BOX_HPP
-
-#include <new>
-#include <type_traits>
-#include <utility>
-
-
-namespace onnxio {
-namespace detail {
-
-struct Access;
-
-/// What reading an absent message shows.
-template <class T>
-const T& empty_value() noexcept {
-    static const T empty{};
-    return empty;
-}
-
-}  // namespace detail
-
-/// A nested message that may be absent, and then reads as an empty one. A copy is independent.
-/// `->` and `*` only read, so that reading never changes presence; `edit()` writes.
-template <class T>
-    requires std::is_class_v<T>
-class Box {
-public:
-    using value_type = T;
-
-    constexpr Box() noexcept = default;
-    Box(const T& message) : Box(T(message)) {}
-    Box(T&& message) : message_(::new(allocate()) T(std::move(message))) {}
-
-    Box(const Box& other) : Box(other.has_value() ? Box(*other.message_) : Box()) {}
-    Box(Box&& other) noexcept : message_(std::exchange(other.message_, nullptr)) {}
-    Box& operator=(Box other) noexcept {
-        std::swap(message_, other.message_);
-        return *this;
-    }
-    ~Box() {
-        if (message_ != nullptr) {
-            destroy(message_);
-        }
-    }
-
-    bool has_value() const noexcept { return message_ != nullptr; }
-    void reset() noexcept { *this = Box(); }
-
-    const T& operator*() const& noexcept { return has_value() ? *message_ : detail::empty_value<T>(); }
-    const T* operator->() const& noexcept { return &**this; }
-
-    /// The message would die with the temporary, as in `for (auto& n : load_model(p).graph->node)`.
-    const T& operator*() const&& = delete;
-    const T* operator->() const&& = delete;
-
-    /// The message, created if it is absent.
-    T& edit() & {
-        if (message_ == nullptr) {
-            message_ = ::new (allocate()) T;
-        }
-        return *message_;
-    }
-
-private:
-    friend detail::Access;
-    friend detail::Pool;
-
-    static void* allocate() {
-        static_assert(alignof(T) <= detail::piece_alignment);
-        return detail::allocate_piece(sizeof(T));
-    }
-
-    // Kept out of line, or a message's destructor would hold those of all that it can nest.
-    [[gnu::noinline]] static void destroy(T* message) noexcept {
-        message->~T();
-        detail::release_piece(message);
-    }
-
-    T* message_ = nullptr;
-};
-
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_BOX_HPP
-
-#ifndef ONNXIO_CORE_FIELDS_HPP
-#define ONNXIO_CORE_FIELDS_HPP
-
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-#include <variant>
-#include <vector>
-
-#ifndef ONNXIO_CORE_BYTES_HPP
-#define ONNXIO_CORE_BYTES_HPP
-
-#include <concepts>
-#include <cstddef>
-#include <filesystem>
-#include <iterator>
-#include <memory>
-#include <span>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-#ifndef ONNXIO_CORE_ERROR_HPP
-#define ONNXIO_CORE_ERROR_HPP
-
-#include <cstddef>
-#include <cstdint>
-#include <cstdio>
-#include <cstdlib>
-#include <memory>
-#include <optional>
-#include <stdexcept>
-#include <string>
-#include <string_view>
+#endif  // ONNXIO_CORE_DETAIL_TEXT_HPP
 
 
 namespace onnxio {
@@ -797,21 +828,21 @@ struct Location {
 class Error : public std::runtime_error {
 public:
     // Errors are made and passed on in many places, so none of that is inlined.
-    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause, const Location& location)
+    ONNXIO_COLD ONNXIO_NOINLINE Error(ErrorKind kind, std::string_view cause, const Location& location)
         : std::runtime_error(describe(cause, location)),
           details_(new Details{kind, std::string(cause), location}) {}
-    [[gnu::cold, gnu::noinline]] Error(ErrorKind kind, std::string_view cause)
+    ONNXIO_COLD ONNXIO_NOINLINE Error(ErrorKind kind, std::string_view cause)
         : Error(kind, cause, Location()) {}
-    [[gnu::cold, gnu::noinline]] Error(const Error& other) noexcept = default;
-    [[gnu::cold, gnu::noinline]] Error& operator=(const Error& other) noexcept = default;
-    [[gnu::cold, gnu::noinline]] ~Error() override = default;
+    ONNXIO_COLD ONNXIO_NOINLINE Error(const Error& other) noexcept = default;
+    ONNXIO_COLD ONNXIO_NOINLINE Error& operator=(const Error& other) noexcept = default;
+    ONNXIO_COLD ONNXIO_NOINLINE ~Error() override = default;
 
     ErrorKind kind() const noexcept { return details_->kind; }
     const std::string& cause() const noexcept { return details_->cause; }
     const Location& location() const noexcept { return details_->location; }
 
     /// The same error, placed in `file` unless it names one already.
-    [[nodiscard, gnu::cold, gnu::noinline]] Error in_file(std::string_view file) const {
+    [[nodiscard]] ONNXIO_COLD ONNXIO_NOINLINE Error in_file(std::string_view file) const {
         Location placed = location();
         if (placed.file.empty()) {
             placed.file = file;
@@ -826,7 +857,7 @@ private:
         Location location;
     };
 
-    [[gnu::cold]] static std::string describe(std::string_view cause, const Location& at) {
+    ONNXIO_COLD static std::string describe(std::string_view cause, const Location& at) {
         std::string text;
         const auto add = [&text](bool applies, const auto&... parts) {
             if (applies) {
@@ -864,10 +895,14 @@ public:
         : Error(ErrorKind::io, cause, location) {}
 };
 
-namespace detail {
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_ERROR_HPP
+
+
+namespace onnxio::detail {
 
 /// Throws `error` as the class of its kind. Without exceptions it does what an uncaught one would.
-[[noreturn, gnu::cold]] inline void raise(const Error& error) {
+[[noreturn]] ONNXIO_COLD inline void raise(const Error& error) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
     switch (error.kind()) {
         case ErrorKind::decode:
@@ -885,97 +920,11 @@ namespace detail {
 #endif
 }
 
-}  // namespace detail
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_ERROR_HPP
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_RAISE_HPP
 
-#ifndef ONNXIO_CORE_RESULT_HPP
-#define ONNXIO_CORE_RESULT_HPP
-
-#include <concepts>
-#include <optional>
-#include <type_traits>
-#include <utility>
-
-
-namespace onnxio {
-
-/// A value or the error that took its place, shaped like `std::expected<T, Error>`.
-/// `value()` throws the error; `*`, `->` and `error()` expect the caller to have checked.
-template <class T>
-    requires std::is_object_v<T> || std::is_void_v<T>
-class [[nodiscard]] Result {
-public:
-    using value_type = T;
-    using error_type = Error;
-
-    Result(const T& value) : value_(value) {}
-    Result(T&& value) : value_(std::move(value)) {}
-    Result(const Error& error) : error_(error) {}
-
-    bool has_value() const noexcept { return value_.has_value(); }
-    explicit operator bool() const noexcept { return has_value(); }
-    const Error& error() const noexcept { return *error_; }
-
-    T& value() & {
-        require_value();
-        return *value_;
-    }
-    const T& value() const& {
-        require_value();
-        return *value_;
-    }
-    /// By value, so that a loop over the result of a call does not dangle.
-    T value() && { return std::move(value()); }
-
-    T value_or(T fallback) const& { return has_value() ? *value_ : std::move(fallback); }
-    T value_or(T fallback) && { return has_value() ? std::move(*value_) : std::move(fallback); }
-
-    T& operator*() & noexcept { return *value_; }
-    const T& operator*() const& noexcept { return *value_; }
-    T operator*() && { return std::move(*value_); }
-    T* operator->() noexcept { return &*value_; }
-    const T* operator->() const noexcept { return &*value_; }
-
-private:
-    void require_value() const {
-        if (!has_value()) {
-            detail::raise(*error_);
-        }
-    }
-
-    std::optional<T> value_;
-    std::optional<Error> error_;
-};
-
-template <>
-class [[nodiscard]] Result<void> {
-public:
-    using value_type = void;
-    using error_type = Error;
-
-    Result() = default;
-    Result(const Error& error) : error_(error) {}
-
-    bool has_value() const noexcept { return !error_.has_value(); }
-    explicit operator bool() const noexcept { return has_value(); }
-    const Error& error() const noexcept { return *error_; }
-
-    void value() const {
-        if (error_) {
-            detail::raise(*error_);
-        }
-    }
-
-private:
-    std::optional<Error> error_;
-};
-
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_RESULT_HPP
-
-#ifndef ONNXIO_CORE_SYSTEM_FILE_HPP
-#define ONNXIO_CORE_SYSTEM_FILE_HPP
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_FILE_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_FILE_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -986,12 +935,13 @@ private:
 #include <system_error>
 #include <utility>
 
-#ifndef ONNXIO_CORE_SYSTEM_FILE_POSIX_HPP
-#define ONNXIO_CORE_SYSTEM_FILE_POSIX_HPP
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_FILE_POSIX_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_FILE_POSIX_HPP
 
 #ifndef _WIN32
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -1000,10 +950,11 @@ private:
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <system_error>
+
 
 // The system calls behind files. `file_windows.hpp` has the same names, and the contracts given here.
 namespace onnxio::detail::native {
@@ -1019,11 +970,17 @@ inline constexpr int open_flags = O_CLOEXEC | O_NOCTTY | O_LARGEFILE;
 inline int get_status(Handle file, FileStatus& status) noexcept {
     return ::fstat64(file, &status);
 }
+inline int get_status(const Char* path, FileStatus& status) noexcept {
+    return ::stat64(path, &status);
+}
 #else
 using FileStatus = struct ::stat;
 inline constexpr int open_flags = O_CLOEXEC | O_NOCTTY;
 inline int get_status(Handle file, FileStatus& status) noexcept {
     return ::fstat(file, &status);
+}
+inline int get_status(const Char* path, FileStatus& status) noexcept {
+    return ::stat(path, &status);
 }
 #endif
 
@@ -1068,13 +1025,30 @@ inline bool close(Handle file) noexcept {
     return ::close(file) == 0 || errno == EINTR;
 }
 
-/// Only a regular file has a size.
-inline std::optional<std::uint64_t> size_of(Handle file) noexcept {
+/// Of a handle, or of what a name leads to.
+template <class Source>
+FileState state_of(Source file) noexcept {
     FileStatus status{};
     if (get_status(file, status) != 0 || !S_ISREG(status.st_mode)) {
-        return std::nullopt;
+        return {};
     }
-    return static_cast<std::uint64_t>(status.st_size);
+#ifdef __APPLE__
+    const ::timespec& modified = status.st_mtimespec;
+#else
+    const ::timespec& modified = status.st_mtim;
+#endif
+    const auto wide = [](auto number) { return static_cast<std::uint64_t>(number); };
+    return {true, wide(status.st_dev), wide(status.st_ino), wide(status.st_size),
+            wide(modified.tv_sec) * 1'000'000'000U + wide(modified.tv_nsec)};
+}
+
+/// Gives a written file the exact time. The system's own advances in steps of milliseconds, within which
+/// a later file of the same number and size would have the same `FileState`.
+inline void stamp(Handle file) noexcept {
+    ::timespec times[2]{};
+    ::clock_gettime(CLOCK_REALTIME, &times[0]);
+    times[1] = times[0];
+    ::futimens(file, times);
 }
 
 /// Reads up to `size` bytes, less than 2 GiB, and sets `size` to their count, which is zero at the end.
@@ -1129,6 +1103,29 @@ inline bool sync_folder(const std::filesystem::path& folder) noexcept {
     return synced;
 }
 
+/// What writers in a folder take turns on. The lock is the folder's own, so it needs no file.
+inline Handle open_lock(const std::filesystem::path& folder) noexcept {
+    return open_with(folder.c_str(), O_RDONLY | O_DIRECTORY);
+}
+
+/// Where another has the lock, this takes about a millisecond. The end of a process releases its locks.
+inline Locking try_lock(Handle lock) noexcept {
+    if (::flock(lock, LOCK_EX | LOCK_NB) == 0) {
+        return Locking::taken;
+    }
+    if (errno != EWOULDBLOCK && errno != EINTR) {
+        return Locking::unsupported;
+    }
+    const ::timespec pause{0, 1'000'000};
+    ::nanosleep(&pause, nullptr);
+    return Locking::busy;
+}
+
+/// Closing is not enough where a child process has a copy of the handle.
+inline void unlock(Handle lock) noexcept {
+    ::flock(lock, LOCK_UN);
+}
+
 /// The mapping outlives the handle.
 inline const char* map([[maybe_unused]] Handle file, [[maybe_unused]] std::size_t size) noexcept {
 #ifdef __EMSCRIPTEN__
@@ -1165,7 +1162,7 @@ inline std::filesystem::path real_path(const std::filesystem::path& path, std::e
 }
 
 /// Whether the path leads to a pipe, a device or an open descriptor, which renaming cannot replace.
-[[gnu::cold]] inline bool is_device(std::filesystem::path path) {
+ONNXIO_COLD inline bool is_device(std::filesystem::path path) {
     namespace fs = std::filesystem;
     constexpr int most_links = 40;
     std::error_code error;
@@ -1193,25 +1190,53 @@ inline std::filesystem::path from_utf8(const std::string& text) {
 }  // namespace onnxio::detail::native
 
 #endif
-#endif  // ONNXIO_CORE_SYSTEM_FILE_POSIX_HPP
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_FILE_POSIX_HPP
 
-#ifndef ONNXIO_CORE_SYSTEM_FILE_WINDOWS_HPP
-#define ONNXIO_CORE_SYSTEM_FILE_WINDOWS_HPP
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_FILE_WATCHER_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_FILE_WATCHER_HPP
+
+#include <filesystem>
+#include <memory>
+
+
+namespace onnxio::detail {
+
+/// Is told which files the library touches, by the thread that touches them. The command needs that to
+/// protect other models, and to tidy up after a fault in a mapped file. A call may throw to end the save.
+class FileWatcher {
+public:
+    virtual ~FileWatcher() = default;
+
+    virtual void has_mapped(const std::filesystem::path& file, const FileState& state,
+                            const std::shared_ptr<const void>& start) = 0;
+    /// A data file is about to be written, to take this name in the end.
+    virtual void will_write_data(const std::filesystem::path& file) = 0;
+    virtual void has_created_temporary(const std::filesystem::path& file) = 0;
+    /// A save has read all that it writes, and has changed nothing yet.
+    virtual void will_install() = 0;
+};
+
+inline FileWatcher* file_watcher = nullptr;
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_FILE_WATCHER_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_FILE_WINDOWS_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_FILE_WINDOWS_HPP
 
 #ifdef _WIN32
 
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <optional>
 #include <string>
 #include <system_error>
 
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the system's own names
+struct _BY_HANDLE_FILE_INFORMATION;
 struct _OVERLAPPED;
 struct _SECURITY_ATTRIBUTES;
-union _LARGE_INTEGER;
 // NOLINTEND(bugprone-reserved-identifier)
 
 // The system calls behind files. `file_posix.hpp` has the same names, with their contracts.
@@ -1235,8 +1260,9 @@ __declspec(dllimport) void* __stdcall CreateFileMappingW(void*, ::_SECURITY_ATTR
                                                          const wchar_t*);
 __declspec(dllimport) void* __stdcall CreateFileW(const wchar_t*, Word, Word, ::_SECURITY_ATTRIBUTES*, Word,
                                                   Word, void*);
+__declspec(dllimport) void* __stdcall CreateMutexW(::_SECURITY_ATTRIBUTES*, int, const wchar_t*);
 __declspec(dllimport) int __stdcall FlushFileBuffers(void*);
-__declspec(dllimport) int __stdcall GetFileSizeEx(void*, ::_LARGE_INTEGER*);
+__declspec(dllimport) int __stdcall GetFileInformationByHandle(void*, ::_BY_HANDLE_FILE_INFORMATION*);
 __declspec(dllimport) Word __stdcall GetFileType(void*);
 __declspec(dllimport) Word __stdcall GetFinalPathNameByHandleW(void*, wchar_t*, Word, Word);
 __declspec(dllimport) Word __stdcall GetLastError();
@@ -1244,10 +1270,12 @@ __declspec(dllimport) void* __stdcall MapViewOfFile(void*, Word, Word, Word, Siz
 __declspec(dllimport) int __stdcall MoveFileExW(const wchar_t*, const wchar_t*, Word);
 __declspec(dllimport) int __stdcall MultiByteToWideChar(unsigned, Word, const char*, int, wchar_t*, int);
 __declspec(dllimport) int __stdcall ReadFile(void*, void*, Word, Word*, ::_OVERLAPPED*);
+__declspec(dllimport) int __stdcall ReleaseMutex(void*);
 __declspec(dllimport) int __stdcall ReplaceFileW(const wchar_t*, const wchar_t*, const wchar_t*, Word, void*,
                                                  void*);
 __declspec(dllimport) void __stdcall SetLastError(Word);
 __declspec(dllimport) int __stdcall UnmapViewOfFile(const void*);
+__declspec(dllimport) Word __stdcall WaitForSingleObject(void*, Word);
 __declspec(dllimport) int __stdcall WideCharToMultiByte(unsigned, Word, const wchar_t*, int, char*, int,
                                                         const char*, int*);
 __declspec(dllimport) int __stdcall WriteFile(void*, const void*, Word, Word*, ::_OVERLAPPED*);
@@ -1267,7 +1295,21 @@ inline constexpr Word move_replace_existing = 1;
 inline constexpr Word move_write_through = 8;
 inline constexpr Word replace_ignore_merge_errors = 2;
 inline constexpr Word error_broken_pipe = 109;
+inline constexpr Word error_unable_to_move_replacement = 1176;
+inline constexpr Word error_unable_to_move_replacement_2 = 1177;
+inline constexpr Word wait_abandoned = 0x80;
+inline constexpr Word wait_timeout = 0x102;
 inline constexpr unsigned utf8_code_page = 65001;
+
+/// Laid out as `BY_HANDLE_FILE_INFORMATION`.
+struct FileInformation {
+    Word attributes, created[2], accessed[2], written_low, written_high, volume;
+    Word size_high, size_low, links, index_high, index_low;
+};
+
+inline bool get_information(void* file, FileInformation& about) noexcept {
+    return GetFileInformationByHandle(file, reinterpret_cast<::_BY_HANDLE_FILE_INFORMATION*>(&about)) != 0;
+}
 
 }  // namespace win32
 
@@ -1303,14 +1345,28 @@ inline bool close(Handle file) noexcept {
     return win32::CloseHandle(file) != 0;
 }
 
-inline std::optional<std::uint64_t> size_of(Handle file) noexcept {
-    std::uint64_t size = 0;
-    if (win32::GetFileType(file) != win32::file_type_disk ||
-        win32::GetFileSizeEx(file, reinterpret_cast<::_LARGE_INTEGER*>(&size)) == 0) {
-        return std::nullopt;
+inline FileState state_of(Handle file) noexcept {
+    win32::FileInformation about{};
+    if (win32::GetFileType(file) != win32::file_type_disk || !win32::get_information(file, about)) {
+        return {};
     }
-    return size;
+    const auto join = [](std::uint64_t high, std::uint64_t low) { return high << 32U | low; };
+    return {true, about.volume, join(about.index_high, about.index_low),
+            join(about.size_high, about.size_low), join(about.written_high, about.written_low)};
 }
+
+inline FileState state_of(const Char* path) {
+    const Handle file = open_with(path, 0, win32::open_existing);
+    if (file == no_handle) {
+        return {};
+    }
+    const FileState state = state_of(file);
+    close(file);
+    return state;
+}
+
+/// NTFS gives a new file a new number.
+inline void stamp(Handle /*file*/) noexcept {}
 
 inline bool read(Handle file, char* buffer, std::size_t& size) noexcept {
     win32::Word count = 0;
@@ -1366,8 +1422,14 @@ inline bool replace(const std::filesystem::path& from, const std::filesystem::pa
     std::error_code ignored;
     const std::filesystem::path source = std::filesystem::absolute(from, ignored);
     const std::filesystem::path target = std::filesystem::absolute(to, ignored);
-    return win32::ReplaceFileW(target.c_str(), source.c_str(), nullptr, win32::replace_ignore_merge_errors,
-                               nullptr, nullptr) != 0;
+    if (win32::ReplaceFileW(target.c_str(), source.c_str(), nullptr, win32::replace_ignore_merge_errors,
+                            nullptr, nullptr) != 0) {
+        return true;
+    }
+    const win32::Word cause = win32::GetLastError();
+    const bool is_old_gone = cause == win32::error_unable_to_move_replacement ||
+                             cause == win32::error_unable_to_move_replacement_2;
+    return is_old_gone && win32::MoveFileExW(from.c_str(), to.c_str(), flags) != 0;
 }
 
 /// MinGW's `std::filesystem::canonical` follows no links.
@@ -1404,6 +1466,32 @@ inline std::filesystem::path from_utf8(const std::string& text) {
     return wide;
 }
 
+/// A folder cannot be locked, so its lock is a mutex that is named after it, and holds on one machine.
+inline Handle open_lock(const std::filesystem::path& folder) {
+    const Handle handle = open_with(folder, 0, win32::open_existing, win32::backup_semantics);
+    if (handle == no_handle) {
+        return no_handle;
+    }
+    win32::FileInformation about{};
+    const bool is_known = win32::get_information(handle, about);
+    close(handle);
+    const std::string name =
+        concat("Global\\onnxio-", about.volume, '-', about.index_high, '-', about.index_low);
+    return is_known ? win32::CreateMutexW(nullptr, 0, from_utf8(name).c_str()) : no_handle;
+}
+
+inline Locking try_lock(Handle lock) noexcept {
+    const win32::Word outcome = win32::WaitForSingleObject(lock, 1);
+    if (outcome == 0 || outcome == win32::wait_abandoned) {
+        return Locking::taken;
+    }
+    return outcome == win32::wait_timeout ? Locking::busy : Locking::unsupported;
+}
+
+inline void unlock(Handle lock) noexcept {
+    win32::ReleaseMutex(lock);
+}
+
 inline bool is_device(const std::filesystem::path& path) {
     const std::string name = to_lower(to_utf8(path));
     return name.starts_with(R"(\\.\)") || name == "nul" || name == "con";
@@ -1412,14 +1500,106 @@ inline bool is_device(const std::filesystem::path& path) {
 }  // namespace onnxio::detail::native
 
 #endif
-#endif  // ONNXIO_CORE_SYSTEM_FILE_WINDOWS_HPP
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_FILE_WINDOWS_HPP
+
+#ifndef ONNXIO_CORE_RESULT_HPP
+#define ONNXIO_CORE_RESULT_HPP
+
+#include <concepts>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+
+// nvcc takes each assignment to such a type for a discarded value, and warns in the user's code too.
+#ifdef __NVCC__
+#define ONNXIO_NODISCARD_TYPE
+#else
+#define ONNXIO_NODISCARD_TYPE [[nodiscard]]
+#endif
+
+namespace onnxio {
+
+/// A value or the error that took its place, shaped like `std::expected<T, Error>`.
+/// `value()` throws the error; `*`, `->` and `error()` expect the caller to have checked.
+template <class T>
+    requires std::is_object_v<T> || std::is_void_v<T>
+class ONNXIO_NODISCARD_TYPE Result {
+public:
+    using value_type = T;
+    using error_type = Error;
+
+    Result(const T& value) : value_(value) {}
+    Result(T&& value) : value_(std::move(value)) {}
+    Result(const Error& error) : error_(error) {}
+
+    bool has_value() const noexcept { return value_.has_value(); }
+    explicit operator bool() const noexcept { return has_value(); }
+    const Error& error() const noexcept { return *error_; }
+
+    T& value() & {
+        require_value();
+        return *value_;
+    }
+    const T& value() const& {
+        require_value();
+        return *value_;
+    }
+    /// By value, so that a loop over the result of a call does not dangle.
+    T value() && { return std::move(value()); }
+
+    T value_or(T fallback) const& { return has_value() ? *value_ : std::move(fallback); }
+    T value_or(T fallback) && { return has_value() ? std::move(*value_) : std::move(fallback); }
+
+    T& operator*() & noexcept { return *value_; }
+    const T& operator*() const& noexcept { return *value_; }
+    T operator*() && { return std::move(*value_); }
+    T* operator->() noexcept { return &*value_; }
+    const T* operator->() const noexcept { return &*value_; }
+
+private:
+    void require_value() const {
+        if (!has_value()) {
+            detail::raise(*error_);
+        }
+    }
+
+    std::optional<T> value_;
+    std::optional<Error> error_;
+};
+
+template <>
+class ONNXIO_NODISCARD_TYPE Result<void> {
+public:
+    using value_type = void;
+    using error_type = Error;
+
+    Result() = default;
+    Result(const Error& error) : error_(error) {}
+
+    bool has_value() const noexcept { return !error_.has_value(); }
+    explicit operator bool() const noexcept { return has_value(); }
+    const Error& error() const noexcept { return *error_; }
+
+    void value() const {
+        if (error_) {
+            detail::raise(*error_);
+        }
+    }
+
+private:
+    std::optional<Error> error_;
+};
+
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_RESULT_HPP
 
 
 namespace onnxio::detail {
 
 /// Such as "a.onnx: cannot open the file: No such file or directory".
-[[gnu::cold]] inline Error file_error(std::string_view what, const std::filesystem::path& path,
-                                      std::error_code cause = native::last_error()) {
+ONNXIO_COLD inline Error file_error(std::string_view what, const std::filesystem::path& path,
+                                    std::error_code cause = native::last_error()) {
     return {ErrorKind::io, concat(what, ": ", cause.message()), {.file = native::to_utf8(path)}};
 }
 
@@ -1445,15 +1625,19 @@ public:
     /// A network file system may report a failed write only here.
     bool close() noexcept { return !is_open() || native::close(std::exchange(handle_, native::no_handle)); }
 
-    /// The file's first `size` bytes, if the system will map them.
-    std::optional<Mapping> map(std::uint64_t size) const {
-        const auto length = static_cast<std::size_t>(size);
-        const char* start = length == size ? native::map(handle_, length) : nullptr;
+    /// The whole file of this name and state, if the system will map it.
+    std::optional<Mapping> map(const native::Char* name, const FileState& state) const {
+        const auto length = static_cast<std::size_t>(state.size);
+        const char* start = length == state.size ? native::map(handle_, length) : nullptr;
         if (start == nullptr) {
             return std::nullopt;
         }
-        return Mapping{{start, [length](const char* mapped) { native::unmap(mapped, length); }},
-                       {start, length}};
+        Mapping mapping{{start, [length](const char* mapped) { native::unmap(mapped, length); }},
+                        {start, length}};
+        if (file_watcher != nullptr) {
+            file_watcher->has_mapped(name, state, mapping.owner);
+        }
+        return mapping;
     }
 
 private:
@@ -1465,14 +1649,14 @@ inline Result<Mapping> map_file(const std::filesystem::path& path) {
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
     }
-    const std::optional<std::uint64_t> size = native::size_of(file.handle());
-    if (!size) {
+    const FileState state = native::state_of(file.handle());
+    if (!state.is_regular) {
         return Error(ErrorKind::io, "only a regular file can be mapped", {.file = native::to_utf8(path)});
     }
-    if (*size > max_of<std::size_t>) {
+    if (state.size > max_of<std::size_t>) {
         return file_error("cannot map the file", path, std::make_error_code(std::errc::file_too_large));
     }
-    std::optional<Mapping> mapping = *size == 0 ? Mapping() : file.map(*size);
+    std::optional<Mapping> mapping = state.size == 0 ? Mapping() : file.map(path.c_str(), state);
     if (!mapping) {
         return file_error("cannot map the file", path);
     }
@@ -1480,19 +1664,13 @@ inline Result<Mapping> map_file(const std::filesystem::path& path) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_SYSTEM_FILE_HPP
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_FILE_HPP
 
 
 namespace onnxio {
 namespace detail {
-
 class DataOrigin;
-
-/// A range that holds its values, as a vector or `std::array` does and a span does not.
-template <class Range>
-concept Owning = !std::is_trivially_destructible_v<Range> || requires { std::tuple_size<Range>::value; };
-
-}  // namespace detail
+}
 
 /// A contiguous range of plain values, such as a vector, string, array or span.
 template <class Range>
@@ -1536,7 +1714,11 @@ public:
     static Result<Bytes> try_map(const std::filesystem::path& path);
 
     bool has_value() const noexcept { return data_ != nullptr; }
-    void reset() noexcept { *this = Bytes(); }
+    void reset() noexcept {
+        if (has_value()) {  // absent bytes may remember where they can be loaded from
+            *this = Bytes();
+        }
+    }
 
     const std::byte* data() const noexcept { return data_.get(); }
     std::size_t size() const noexcept { return has_value() ? size_ : 0; }
@@ -1581,22 +1763,45 @@ inline Result<Bytes> Bytes::try_map(const std::filesystem::path& path) {
 }  // namespace onnxio
 #endif  // ONNXIO_CORE_BYTES_HPP
 
+#ifndef ONNXIO_CORE_DETAIL_ONEOF_HPP
+#define ONNXIO_CORE_DETAIL_ONEOF_HPP
+
+#include <cstddef>
+#include <variant>
+
+
+namespace onnxio::detail {
+
+/// A oneof's member, or an empty value when another is set.
+template <std::size_t Index, class Variant>
+const auto& read_alternative(const Variant& oneof) noexcept {
+    const auto* member = std::get_if<Index>(&oneof);
+    return member != nullptr ? *member : empty_value<std::variant_alternative_t<Index, Variant>>();
+}
+
+/// A oneof's member, which takes the place of any other.
+template <std::size_t Index, class Variant>
+auto& edit_alternative(Variant& oneof) {
+    auto* member = std::get_if<Index>(&oneof);
+    return member != nullptr ? *member : oneof.template emplace<Index>();
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_ONEOF_HPP
+
 #ifndef ONNXIO_CORE_FIELD_HPP
 #define ONNXIO_CORE_FIELD_HPP
 
 #include <concepts>
-#include <cstdint>
-#include <cstring>
 #include <type_traits>
 
-namespace onnxio {
+#ifndef ONNXIO_CORE_DETAIL_STORED_HPP
+#define ONNXIO_CORE_DETAIL_STORED_HPP
 
-template <class T>
-concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+#include <concepts>
+#include <cstring>
 
-namespace detail {
-
-struct Access;
+namespace onnxio::detail {
 
 template <class T>
 struct Stored {
@@ -1617,7 +1822,17 @@ struct Stored<T> {
     }
 };
 
-}  // namespace detail
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_STORED_HPP
+
+
+namespace onnxio {
+namespace detail {
+struct Access;
+}
+
+template <class T>
+concept Scalar = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 /// A number or enum that may be absent, and then reads as zero. It compares through its value.
 template <Scalar T>
@@ -1655,9 +1870,9 @@ public:
     }
 
     /// `if (field)` could mean present or not zero; say which.
-    template <std::same_as<bool> Bool>
-        requires(!std::same_as<T, Bool>)
-    explicit operator Bool() const = delete;
+    template <std::same_as<bool> Truth>
+        requires(!std::same_as<T, Truth>)
+    explicit operator Truth() const = delete;
 
 private:
     friend detail::Access;
@@ -1669,31 +1884,143 @@ private:
 }  // namespace onnxio
 #endif  // ONNXIO_CORE_FIELD_HPP
 
-#ifndef ONNXIO_CORE_ONEOF_HPP
-#define ONNXIO_CORE_ONEOF_HPP
+#ifndef ONNXIO_CORE_MESSAGE_HPP
+#define ONNXIO_CORE_MESSAGE_HPP
+
+#ifndef ONNXIO_CORE_DETAIL_TABLE_HPP
+#define ONNXIO_CORE_DETAIL_TABLE_HPP
 
 #include <cstddef>
-#include <variant>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-
+// How a schema is written down. `fields.hpp` reads the tables.
 namespace onnxio::detail {
 
-/// A oneof's member, or an empty value when another is set.
-template <std::size_t Index, class Variant>
-const auto& read_alternative(const Variant& oneof) noexcept {
-    const auto* member = std::get_if<Index>(&oneof);
-    return member != nullptr ? *member : empty_value<std::variant_alternative_t<Index, Variant>>();
+/// The protobuf type of a field, numbered as in `descriptor.proto`.
+enum class FieldType : std::uint8_t {
+    float64 = 1,
+    float32 = 2,
+    int64 = 3,
+    uint64 = 4,
+    int32 = 5,
+    fixed64 = 6,
+    fixed32 = 7,
+    boolean = 8,  ///< A list of these is a `std::vector<std::uint8_t>`.
+    string = 9,
+    message = 11,
+    bytes = 12,
+    uint32 = 13,
+    enumeration = 14,
+};
+
+enum FieldTrait : unsigned {
+    packed = 1U << 0U,             ///< The list is written as one run.
+    implicit_presence = 1U << 1U,  ///< proto3: zero or empty is the same as absent.
+    external_marker = 1U << 2U,    ///< The binary codec reports whether it met the field.
+    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages and threads.
+};
+
+inline constexpr std::size_t no_alternative = 0;
+
+template <class Pointer>
+struct Row {
+    std::uint32_t number;
+    std::string_view name;
+    Pointer member;
+    FieldType type;
+    unsigned traits = 0;
+    std::size_t alternative = no_alternative;  ///< The index in a oneof's variant.
+    FieldType key_type = FieldType::string;    ///< Of a map, whose `type` is that of its values.
+};
+
+template <class Pointer>
+constexpr Row<Pointer> row(std::uint32_t number, std::string_view name, Pointer member, FieldType type,
+                           unsigned traits = 0) {
+    return {number, name, member, type, traits};
 }
 
-/// A oneof's member, which takes the place of any other.
-template <std::size_t Index, class Variant>
-auto& edit_alternative(Variant& oneof) {
-    auto* member = std::get_if<Index>(&oneof);
-    return member != nullptr ? *member : oneof.template emplace<Index>();
+template <class Pointer>
+constexpr Row<Pointer> oneof_row(std::uint32_t number, std::string_view name, Pointer variant,
+                                 std::size_t alternative, FieldType type) {
+    return {number, name, variant, type, 0, alternative};
+}
+
+template <class Pointer>
+constexpr Row<Pointer> map_row(std::uint32_t number, std::string_view name, Pointer map, FieldType key_type,
+                               FieldType value_type) {
+    return {number, name, map, value_type, 0, no_alternative, key_type};
+}
+
+// A flat tuple, which compiles far faster than `std::tuple`.
+template <std::size_t Index, class Pointer>
+struct NumberedRow {
+    Row<Pointer> row;
+};
+
+template <class Indices, class... Pointers>
+struct Rows;
+
+template <std::size_t... Indices, class... Pointers>
+struct Rows<std::index_sequence<Indices...>, Pointers...> : NumberedRow<Indices, Pointers>... {
+    static constexpr std::size_t size = sizeof...(Indices);
+};
+
+/// Rows must stand in rising field-number order, the order in which every format writes them.
+template <class... Pointers>
+constexpr Rows<std::index_sequence_for<Pointers...>, Pointers...> make_rows(Row<Pointers>... rows) {
+    return {{rows}...};
+}
+
+template <std::size_t Index, class Pointer>
+constexpr Row<Pointer> row_at(const NumberedRow<Index, Pointer>& numbered) {
+    return numbered.row;
+}
+
+/// Specialized beside each message, with its full `name` and its `rows`.
+template <class T>
+struct Table;
+
+struct EnumValue {
+    std::int32_t number;
+    std::string_view name;
+};
+
+/// Specialized beside each enum, with its full `name` and its `values`. A proto3 enum, whose fields
+/// keep unlisted numbers, also sets `is_open`.
+template <class Enum>
+struct EnumTable;
+
+/// The name of a number; empty when it is not listed.
+constexpr std::string_view find_enum_name(std::span<const EnumValue> values, std::int32_t number) noexcept {
+    for (const EnumValue& value : values) {
+        if (value.number == number) {
+            return value.name;
+        }
+    }
+    return {};
+}
+
+template <class Enum>
+constexpr std::string_view enum_name(Enum value) noexcept {
+    return find_enum_name(EnumTable<Enum>::values, static_cast<std::int32_t>(value));
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_ONEOF_HPP
+#endif  // ONNXIO_CORE_DETAIL_TABLE_HPP
+
+
+namespace onnxio {
+
+/// A struct that has a field table, and so can be compared, loaded and saved.
+template <class T>
+concept Message = requires { detail::Table<T>::rows; };
+
+}  // namespace onnxio
+#endif  // ONNXIO_CORE_MESSAGE_HPP
 
 #ifndef ONNXIO_CORE_STRING_HPP
 #define ONNXIO_CORE_STRING_HPP
@@ -1824,6 +2151,13 @@ public:
         return detail::concat(left, right);
     }
 
+    /// Assigns a new, longer string, which the copies of this one do not see.
+    template <class Suffix>
+        requires std::same_as<Suffix, char> || StringLike<Suffix>
+    String& operator+=(const Suffix& suffix) {
+        return *this = detail::concat(*this, suffix);
+    }
+
     template <class Traits>
     friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& out,
                                                         const String& text) {
@@ -1861,139 +2195,6 @@ template <>
 struct std::formatter<onnxio::String> : std::formatter<std::string_view> {};
 #endif
 #endif  // ONNXIO_CORE_STRING_HPP
-
-#ifndef ONNXIO_CORE_TABLE_HPP
-#define ONNXIO_CORE_TABLE_HPP
-
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-// How a schema is written down. `core/fields.hpp` reads the tables.
-namespace onnxio {
-namespace detail {
-
-/// The protobuf type of a field, numbered as in `descriptor.proto`.
-enum class FieldType : std::uint8_t {
-    float64 = 1,
-    float32 = 2,
-    int64 = 3,
-    uint64 = 4,
-    int32 = 5,
-    fixed64 = 6,
-    fixed32 = 7,
-    boolean = 8,  ///< A list of these is a `std::vector<std::uint8_t>`.
-    string = 9,
-    message = 11,
-    bytes = 12,
-    uint32 = 13,
-    enumeration = 14,
-};
-
-enum FieldTrait : unsigned {
-    packed = 1U << 0U,             ///< The list is written as one run.
-    implicit_presence = 1U << 1U,  ///< proto3: zero or empty is the same as absent.
-    watched = 1U << 2U,            ///< The binary codec reports whether it met the field.
-    often_long = 1U << 3U,         ///< The list can take megabytes, which earns it huge pages and threads.
-};
-
-inline constexpr std::size_t no_alternative = 0;
-
-template <class Pointer>
-struct Row {
-    std::uint32_t number;
-    std::string_view name;
-    Pointer member;
-    FieldType type;
-    unsigned traits = 0;
-    std::size_t alternative = no_alternative;  ///< The index in a oneof's variant.
-    FieldType key_type = FieldType::string;    ///< Of a map, whose `type` is that of its values.
-};
-
-template <class Pointer>
-constexpr Row<Pointer> row(std::uint32_t number, std::string_view name, Pointer member, FieldType type,
-                           unsigned traits = 0) {
-    return {number, name, member, type, traits};
-}
-
-template <class Pointer>
-constexpr Row<Pointer> oneof_row(std::uint32_t number, std::string_view name, Pointer variant,
-                                 std::size_t alternative, FieldType type) {
-    return {number, name, variant, type, 0, alternative};
-}
-
-template <class Pointer>
-constexpr Row<Pointer> map_row(std::uint32_t number, std::string_view name, Pointer map, FieldType key_type,
-                               FieldType value_type) {
-    return {number, name, map, value_type, 0, no_alternative, key_type};
-}
-
-// A flat tuple, which compiles far faster than `std::tuple`.
-template <std::size_t Index, class Pointer>
-struct NumberedRow {
-    Row<Pointer> row;
-};
-
-template <class Indices, class... Pointers>
-struct Rows;
-
-template <std::size_t... Indices, class... Pointers>
-struct Rows<std::index_sequence<Indices...>, Pointers...> : NumberedRow<Indices, Pointers>... {
-    static constexpr std::size_t size = sizeof...(Indices);
-};
-
-/// Rows must stand in rising field-number order, the order in which every format writes them.
-template <class... Pointers>
-constexpr Rows<std::index_sequence_for<Pointers...>, Pointers...> make_rows(Row<Pointers>... rows) {
-    return {{rows}...};
-}
-
-template <std::size_t Index, class Pointer>
-constexpr Row<Pointer> row_at(const NumberedRow<Index, Pointer>& numbered) {
-    return numbered.row;
-}
-
-/// Specialized beside each message, with its full `name` and its `rows`.
-template <class T>
-struct Table;
-
-struct EnumValue {
-    std::int32_t number;
-    std::string_view name;
-};
-
-/// Specialized beside each enum, with its full `name` and its `values`. A proto3 enum, whose fields
-/// keep unlisted numbers, also sets `is_open`.
-template <class Enum>
-struct EnumTable;
-
-/// The name of a number; empty when it is not listed.
-constexpr std::string_view find_enum_name(std::span<const EnumValue> values, std::int32_t number) noexcept {
-    for (const EnumValue& value : values) {
-        if (value.number == number) {
-            return value.name;
-        }
-    }
-    return {};
-}
-
-template <class Enum>
-constexpr std::string_view enum_name(Enum value) noexcept {
-    return find_enum_name(EnumTable<Enum>::values, static_cast<std::int32_t>(value));
-}
-
-}  // namespace detail
-
-/// A struct that has a field table, and so can be compared, loaded and saved.
-template <class T>
-concept Message = requires { detail::Table<T>::rows; };
-
-}  // namespace onnxio
-#endif  // ONNXIO_CORE_TABLE_HPP
 
 
 // One view of every kind of member, for the templates that work over field tables.
@@ -2067,9 +2268,9 @@ struct FieldKind {
     static constexpr bool is_oneof = holder == Holder::oneof;
     static constexpr bool is_map = holder == Holder::map;
     static constexpr bool is_packed = (Traits & packed) != 0;
-    static constexpr bool is_watched = (Traits & watched) != 0;
+    static constexpr bool marks_external = (Traits & external_marker) != 0;
     static constexpr bool is_often_long = (Traits & often_long) != 0;
-    static_assert(!is_watched || !(is_list || is_map), "the binary codec watches only singular fields");
+    static_assert(!marks_external || !(is_list || is_map), "the binary codec watches only singular fields");
     static_assert(!is_often_long || (is_list && is_message), "other lists get threads by themselves");
 
     /// Whether the member has anything to write.
@@ -2239,7 +2440,7 @@ void insert_entry(typename F::Member& map, MapEntry<F>& entry) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_FIELDS_HPP
+#endif  // ONNXIO_CORE_DETAIL_FIELDS_HPP
 
 
 namespace onnxio::detail {
@@ -2292,6 +2493,9 @@ public:
 private:
     static constexpr std::size_t longest_piece = 768;
     static constexpr std::size_t smallest_block = 1000;  ///< With its header, within malloc's quickest sizes.
+    // A new block starts with its link. A piece has its header, its terminator and padding.
+    static_assert(piece_alignment + sizeof(PieceHeader) + longest_piece + piece_alignment <= smallest_block,
+                  "the longest piece must fit in any new block");
     static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
     static constexpr unsigned slot_bits = 8;
 
@@ -2340,9 +2544,9 @@ private:
         return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
     }
 
-    [[gnu::noinline]] void* carve_box(std::size_t size) { return carve(size, 0); }
+    ONNXIO_NOINLINE void* carve_box(std::size_t size) { return carve(size, 0); }
 
-    [[gnu::noinline]] void start_block() {
+    ONNXIO_NOINLINE void start_block() {
         const bool is_huge = next_size_ >= huge_page / 2;
         link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
         block_ = &block_of(link_);
@@ -2362,17 +2566,10 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_POOL_HPP
+#endif  // ONNXIO_CORE_DETAIL_POOL_HPP
 
-#ifndef ONNXIO_CODEC_TEXT_OUTPUT_HPP
-#define ONNXIO_CODEC_TEXT_OUTPUT_HPP
-
-#include <algorithm>
-#include <string>
-#include <string_view>
-
-#ifndef ONNXIO_CORE_SINK_HPP
-#define ONNXIO_CORE_SINK_HPP
+#ifndef ONNXIO_CORE_DETAIL_SINK_HPP
+#define ONNXIO_CORE_DETAIL_SINK_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -2427,7 +2624,7 @@ public:
     }
     bool failed() const noexcept { return !status_; }
 
-    [[gnu::noinline]] void flush() {
+    ONNXIO_NOINLINE void flush() {
         send({buffer_.get(), capacity - room()});
         cursor_ = buffer_.get();
     }
@@ -2446,7 +2643,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void write_past_buffer(std::string_view bytes) {
+    ONNXIO_NOINLINE void write_past_buffer(std::string_view bytes) {
         flush();
         if (bytes.size() >= capacity) {
             send(bytes);
@@ -2462,7 +2659,14 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_SINK_HPP
+#endif  // ONNXIO_CORE_DETAIL_SINK_HPP
+
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_OUTPUT_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_OUTPUT_HPP
+
+#include <algorithm>
+#include <string>
+#include <string_view>
 
 
 // A writer's output as a string, whose size is not known beforehand.
@@ -2495,7 +2699,7 @@ Result<std::string> written_text(Write write) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_OUTPUT_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_OUTPUT_HPP
 
 #ifndef ONNXIO_ONNXIO_HPP
 #define ONNXIO_ONNXIO_HPP
@@ -2519,388 +2723,47 @@ Result<std::string> written_text(Write write) {
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
-#ifndef ONNXIO_IO_BINARY_FUNCTIONS_HPP
-#define ONNXIO_IO_BINARY_FUNCTIONS_HPP
+#ifndef ONNXIO_CORE_DETAIL_LINKAGE_HPP
+#define ONNXIO_CORE_DETAIL_LINKAGE_HPP
 
-#include <concepts>
+// A public header declares a pass with ONNXIO_API, and a file under `detail/` holds its body. An entry
+// header includes those files where ONNXIO_WITH_BODIES is 1: always, unless the program defines
+// ONNXIO_COMPILED, and then only in the file that defines ONNXIO_IMPLEMENTATION.
 
-#ifndef ONNXIO_IO_OPERATIONS_HPP
-#define ONNXIO_IO_OPERATIONS_HPP
+#ifdef ONNXIO_COMPILED
+#define ONNXIO_API
+#else
+#define ONNXIO_API inline
+#endif
 
-#include <memory>
-#include <string>
-#include <string_view>
+#if !defined(ONNXIO_COMPILED) || defined(ONNXIO_IMPLEMENTATION)
+#define ONNXIO_WITH_BODIES 1
+#else
+#define ONNXIO_WITH_BODIES 0
+#endif
 
-#ifndef ONNXIO_IO_ENDPOINTS_HPP
-#define ONNXIO_IO_ENDPOINTS_HPP
+// The codecs are templates, which ONNXIO_SEPARATE_COMPILATION moves to that file without the passes.
+#if defined(ONNXIO_COMPILED) || defined(ONNXIO_SEPARATE_COMPILATION)
+#define ONNXIO_CODECS_COMPILED_ONCE 1
+#else
+#define ONNXIO_CODECS_COMPILED_ONCE 0
+#endif
+#endif  // ONNXIO_CORE_DETAIL_LINKAGE_HPP
 
-#include <concepts>
-#include <filesystem>
-#include <iosfwd>
-#include <optional>
-#include <string>
-#include <string_view>
-#include <type_traits>
-
-
-// The parameter types that let one function take a path, a stream or a buffer. Callers never name them:
-// they refer to the argument, and last only for the call.
-namespace onnxio::detail {
-
-/// A string, or anything else that a path can be made from.
-template <class T>
-concept PathLike = std::convertible_to<const T&, std::filesystem::path>;
-
-class Endpoint {
-public:
-    Endpoint() = default;
-    Endpoint(const std::filesystem::path& path) noexcept : name_(path.c_str()), path_(&path) {}
-
-    template <PathLike Name>
-    Endpoint(const Name& name) {
-        if constexpr (std::same_as<Name, std::filesystem::path::string_type>) {
-            name_ = name.c_str();
-        } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
-            name_ = name;
-            name_ = name_ != nullptr ? name_ : &no_name;  // or `getenv` would pass for an empty buffer
-        } else if constexpr (std::is_pointer_v<Name>) {
-            path_ = name != nullptr ? &converted_.emplace(name) : &converted_.emplace();
-            name_ = path_->c_str();
-        } else {
-            path_ = &converted_.emplace(name);
-            name_ = path_->c_str();
-        }
-    }
-
-    /// Strings in a model are UTF-8.
-    template <std::same_as<String> Name>
-    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) {
-        name_ = path_->c_str();
-    }
-
-    Endpoint(const Endpoint&) = delete;
-    Endpoint& operator=(const Endpoint&) = delete;
-
-    /// Null unless it is a path.
-    const native::Char* name() const noexcept { return name_; }
-
-    /// Likewise. Splitting a name into a `path` costs a tenth of loading a small file, so it waits until
-    /// here.
-    [[gnu::cold, gnu::noinline]] const std::filesystem::path* path() const {
-        if (path_ == nullptr && name_ != nullptr) {
-            path_ = &converted_.emplace(name_);
-        }
-        return path_;
-    }
-
-    /// The error, naming the path if there is one.
-    [[gnu::cold, gnu::noinline]] Error named(const Error& error) const {
-        return name_ != nullptr ? error.in_file(native::to_utf8(*path())) : error;
-    }
-
-private:
-    static constexpr native::Char no_name = 0;
-
-    const native::Char* name_ = nullptr;
-    mutable std::optional<std::filesystem::path> converted_;
-    mutable const std::filesystem::path* path_ = nullptr;
-};
-
-struct InMemory {
-    std::string_view text;
-};
-
-/// What to load from: a path, a `std::istream` or `Bytes`.
-struct Source : Endpoint {
-    using Endpoint::Endpoint;
-    Source(std::istream& input) noexcept : stream(&input) {}
-    Source(std::istream&& input) noexcept : stream(&input) {}
-    Source(const Bytes& buffer) noexcept : shared(&buffer), text(buffer.view()) {}
-    explicit Source(InMemory memory) noexcept : text(memory.text) {}
-
-    bool is_in_memory() const noexcept { return name() == nullptr && stream == nullptr; }
-
-    std::istream* stream = nullptr;
-    const Bytes* shared = nullptr;
-    std::string_view text{};
-};
-
-struct IntoString {
-    std::string& text;
-};
-
-/// What to save to: a path or a `std::ostream`.
-struct Target : Endpoint {
-    using Endpoint::Endpoint;
-    Target(std::ostream& output) noexcept : stream(&output) {}
-    Target(std::ostream&& output) noexcept : stream(&output) {}
-    explicit Target(IntoString into) noexcept : text(&into.text) {}
-
-    std::ostream* stream = nullptr;
-    std::string* text = nullptr;
-};
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_IO_ENDPOINTS_HPP
-
-#ifndef ONNXIO_IO_OPTIONS_HPP
-#define ONNXIO_IO_OPTIONS_HPP
+#ifndef ONNXIO_IO_EXTERNAL_REFERENCE_HPP
+#define ONNXIO_IO_EXTERNAL_REFERENCE_HPP
 
 #include <cstdint>
-#include <filesystem>
-#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_IO_REGISTRY_HPP
-#define ONNXIO_IO_REGISTRY_HPP
+#ifndef ONNXIO_IO_DETAIL_EXTERNAL_TENSOR_HPP
+#define ONNXIO_IO_DETAIL_EXTERNAL_TENSOR_HPP
 
-#include <cstddef>
-#include <filesystem>
-#include <functional>
-#include <string>
+#include <cstdint>
+#include <optional>
 #include <string_view>
-#include <utility>
-#include <vector>
-
-#ifndef ONNXIO_CODEC_JSON_SETTING_HPP
-#define ONNXIO_CODEC_JSON_SETTING_HPP
-
-// Whether JSON can be read, and the inline namespace for every function that can reach the reader. Files
-// that differ in this setting thus get their own functions, in whatever order they are linked.
-
-#ifndef ONNXIO_HAS_JSON
-#if __has_include(<nlohmann/json.hpp>)
-#define ONNXIO_HAS_JSON 1
-#else
-#define ONNXIO_HAS_JSON 0
-#endif
-#endif
-
-#if ONNXIO_HAS_JSON
-#define ONNXIO_JSON_NAMESPACE with_json
-#else
-#define ONNXIO_JSON_NAMESPACE without_json
-#endif
-#endif  // ONNXIO_CODEC_JSON_SETTING_HPP
-
-
-namespace onnxio {
-namespace detail {
-
-/// The sets of codecs that loading and saving are compiled with: those of `binary.hpp` and `onnxio.hpp`.
-struct BinaryCodec;
-inline namespace ONNXIO_JSON_NAMESPACE {
-struct AllCodecs;
-}
-
-/// Which code handles a format.
-enum class Encoding { protobuf, textproto, json, onnxtxt, custom };
-
-struct BuiltInFormat {
-    Encoding encoding;
-    std::string_view name;
-    std::string_view extensions;  ///< Each with a space after it.
-};
-
-inline constexpr BuiltInFormat built_in_formats[] = {
-    {Encoding::protobuf, "protobuf", ".onnx .pb "},
-    {Encoding::textproto, "textproto", ".txtpb .textproto .prototxt .pbtxt "},
-    {Encoding::json, "json", ".json .onnxjson "},
-    {Encoding::onnxtxt, "onnxtxt", ".onnxtxt .onnxtext "},
-};
-
-/// With its dot; empty if the name has none.
-inline std::basic_string_view<native::Char> extension_of(std::basic_string_view<native::Char> path) noexcept {
-    const auto is_separator = [](native::Char letter) {
-        // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
-        return letter == '/' || letter == std::filesystem::path::preferred_separator;
-    };
-    for (std::size_t at = path.size(); at-- > 1 && !is_separator(path[at]);) {
-        if (path[at] == '.' && !is_separator(path[at - 1])) {
-            return path.substr(at);
-        }
-    }
-    return {};
-}
-
-}  // namespace detail
-
-/// A way to write a message down. One of your own converts from and to protobuf bytes, and may leave out
-/// either direction. The four built-in ones have no such functions.
-struct Format {
-    using Convert = std::function<Result<std::string>(std::string_view)>;
-
-    std::string name{};
-    std::vector<std::string> extensions{};  ///< Such as ".onnx" or ".onnx.gz", in any letter case.
-    Convert to_protobuf{};
-    Convert from_protobuf{};
-
-    // These need `onnxio.hpp`. Leave `Codecs` alone: it gives each JSON setting its own functions.
-    template <Message T, class Codecs = detail::AllCodecs>
-    Result<std::string> try_serialize(const T& message) const;
-    template <Message T, class Codecs = detail::AllCodecs>
-    Result<T> try_deserialize(std::string_view text) const;
-
-    template <Message T, class Codecs = detail::AllCodecs>
-    std::string serialize(const T& message) const {
-        return try_serialize<T, Codecs>(message).value();
-    }
-    template <Message T, class Codecs = detail::AllCodecs>
-    T deserialize(std::string_view text) const {
-        return try_deserialize<T, Codecs>(text).value();
-    }
-};
-
-/// The known formats. A new registry has the four built-in ones.
-class Registry {
-public:
-    [[gnu::cold]] Registry() {
-        for (const detail::BuiltInFormat& built_in : detail::built_in_formats) {
-            Format& format = formats_.emplace_back(Format{.name = std::string(built_in.name)});
-            for (std::string_view rest = built_in.extensions; !rest.empty();
-                 rest.remove_prefix(rest.find(' ') + 1)) {
-                format.extensions.emplace_back(rest.substr(0, rest.find(' ')));
-            }
-        }
-    }
-
-    /// Replaces any format of the same name, and takes its extensions from those that had them.
-    void add(Format format) {
-        for (std::string& extension : format.extensions) {
-            extension = (extension.starts_with('.') ? "" : ".") + detail::to_lower(extension);
-            for (Format& other : formats_) {
-                std::erase(other.extensions, extension);
-            }
-        }
-        std::erase_if(formats_, [&format](const Format& other) { return other.name == format.name; });
-        formats_.push_back(std::move(format));
-    }
-
-    const std::vector<Format>& formats() const noexcept { return formats_; }
-
-    /// Null if there is no such format.
-    const Format* find(std::string_view name) const noexcept {
-        for (const Format& format : formats_) {
-            if (format.name == name) {
-                return &format;
-            }
-        }
-        return nullptr;
-    }
-
-    Result<Format> try_get(std::string_view name) const;
-    Format get(std::string_view name) const { return try_get(name).value(); }
-
-    /// The format with the longest extension that the file's name ends in, or else protobuf.
-    [[gnu::cold]] const Format& for_path(const std::filesystem::path& path) const {
-        const std::string name = detail::to_lower(detail::native::to_utf8(path.filename()));
-        const Format* found = find("protobuf");
-        std::size_t longest = 0;
-        for (const Format& format : formats_) {
-            for (const std::string& known : format.extensions) {
-                if (known.size() > longest && name.ends_with(known) && name != known) {
-                    found = &format;
-                    longest = known.size();
-                }
-            }
-        }
-        return *found;
-    }
-
-private:
-    std::vector<Format> formats_;
-};
-
-inline const Registry& default_registry() {
-    static const Registry& registry = *new Registry;  // never destroyed, so that a destructor may still save
-    return registry;
-}
-
-namespace detail {
-
-/// `registry` is null for the default one.
-[[gnu::cold]] inline Error unknown_format(std::string_view name, const Registry* registry) {
-    std::string known;
-    if (registry != nullptr) {
-        for (const Format& format : registry->formats()) {
-            known = concat(known, ", ", format.name);
-        }
-    } else {
-        for (const BuiltInFormat& format : built_in_formats) {
-            known = concat(known, ", ", format.name);
-        }
-    }
-    return {ErrorKind::invalid_argument, concat("there is no format ", quote(name), "; the known ones are",
-                                                std::string_view(known).substr(1))};
-}
-
-}  // namespace detail
-
-inline Result<Format> Registry::try_get(std::string_view name) const {
-    if (const Format* format = find(name)) {
-        return *format;
-    }
-    return detail::unknown_format(name, this);
-}
-
-}  // namespace onnxio
-#endif  // ONNXIO_IO_REGISTRY_HPP
-
-
-namespace onnxio {
-
-/// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
-/// It is asked once for each location.
-using DataProvider = std::function<Result<Bytes>(std::string_view location)>;
-
-struct LoadOptions {
-    std::string format{};                ///< Where empty, a path's extension decides, and else protobuf.
-    std::optional<Registry> registry{};  ///< In place of the default one.
-
-    bool load_external_data = true;       ///< If false, no data file is opened until it is needed.
-    std::filesystem::path data_folder{};  ///< Where the data files are, if not beside the model.
-    DataProvider data_provider{};         ///< In place of any folder.
-    bool allow_outside_folder = false;    ///< Lets the model name any file: only for models that you trust.
-
-    bool map_files = true;  ///< If false, large files are read into memory too.
-    unsigned threads = 1;
-    Limits limits{};
-    Log log{};
-    Progress progress{};  ///< The total is zero where it is not known.
-};
-
-/// Where saving puts the values of tensors.
-enum class Weights {
-    automatic,  ///< External ones stay external, and inline ones stay inline while the model fits in 2 GiB.
-    keep,       ///< External references are written as they are, and no data file is touched.
-    inlined,    ///< All go into the model.
-    external,   ///< Those of `size_threshold` bytes and more go to data files.
-    verbatim,   ///< As `keep`, but a tensor that has both a reference and `raw_data` is written with both.
-};
-
-struct SaveOptions {
-    std::string format{};                ///< Where empty, a path's extension decides, and else protobuf.
-    std::optional<Registry> registry{};  ///< In place of the default one.
-
-    Weights weights = Weights::automatic;
-    std::uint64_t size_threshold = 1024;  ///< Smaller tensors are not moved out of the model.
-    bool move_attributes = false;         ///< Whether `external` moves attributes as well as initializers.
-    std::string data_file{};              ///< In the model's folder; by default its name plus ".data".
-    bool file_per_tensor = false;
-    std::uint64_t max_shard_size = 0;  ///< Of a data file, unless one tensor is larger; zero for no limit.
-    std::uint64_t alignment = 4096;    ///< Of each tensor's offset in its data file.
-
-    bool sync = true;  ///< Waits for the disk before renaming, so that a power cut leaves a whole model too.
-    unsigned threads = 1;
-    Limits limits{};  ///< On the nesting that a text format writes.
-    Log log{};
-    Progress progress{};  ///< The total is zero where it is not known.
-};
-
-}  // namespace onnxio
-#endif  // ONNXIO_IO_OPTIONS_HPP
 
 #ifndef ONNXIO_SCHEMA_TENSOR_HPP
 #define ONNXIO_SCHEMA_TENSOR_HPP
@@ -2918,14 +2781,14 @@ struct SaveOptions {
 #ifndef ONNXIO_CORE_EQUALITY_HPP
 #define ONNXIO_CORE_EQUALITY_HPP
 
+#ifndef ONNXIO_CORE_DETAIL_EQUAL_FIELDS_HPP
+#define ONNXIO_CORE_DETAIL_EQUAL_FIELDS_HPP
+
 #include <cstddef>
-#include <cstring>
 #include <span>
-#include <utility>
 
 
-namespace onnxio {
-namespace detail {
+namespace onnxio::detail {
 
 template <Message T>
 bool equal_messages(const T& a, const T& b);
@@ -2988,7 +2851,11 @@ bool equal_messages(const T& a, const T& b) {
     }
 }
 
-}  // namespace detail
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_EQUAL_FIELDS_HPP
+
+
+namespace onnxio {
 
 /// Exact equality: presence counts, unknown fields count, and floats compare by their bits.
 template <Message T>
@@ -3029,7 +2896,9 @@ enum Version : std::int32_t {
     IR_VERSION_2024_3_25 = 10,
     IR_VERSION_2025_05_12 = 11,
     IR_VERSION_2025_08_26 = 12,
-    IR_VERSION = 13,
+    IR_VERSION_2025_11_06 = 13,
+    IR_VERSION = 13,         ///< For new models. It is the last version that ONNX Runtime 1.24 loads.
+    IR_VERSION_NEWEST = 14,  ///< The last version that this library knows, that of ONNX 1.23.
 };
 
 template <>
@@ -3132,6 +3001,8 @@ struct TensorProto {
         FLOAT8E8M0 = 24,
         UINT2 = 25,
         INT2 = 26,
+        FLOAT6E2M3 = 27,
+        FLOAT6E3M2 = 28,
     };
 
     enum DataLocation : std::int32_t { DEFAULT = 0, EXTERNAL = 1 };
@@ -3191,6 +3062,8 @@ struct detail::EnumTable<TensorProto::DataType> {
         {TensorProto::FLOAT8E8M0, "FLOAT8E8M0"},
         {TensorProto::UINT2, "UINT2"},
         {TensorProto::INT2, "INT2"},
+        {TensorProto::FLOAT6E2M3, "FLOAT6E2M3"},
+        {TensorProto::FLOAT6E3M2, "FLOAT6E3M2"},
     };
 };
 
@@ -3219,19 +3092,19 @@ struct detail::Table<TensorProto> {
     static constexpr bool is_replaceable = true;     // by a reference to a data file, while it is saved
     static constexpr auto rows = make_rows(          //
         row(1, "dims", &M::dims, FieldType::int64),  //
-        row(2, "data_type", &M::data_type, FieldType::int32),                          //
-        row(3, "segment", &M::segment, FieldType::message),                            //
-        row(4, "float_data", &M::float_data, FieldType::float32, packed),              //
-        row(5, "int32_data", &M::int32_data, FieldType::int32, packed),                //
-        row(6, "string_data", &M::string_data, FieldType::bytes),                      //
-        row(7, "int64_data", &M::int64_data, FieldType::int64, packed),                //
-        row(8, "name", &M::name, FieldType::string),                                   //
-        row(9, "raw_data", &M::raw_data, FieldType::bytes),                            //
-        row(10, "double_data", &M::double_data, FieldType::float64, packed),           //
-        row(11, "uint64_data", &M::uint64_data, FieldType::uint64, packed),            //
-        row(12, "doc_string", &M::doc_string, FieldType::string),                      //
-        row(13, "external_data", &M::external_data, FieldType::message),               //
-        row(14, "data_location", &M::data_location, FieldType::enumeration, watched),  //
+        row(2, "data_type", &M::data_type, FieldType::int32),                                  //
+        row(3, "segment", &M::segment, FieldType::message),                                    //
+        row(4, "float_data", &M::float_data, FieldType::float32, packed),                      //
+        row(5, "int32_data", &M::int32_data, FieldType::int32, packed),                        //
+        row(6, "string_data", &M::string_data, FieldType::bytes),                              //
+        row(7, "int64_data", &M::int64_data, FieldType::int64, packed),                        //
+        row(8, "name", &M::name, FieldType::string),                                           //
+        row(9, "raw_data", &M::raw_data, FieldType::bytes),                                    //
+        row(10, "double_data", &M::double_data, FieldType::float64, packed),                   //
+        row(11, "uint64_data", &M::uint64_data, FieldType::uint64, packed),                    //
+        row(12, "doc_string", &M::doc_string, FieldType::string),                              //
+        row(13, "external_data", &M::external_data, FieldType::message),                       //
+        row(14, "data_location", &M::data_location, FieldType::enumeration, external_marker),  //
         row(16, "metadata_props", &M::metadata_props, FieldType::message));
 };
 
@@ -3254,6 +3127,1135 @@ struct detail::Table<SparseTensorProto> {
 
 }  // namespace onnxio
 #endif  // ONNXIO_SCHEMA_TENSOR_HPP
+
+#ifndef ONNXIO_TENSOR_PAYLOAD_HPP
+#define ONNXIO_TENSOR_PAYLOAD_HPP
+
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#ifndef ONNXIO_TENSOR_DETAIL_PAYLOAD_HPP
+#define ONNXIO_TENSOR_DETAIL_PAYLOAD_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#ifndef ONNXIO_TENSOR_ELEMENT_COUNT_HPP
+#define ONNXIO_TENSOR_ELEMENT_COUNT_HPP
+
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+
+#ifndef ONNXIO_TENSOR_DETAIL_MESSAGES_HPP
+#define ONNXIO_TENSOR_DETAIL_MESSAGES_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+
+// What the errors about tensors share.
+namespace onnxio::detail {
+
+/// More elements than any machine holds, yet few enough that their size in bits cannot overflow.
+inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
+
+ONNXIO_COLD inline std::string dims_text(std::span<const std::int64_t> dims) {
+    constexpr std::size_t most = 32;
+    return concat('[', join(dims.first((std::min)(dims.size(), most)), ","),
+                  dims.size() > most ? ",...]" : "]");
+}
+
+ONNXIO_COLD inline Error tensor_error(std::string_view name, std::string_view cause,
+                                      ErrorKind kind = ErrorKind::invalid_model) {
+    return {kind,
+            name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_MESSAGES_HPP
+
+
+namespace onnxio {
+
+/// The product of `dims`. Negative dims and absurd products are errors.
+inline Result<std::uint64_t> try_element_count(std::span<const std::int64_t> dims) {
+    std::uint64_t count = 1;
+    for (const std::int64_t dim : dims) {
+        if (dim < 0) {
+            return Error(ErrorKind::invalid_model,
+                         detail::concat("dims ", detail::dims_text(dims), " include a negative size"));
+        }
+        count = detail::saturating_multiply(count, static_cast<std::uint64_t>(dim));
+    }
+    if (count > detail::most_elements) {
+        return Error(ErrorKind::invalid_model,
+                     detail::concat("dims ", detail::dims_text(dims), " describe too many elements"));
+    }
+    return count;
+}
+
+inline std::uint64_t element_count(std::span<const std::int64_t> dims) {
+    return try_element_count(dims).value();
+}
+
+// The same for dims in braces.
+
+inline Result<std::uint64_t> try_element_count(std::initializer_list<std::int64_t> dims) {
+    return try_element_count(std::span(dims.begin(), dims.size()));
+}
+
+inline std::uint64_t element_count(std::initializer_list<std::int64_t> dims) {
+    return try_element_count(dims).value();
+}
+
+}  // namespace onnxio
+#endif  // ONNXIO_TENSOR_ELEMENT_COUNT_HPP
+
+#ifndef ONNXIO_TENSOR_ELEMENT_TYPE_HPP
+#define ONNXIO_TENSOR_ELEMENT_TYPE_HPP
+
+#include <cstddef>
+#include <iterator>
+#include <optional>
+#include <string_view>
+
+#ifndef ONNXIO_TENSOR_DETAIL_ELEMENT_TYPES_HPP
+#define ONNXIO_TENSOR_DETAIL_ELEMENT_TYPES_HPP
+
+#include <concepts>
+#include <cstdint>
+#include <iterator>
+#include <string_view>
+#include <type_traits>
+
+#ifndef ONNXIO_TENSOR_SMALL_FLOAT_HPP
+#define ONNXIO_TENSOR_SMALL_FLOAT_HPP
+
+#ifndef ONNXIO_TENSOR_DETAIL_FLOAT_LAYOUT_HPP
+#define ONNXIO_TENSOR_DETAIL_FLOAT_LAYOUT_HPP
+
+#include <algorithm>
+#include <cstdint>
+
+
+// Floats of 16 bits and fewer, all through one description of their layout.
+namespace onnxio::detail {
+
+struct FloatLayout {
+    enum Specials : std::uint8_t {
+        ieee,           ///< The top exponent holds infinity and NaN.
+        nan_at_top,     ///< No infinity; all ones is NaN.
+        nan_at_minus0,  ///< No infinity; the place of -0 is NaN.
+        none,
+        powers_only,  ///< No sign, zero or mantissa; all ones is NaN.
+    };
+
+    unsigned exponent_bits = 0;
+    unsigned mantissa_bits = 0;
+    int bias = 0;
+    Specials specials = ieee;
+
+    constexpr std::uint32_t sign_bit() const noexcept { return 1U << (exponent_bits + mantissa_bits); }
+    constexpr std::uint32_t top_exponent() const noexcept { return sign_bit() - (1U << mantissa_bits); }
+    constexpr std::uint32_t largest() const noexcept {
+        if (specials == ieee) {
+            return top_exponent() - 1;
+        }
+        return sign_bit() - (specials == nan_at_top || specials == powers_only ? 2 : 1);
+    }
+};
+
+inline constexpr FloatLayout float16_layout{5, 10, 15};
+inline constexpr FloatLayout bfloat16_layout{8, 7, 127};
+
+// The fields of a double, which holds every small float exactly.
+inline constexpr unsigned double_mantissa_bits = 52;
+inline constexpr int double_bias = 1023;
+inline constexpr std::uint64_t double_one = std::uint64_t{1} << double_mantissa_bits;
+inline constexpr std::uint64_t double_infinity = 0x7FF * double_one;
+inline constexpr std::uint64_t double_sign = std::uint64_t{1} << 63U;
+
+inline double power_of_two(int exponent) noexcept {
+    return bit_cast<double>(static_cast<std::uint64_t>(exponent + double_bias) * double_one);
+}
+
+inline double decode_float(const FloatLayout& layout, std::uint32_t bits) noexcept {
+    const std::uint32_t magnitude = bits & (layout.sign_bit() - 1);
+    const std::uint64_t sign = (bits & layout.sign_bit()) != 0 ? double_sign : 0;
+    if (layout.specials == FloatLayout::ieee && magnitude == layout.top_exponent()) {
+        return bit_cast<double>(sign | double_infinity);
+    }
+    if (magnitude > layout.largest() ||
+        (layout.specials == FloatLayout::nan_at_minus0 && bits == layout.sign_bit())) {
+        return bit_cast<double>(sign | double_infinity | double_one / 2);
+    }
+    const std::uint32_t one = 1U << layout.mantissa_bits;
+    const auto exponent = static_cast<int>(magnitude >> layout.mantissa_bits);
+    const int scale = -layout.bias - static_cast<int>(layout.mantissa_bits);
+    const bool subnormal = exponent == 0 && layout.specials != FloatLayout::powers_only;
+    const double value = subnormal ? magnitude * power_of_two(1 + scale)
+                                   : (one + magnitude % one) * power_of_two(exponent + scale);
+    return sign != 0 ? -value : value;
+}
+
+/// The code of the nearest magnitude, ties to even, as if the exponent had no upper end.
+inline std::uint64_t round_magnitude(const FloatLayout& layout, std::uint64_t magnitude) noexcept {
+    const int exponent = static_cast<int>(magnitude / double_one) - double_bias + layout.bias;
+    const auto extra_shift = static_cast<unsigned>(exponent < 1 ? 1 - exponent : 0);
+    const unsigned shift = double_mantissa_bits - layout.mantissa_bits + extra_shift;
+    if (shift > double_mantissa_bits + 1) {
+        return 0;
+    }
+    const auto scale = static_cast<std::uint64_t>((std::max)(exponent, 1));
+    const std::uint64_t wide = scale * double_one + magnitude % double_one;
+    const std::uint64_t just_below_half = (std::uint64_t{1} << (shift - 1)) - 1;
+    return (wide + just_below_half + (wide >> shift & 1U)) >> shift;
+}
+
+/// Follows the defaults of ONNX's `Cast`: round to nearest even, overflow to infinity in 16 bits and
+/// saturate in fewer, and round up to a power of two where there is no mantissa.
+inline std::uint32_t encode_float(const FloatLayout& layout, double value) noexcept {
+    const std::uint64_t magnitude = bits_of(value) & ~double_sign;
+    const std::uint32_t sign = (bits_of(value) & double_sign) != 0 ? layout.sign_bit() : 0;
+    const bool is_nan = magnitude > double_infinity;
+    if (layout.specials == FloatLayout::powers_only) {
+        const int power = static_cast<int>((magnitude + double_one - 1) / double_one) - double_bias;
+        const auto code = static_cast<std::uint32_t>((std::max)(power + layout.bias, 0));
+        return is_nan ? layout.largest() + 1 : (std::min)(code, layout.largest());
+    }
+    if (is_nan && layout.specials == FloatLayout::ieee) {
+        return sign | layout.top_exponent() | 1U << (layout.mantissa_bits - 1);
+    }
+    if (is_nan) {
+        return layout.specials == FloatLayout::nan_at_top ? sign | (layout.largest() + 1) : layout.sign_bit();
+    }
+    const std::uint64_t ceiling = layout.largest() + (layout.sign_bit() > 0xFF ? 1 : 0);
+    const auto code = static_cast<std::uint32_t>((std::min)(round_magnitude(layout, magnitude), ceiling));
+    return code == 0 && layout.specials == FloatLayout::nan_at_minus0 ? 0 : sign | code;
+}
+
+/// A 16-bit float as it is stored. It converts to `float`, and is made by rounding to nearest even.
+template <const FloatLayout& Layout>
+struct HalfFloat {
+    std::uint16_t bits = 0;
+
+    HalfFloat() = default;
+    explicit HalfFloat(double value) noexcept
+        : bits(static_cast<std::uint16_t>(encode_float(Layout, value))) {}
+
+    operator float() const noexcept { return static_cast<float>(decode_float(Layout, bits)); }
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_FLOAT_LAYOUT_HPP
+
+
+namespace onnxio {
+
+using Float16 = detail::HalfFloat<detail::float16_layout>;
+using BFloat16 = detail::HalfFloat<detail::bfloat16_layout>;
+
+}  // namespace onnxio
+#endif  // ONNXIO_TENSOR_SMALL_FLOAT_HPP
+
+
+namespace onnxio::detail {
+
+enum class ElementKind : std::uint8_t {
+    undefined,
+    signed_integer,
+    unsigned_integer,
+    boolean,
+    real,
+    complex,
+    string
+};
+
+struct ElementType {
+    std::string_view name;
+    ElementKind kind;
+    unsigned bits;
+    FloatLayout layout{};  ///< Of a real type narrower than `float`.
+};
+
+/// Indexed by `TensorProto::DataType`.
+inline constexpr ElementType element_types[] = {
+    {"undefined", ElementKind::undefined, 0},
+    {"float", ElementKind::real, 32},
+    {"uint8", ElementKind::unsigned_integer, 8},
+    {"int8", ElementKind::signed_integer, 8},
+    {"uint16", ElementKind::unsigned_integer, 16},
+    {"int16", ElementKind::signed_integer, 16},
+    {"int32", ElementKind::signed_integer, 32},
+    {"int64", ElementKind::signed_integer, 64},
+    {"string", ElementKind::string, 0},
+    {"bool", ElementKind::boolean, 8},
+    {"float16", ElementKind::real, 16, float16_layout},
+    {"double", ElementKind::real, 64},
+    {"uint32", ElementKind::unsigned_integer, 32},
+    {"uint64", ElementKind::unsigned_integer, 64},
+    {"complex64", ElementKind::complex, 64},
+    {"complex128", ElementKind::complex, 128},
+    {"bfloat16", ElementKind::real, 16, bfloat16_layout},
+    {"float8e4m3fn", ElementKind::real, 8, {4, 3, 7, FloatLayout::nan_at_top}},
+    {"float8e4m3fnuz", ElementKind::real, 8, {4, 3, 8, FloatLayout::nan_at_minus0}},
+    {"float8e5m2", ElementKind::real, 8, {5, 2, 15, FloatLayout::ieee}},
+    {"float8e5m2fnuz", ElementKind::real, 8, {5, 2, 16, FloatLayout::nan_at_minus0}},
+    {"uint4", ElementKind::unsigned_integer, 4},
+    {"int4", ElementKind::signed_integer, 4},
+    {"float4e2m1", ElementKind::real, 4, {2, 1, 1, FloatLayout::none}},
+    {"float8e8m0", ElementKind::real, 8, {8, 0, 127, FloatLayout::powers_only}},
+    {"uint2", ElementKind::unsigned_integer, 2},
+    {"int2", ElementKind::signed_integer, 2},
+    {"float6e2m3", ElementKind::real, 6, {2, 3, 1, FloatLayout::none}},
+    {"float6e3m2", ElementKind::real, 6, {3, 2, 3, FloatLayout::none}},
+};
+
+/// A type that the schema does not list reads as undefined.
+constexpr const ElementType& element_type(TensorProto::DataType type) noexcept {
+    const auto index = static_cast<std::uint32_t>(type);
+    return element_types[index < std::size(element_types) ? index : 0];
+}
+
+/// Whether the code may be that of an element type from a later release of ONNX.
+constexpr bool is_newer_type(TensorProto::DataType type) noexcept {
+    return type > TensorProto::UNDEFINED && element_type(type).kind == ElementKind::undefined;
+}
+
+/// `std::complex`, without the cost of its header.
+template <class T>
+concept ComplexNumber = std::floating_point<typename T::value_type> && requires(const T& number) {
+    number.real();
+    number.imag();
+};
+
+template <class T>
+constexpr TensorProto::DataType data_type_for() noexcept {
+    if constexpr (std::same_as<T, bool>) {
+        return TensorProto::BOOL;
+    } else if constexpr (std::same_as<T, float>) {
+        return TensorProto::FLOAT;
+    } else if constexpr (std::same_as<T, double>) {
+        return TensorProto::DOUBLE;
+    } else if constexpr (std::same_as<T, Float16>) {
+        return TensorProto::FLOAT16;
+    } else if constexpr (std::same_as<T, BFloat16>) {
+        return TensorProto::BFLOAT16;
+    } else if constexpr (StringLike<T>) {
+        return TensorProto::STRING;
+    } else if constexpr (std::integral<T> || ComplexNumber<T>) {
+        const auto integer =
+            std::is_signed_v<T> ? ElementKind::signed_integer : ElementKind::unsigned_integer;
+        const ElementKind kind = std::integral<T> ? integer : ElementKind::complex;
+        for (const ElementType& type : element_types) {
+            if (type.kind == kind && type.bits == 8 * sizeof(T)) {
+                return static_cast<TensorProto::DataType>(&type - element_types);
+            }
+        }
+    }
+    return TensorProto::UNDEFINED;
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_ELEMENT_TYPES_HPP
+
+
+namespace onnxio {
+
+/// The ONNX type that stores `T` exactly.
+template <class T>
+inline constexpr TensorProto::DataType element_type_of = detail::data_type_for<T>();
+
+/// A C++ type that tensors are read as and made from: `bool`, an integer, `float`, `double`, `Float16`,
+/// `BFloat16`, `std::complex`, or a string.
+template <class T>
+concept Element = (element_type_of<T> != TensorProto::UNDEFINED);
+
+/// "float", "int4"; "undefined" for a type that the schema does not list.
+constexpr std::string_view type_name(TensorProto::DataType type) noexcept {
+    return detail::element_type(type).name;
+}
+
+/// The reverse of `type_name`.
+constexpr std::optional<TensorProto::DataType> find_type(std::string_view name) noexcept {
+    for (std::size_t code = 1; code < std::size(detail::element_types); ++code) {
+        if (detail::element_types[code].name == name) {
+            return static_cast<TensorProto::DataType>(code);
+        }
+    }
+    return std::nullopt;
+}
+
+/// The size of one element in `raw_data`; zero for strings and undefined types.
+constexpr unsigned bit_width(TensorProto::DataType type) noexcept {
+    return detail::element_type(type).bits;
+}
+
+}  // namespace onnxio
+#endif  // ONNXIO_TENSOR_ELEMENT_TYPE_HPP
+
+
+// Where a tensor's values are stored, and whether they fit its dims.
+namespace onnxio::detail {
+
+/// The size of `count` elements in `raw_data`.
+constexpr std::uint64_t raw_size(TensorProto::DataType type, std::uint64_t count) noexcept {
+    return (count * bit_width(type) + 7) / 8;
+}
+
+/// The bytes of raw data that one entry of a typed list stands for: an element, half a complex number,
+/// or one byte of packed elements.
+constexpr std::size_t entry_width(TensorProto::DataType type) noexcept {
+    return (bit_width(type) + 7) / 8 / (element_type(type).kind == ElementKind::complex ? 2 : 1);
+}
+
+/// Whether elements lie across the bytes of `raw_data`. A typed list then has one entry for each element,
+/// which stands for no whole byte.
+constexpr bool straddles_bytes(TensorProto::DataType type) noexcept {
+    return bit_width(type) == 6;
+}
+
+/// The field that holds a tensor's values, beside what its dims ask for.
+struct Payload {
+    TensorProto::DataType type{};
+    std::uint64_t elements = 0;
+    std::string_view field{};
+    std::uint64_t stored = 0;  ///< In bytes for `raw_data`, else in entries.
+    std::uint64_t needed = 0;  ///< Likewise.
+    const void* data = nullptr;
+    std::size_t stride = 0;  ///< From one entry to the next.
+    bool is_raw = false;
+
+    /// The bits of one entry, of which the low `entry_width` bytes count.
+    std::uint64_t entry(std::size_t index) const noexcept {
+        const std::byte* at = static_cast<const std::byte*>(data) + index * stride;
+        switch (stride) {
+            case 1:
+                return load<std::uint8_t>(at);
+            case 2:
+                return load<std::uint16_t>(at);
+            case 4:
+                return load<std::uint32_t>(at);
+            default:
+                return load<std::uint64_t>(at);
+        }
+    }
+
+    /// The bits of one element of a type that is neither complex nor a string.
+    std::uint64_t element(std::size_t index) const noexcept {
+        const unsigned bits = bit_width(type);
+        const std::uint64_t mask = max_of<std::uint64_t> >> (64 - bits);
+        if (bits >= 8 || (straddles_bytes(type) && !is_raw)) {
+            return entry(index) & mask;
+        }
+        const auto byte = static_cast<std::size_t>(std::uint64_t{index} * bits / 8);
+        const std::size_t shift = index % 8 * bits % 8;
+        const std::uint64_t spilled = shift + bits > 8 ? entry(byte + 1) << 8U : 0;
+        return (entry(byte) | spilled) >> shift & mask;
+    }
+
+    template <class Entry>
+    void point_at(std::string_view name, const std::vector<Entry>& list) noexcept {
+        field = name;
+        stored = list.size();
+        data = list.data();
+        stride = sizeof(Entry);
+    }
+
+private:
+    template <class Bits>
+    Bits load(const std::byte* at) const noexcept {
+        return is_raw ? load_little<Bits>(at) : load_native<Bits>(at);
+    }
+};
+
+/// Puts an element's bits into raw data that is zero there.
+inline void write_element(char* raw, std::size_t index, unsigned width, std::uint64_t bits) noexcept {
+    if (width >= 8) {
+        store_low_bytes(raw + index * (width / 8), bits, width / 8);
+        return;
+    }
+    char* byte = raw + static_cast<std::size_t>(std::uint64_t{index} * width / 8);
+    for (bits <<= index % 8 * width % 8; bits != 0; bits >>= 8U, ++byte) {
+        *byte = static_cast<char>(static_cast<unsigned char>(*byte) | bits);
+    }
+}
+
+inline void point_at_typed_list(Payload& payload, const TensorProto& tensor) noexcept {
+    switch (tensor.data_type) {
+        case TensorProto::FLOAT:
+        case TensorProto::COMPLEX64:
+            return payload.point_at("float_data", tensor.float_data);
+        case TensorProto::DOUBLE:
+        case TensorProto::COMPLEX128:
+            return payload.point_at("double_data", tensor.double_data);
+        case TensorProto::INT64:
+            return payload.point_at("int64_data", tensor.int64_data);
+        case TensorProto::UINT32:
+        case TensorProto::UINT64:
+            return payload.point_at("uint64_data", tensor.uint64_data);
+        case TensorProto::STRING:
+            return payload.point_at("string_data", tensor.string_data);
+        default:
+            return payload.point_at("int32_data", tensor.int32_data);
+    }
+}
+
+/// Finds the payload, which may be too short or too long. Fails on a bad type or bad dims.
+inline Result<Payload> locate_payload(const TensorProto& tensor) {
+    const TensorProto::DataType type = tensor.data_type;
+    if (element_type(type).kind == ElementKind::undefined) {
+        return tensor_error(tensor.name, concat("data_type ", type, " is not an element type"));
+    }
+    const Result<std::uint64_t> count = try_element_count(tensor.dims);
+    if (!count) {
+        return tensor_error(tensor.name, count.error().cause());
+    }
+    const std::uint64_t bytes = raw_size(type, *count);
+    if (tensor.raw_data.has_value() && type != TensorProto::STRING) {
+        const Bytes& raw = tensor.raw_data;
+        return Payload{type, *count, "raw_data", raw.size(), bytes, raw.data(), entry_width(type), true};
+    }
+    Payload payload{.type = type, .elements = *count};
+    point_at_typed_list(payload, tensor);
+    payload.needed =
+        type == TensorProto::STRING || straddles_bytes(type) ? *count : bytes / entry_width(type);
+    return payload;
+}
+
+/// The payload, if it is in memory and fits the dims exactly.
+inline Result<Payload> checked_payload(const TensorProto& tensor) {
+    Result<Payload> payload = locate_payload(tensor);
+    if (!payload || payload->stored == payload->needed) {
+        return payload;
+    }
+    if (tensor.data_location == TensorProto::EXTERNAL && !payload->is_raw) {
+        return tensor_error(tensor.name, "its data is in an external file that has not been loaded");
+    }
+    return tensor_error(tensor.name, concat(type_name(payload->type), dims_text(tensor.dims), " needs ",
+                                            counted(payload->needed, payload->is_raw ? "byte" : "value"),
+                                            " in ", payload->field, ", but it has ", payload->stored));
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_PAYLOAD_HPP
+
+
+namespace onnxio {
+
+/// Whether the tensor's values are in memory and fit its type and dims.
+inline Result<void> try_check_payload(const TensorProto& tensor) {
+    const Result<detail::Payload> payload = detail::checked_payload(tensor);
+    return payload ? Result<void>() : payload.error();
+}
+
+inline void check_payload(const TensorProto& tensor) {
+    try_check_payload(tensor).value();
+}
+
+/// The payload as `raw_data` would hold it: shared when it does, else converted from the typed list.
+inline Result<Bytes> try_raw_bytes(const TensorProto& tensor) {
+    const Result<detail::Payload> payload = detail::checked_payload(tensor);
+    if (!payload) {
+        return payload.error();
+    }
+    if (payload->is_raw) {
+        return tensor.raw_data;
+    }
+    if (payload->type == TensorProto::STRING) {
+        return detail::tensor_error(tensor.name, "strings have no raw form", ErrorKind::invalid_argument);
+    }
+    const std::size_t width = detail::entry_width(payload->type);
+    const auto entries = static_cast<std::size_t>(payload->stored);
+    std::string raw(static_cast<std::size_t>(detail::raw_size(payload->type, payload->elements)), '\0');
+    if (width == payload->stride) {
+        detail::copy_little(raw.data(), payload->data, entries, width);
+    } else if (detail::straddles_bytes(payload->type)) {
+        for (std::size_t i = 0; i < entries; ++i) {
+            detail::write_element(raw.data(), i, bit_width(payload->type), payload->element(i));
+        }
+    } else {
+        for (std::size_t i = 0; i < entries; ++i) {
+            detail::store_low_bytes(&raw[i * width], payload->entry(i), width);
+        }
+    }
+    return Bytes::adopt(std::move(raw));
+}
+
+inline Bytes raw_bytes(const TensorProto& tensor) {
+    return try_raw_bytes(tensor).value();
+}
+
+}  // namespace onnxio
+#endif  // ONNXIO_TENSOR_PAYLOAD_HPP
+
+
+// What an external tensor says of itself, without a look at any file.
+namespace onnxio::detail {
+
+/// The last value that `external_data` has for a key, or an absent one.
+ONNXIO_NOINLINE inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
+    String value;
+    for (const StringStringEntryProto& entry : tensor.external_data) {
+        if (entry.key == key) {
+            value = entry.value;
+        }
+    }
+    return value;
+}
+
+/// Decimal digits, as Python's `int` takes them: with spaces around and a plus sign.
+inline std::optional<std::uint64_t> parse_byte_count(std::string_view text) noexcept {
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    text.remove_prefix(text.empty() ? 0 : text.find_first_not_of(' '));
+    text.remove_prefix(text.starts_with('+') ? 1 : 0);
+    std::uint64_t count = 0;
+    for (const char digit : text) {
+        if (digit < '0' || digit > '9') {
+            return std::nullopt;
+        }
+        count = saturating_add(saturating_multiply(count, 10), static_cast<std::uint64_t>(digit - '0'));
+    }
+    return text.empty() || count >> 63U != 0 ? std::nullopt : std::optional(count);
+}
+
+/// The bytes that a tensor's type and dims call for; absent where we cannot tell, as for a newer type.
+/// Absurd dims call for more than any file has.
+inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
+    if (bit_width(tensor.data_type) == 0 || tensor.segment.has_value()) {
+        return std::nullopt;
+    }
+    const Result<std::uint64_t> count = try_element_count(tensor.dims);
+    return count ? raw_size(tensor.data_type, *count) : max_of<std::uint64_t>;
+}
+
+/// Whether a tensor is external and has not been loaded. Some tools empty `raw_data` and leave it present.
+ONNXIO_NOINLINE inline bool is_unloaded(const TensorProto& tensor) {
+    if (tensor.data_location != TensorProto::EXTERNAL || !tensor.raw_data.empty()) {
+        return false;
+    }
+    return !tensor.raw_data.has_value() ||
+           (!external_value(tensor, "location").empty() && expected_size(tensor).value_or(0) != 0);
+}
+
+/// Whether a tensor's values are in the list of its type. They outrank a reference, as `raw_data` does.
+ONNXIO_NOINLINE inline bool has_typed_values(const TensorProto& tensor) noexcept {
+    Payload list;
+    point_at_typed_list(list, tensor);
+    return list.stored != 0 && tensor.raw_data.empty();
+}
+
+/// Whether a tensor's values are in a data file alone.
+inline bool is_deferred(const TensorProto& tensor) {
+    return is_unloaded(tensor) && !has_typed_values(tensor);
+}
+
+/// The bytes of a tensor's values, wherever they are. For a newer type, those that it stores.
+inline std::uint64_t payload_size(const TensorProto& tensor) {
+    if (is_newer_type(tensor.data_type)) {
+        return is_deferred(tensor) ? parse_byte_count(external_value(tensor, "length")).value_or(0)
+                                   : tensor.raw_data.size() + tensor.int32_data.size() * sizeof(std::int32_t);
+    }
+    std::uint64_t bytes = raw_size(tensor.data_type, try_element_count(tensor.dims).value_or(0));
+    for (const String& text : tensor.string_data) {
+        bytes += text.size();
+    }
+    return bytes;
+}
+
+/// Such as "tensor 'w': data file 'w.bin' is missing".
+ONNXIO_COLD ONNXIO_NOINLINE inline Error data_error(const TensorProto& tensor, std::string_view location,
+                                                    std::string_view cause,
+                                                    ErrorKind kind = ErrorKind::invalid_model) {
+    return tensor_error(tensor.name, concat("data file ", quote(location), ": ", cause), kind);
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_EXTERNAL_TENSOR_HPP
+
+
+namespace onnxio {
+
+/// The range of a data file that holds a tensor's values.
+struct ExternalReference {
+    std::string location{};  ///< Relative to the model's folder, and as the model gives it: not yet checked.
+    std::uint64_t offset = 0;
+    std::optional<std::uint64_t> length{};  ///< Absent for the rest of the file.
+};
+
+/// Whether the tensor refers to a data file. Once loaded, it also has `raw_data`.
+inline bool is_external(const TensorProto& tensor) noexcept {
+    return tensor.data_location == TensorProto::EXTERNAL;
+}
+
+/// Reads a tensor's `external_data`, where the last of each key counts and unknown keys do not.
+ONNXIO_COLD inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
+    const String location = detail::external_value(tensor, "location");
+    if (location.empty()) {
+        return detail::tensor_error(tensor.name, "its external_data has no location");
+    }
+    ExternalReference reference{.location = location};
+    for (const std::string_view key : {"offset", "length"}) {
+        const String text = detail::external_value(tensor, key);
+        if (text.empty()) {
+            continue;
+        }
+        const std::optional<std::uint64_t> count = detail::parse_byte_count(text);
+        if (!count) {
+            return detail::data_error(
+                tensor, location, detail::concat(key, ' ', detail::quote(text), " is not a count of bytes"));
+        }
+        if (key == "offset") {
+            reference.offset = *count;
+        } else {
+            reference.length = count;
+        }
+    }
+    // Runtimes go by the dims where there is an offset alone, and some exporters count on that.
+    if (!reference.length && !detail::external_value(tensor, "offset").empty()) {
+        reference.length = detail::expected_size(tensor);
+    }
+    return reference;
+}
+
+inline ExternalReference external_reference(const TensorProto& tensor) {
+    return try_external_reference(tensor).value();
+}
+
+}  // namespace onnxio
+#endif  // ONNXIO_IO_EXTERNAL_REFERENCE_HPP
+
+#ifndef ONNXIO_IO_LOAD_AND_SAVE_BINARY_HPP
+#define ONNXIO_IO_LOAD_AND_SAVE_BINARY_HPP
+
+#include <concepts>
+
+#ifndef ONNXIO_IO_DETAIL_DECLARATIONS_HPP
+#define ONNXIO_IO_DETAIL_DECLARATIONS_HPP
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#ifndef ONNXIO_IO_DETAIL_ENDPOINTS_HPP
+#define ONNXIO_IO_DETAIL_ENDPOINTS_HPP
+
+#include <concepts>
+#include <filesystem>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+
+// The parameter types that let one function take a path, a stream or a buffer. Callers never name them:
+// they refer to the argument, and last only for the call.
+namespace onnxio::detail {
+
+/// A string, or anything else that a path can be made from.
+template <class T>
+concept PathLike = std::convertible_to<const T&, std::filesystem::path>;
+
+class Endpoint {
+public:
+    Endpoint() = default;
+    Endpoint(const std::filesystem::path& path) noexcept : name_(path.c_str()), path_(&path) {}
+
+    template <PathLike Name>
+    Endpoint(const Name& name) {
+        if constexpr (std::same_as<Name, std::filesystem::path::string_type>) {
+            name_ = name.c_str();
+        } else if constexpr (std::convertible_to<const Name&, const native::Char*>) {
+            name_ = name;
+            name_ = name_ != nullptr ? name_ : &no_name;  // or `getenv` would pass for an empty buffer
+        } else if constexpr (std::is_pointer_v<Name>) {
+            path_ = name != nullptr ? &converted_.emplace(name) : &converted_.emplace();
+            name_ = path_->c_str();
+        } else {
+            path_ = &converted_.emplace(name);
+            name_ = path_->c_str();
+        }
+    }
+
+    /// Strings in a model are UTF-8.
+    template <std::same_as<String> Name>
+    Endpoint(const Name& name) : converted_(native::from_utf8(name)), path_(&*converted_) {
+        name_ = path_->c_str();
+    }
+
+    Endpoint(const Endpoint&) = delete;
+    Endpoint& operator=(const Endpoint&) = delete;
+
+    /// Null unless it is a path.
+    const native::Char* name() const noexcept { return name_; }
+
+    /// Likewise. Splitting a name into a `path` costs a tenth of loading a small file, so it waits until
+    /// here.
+    ONNXIO_COLD ONNXIO_NOINLINE const std::filesystem::path* path() const {
+        if (path_ == nullptr && name_ != nullptr) {
+            path_ = &converted_.emplace(name_);
+        }
+        return path_;
+    }
+
+    /// The error, naming the path if there is one.
+    ONNXIO_COLD ONNXIO_NOINLINE Error named(const Error& error) const {
+        return name_ != nullptr ? error.in_file(native::to_utf8(*path())) : error;
+    }
+
+private:
+    static constexpr native::Char no_name = 0;
+
+    const native::Char* name_ = nullptr;
+    mutable std::optional<std::filesystem::path> converted_;
+    mutable const std::filesystem::path* path_ = nullptr;
+};
+
+struct InMemory {
+    std::string_view text;
+};
+
+/// What to load from: a path, a `std::istream` or `Bytes`.
+struct Source : Endpoint {
+    using Endpoint::Endpoint;
+    Source(std::istream& input) noexcept : stream(&input) {}
+    Source(std::istream&& input) noexcept : stream(&input) {}
+    Source(const Bytes& buffer) noexcept : shared(&buffer), text(buffer.view()) {}
+    explicit Source(InMemory memory) noexcept : text(memory.text) {}
+
+    bool is_in_memory() const noexcept { return name() == nullptr && stream == nullptr; }
+
+    std::istream* stream = nullptr;
+    const Bytes* shared = nullptr;
+    std::string_view text{};
+};
+
+struct IntoString {
+    std::string& text;
+};
+
+/// What to save to: a path or a `std::ostream`.
+struct Target : Endpoint {
+    using Endpoint::Endpoint;
+    Target(std::ostream& output) noexcept : stream(&output) {}
+    Target(std::ostream&& output) noexcept : stream(&output) {}
+    explicit Target(IntoString into) noexcept : text(&into.text) {}
+
+    std::ostream* stream = nullptr;
+    std::string* text = nullptr;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_ENDPOINTS_HPP
+
+#ifndef ONNXIO_IO_OPTIONS_HPP
+#define ONNXIO_IO_OPTIONS_HPP
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#ifndef ONNXIO_IO_REGISTRY_HPP
+#define ONNXIO_IO_REGISTRY_HPP
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#ifndef ONNXIO_CODEC_DETAIL_JSON_SETTING_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_SETTING_HPP
+
+// Whether JSON can be read, and the inline namespace for every function that can reach the reader. Files
+// that differ in this setting thus get their own functions, in whatever order they are linked.
+
+#ifndef ONNXIO_HAS_JSON
+#if __has_include(<nlohmann/json.hpp>)
+#define ONNXIO_HAS_JSON 1
+#else
+#define ONNXIO_HAS_JSON 0
+#endif
+#endif
+
+#if defined(ONNXIO_COMPILED)  // only the file that holds the codecs has a say
+#define ONNXIO_JSON_NAMESPACE compiled
+#elif ONNXIO_HAS_JSON
+#define ONNXIO_JSON_NAMESPACE with_json
+#else
+#define ONNXIO_JSON_NAMESPACE without_json
+#endif
+#endif  // ONNXIO_CODEC_DETAIL_JSON_SETTING_HPP
+
+#ifndef ONNXIO_IO_DETAIL_FORMAT_LISTS_HPP
+#define ONNXIO_IO_DETAIL_FORMAT_LISTS_HPP
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+
+// How a format is found in a list: that of a `Registry`, or the constant one of the built-in formats, which
+// spares a load without a registry the cost of building one.
+namespace onnxio::detail {
+
+/// Which code handles a format.
+enum class Encoding { protobuf, textproto, json, onnxtxt, custom };
+
+struct BuiltInFormat {
+    Encoding encoding;
+    std::string_view name;
+    std::string_view extensions[4];  ///< The last ones may be empty.
+};
+
+inline constexpr std::array<BuiltInFormat, 4> built_in_formats{{
+    {Encoding::protobuf, "protobuf", {".onnx", ".pb"}},
+    {Encoding::textproto, "textproto", {".txtpb", ".textproto", ".prototxt", ".pbtxt"}},
+    {Encoding::json, "json", {".json", ".onnxjson"}},
+    {Encoding::onnxtxt, "onnxtxt", {".onnxtxt", ".onnxtext"}},
+}};
+
+/// Whether a file's name is something and then `extension`, in any letter case. Wide letters match only
+/// ASCII.
+template <class Char>
+bool has_extension(std::basic_string_view<Char> path, std::string_view extension) noexcept {
+    if (path.size() <= extension.size()) {
+        return false;
+    }
+    const std::size_t start = path.size() - extension.size();
+    for (std::size_t i = 0; i < extension.size(); ++i) {
+        const auto letter = static_cast<char>(path[start + i]);
+        if (static_cast<Char>(letter) != path[start + i] || to_lower(letter) != extension[i]) {
+            return false;
+        }
+    }
+    constexpr auto separator = static_cast<Char>(std::filesystem::path::preferred_separator);
+    // NOLINTNEXTLINE(misc-redundant-expression): they differ on Windows
+    return path[start - 1] != '/' && path[start - 1] != separator;
+}
+
+/// Null if there is no such format.
+template <class Formats>
+const typename Formats::value_type* format_named(const Formats& formats, std::string_view name) noexcept {
+    for (const auto& format : formats) {
+        if (format.name == name) {
+            return &format;
+        }
+    }
+    return nullptr;
+}
+
+/// The format with the longest extension that the file has, or else protobuf, which every list holds.
+template <class Formats, class Char>
+const typename Formats::value_type& format_for_path(const Formats& formats,
+                                                    std::basic_string_view<Char> path) noexcept {
+    const typename Formats::value_type* found = nullptr;
+    std::size_t longest = 0;
+    for (const auto& format : formats) {
+        for (const std::string_view extension : format.extensions) {
+            if (extension.size() > longest && has_extension(path, extension)) {
+                if constexpr (std::same_as<typename Formats::value_type, BuiltInFormat>) {
+                    return format;  // none of their extensions ends in another
+                }
+                found = &format;
+                longest = extension.size();
+            }
+        }
+    }
+    return found != nullptr ? *found : *format_named(formats, "protobuf");
+}
+
+template <class Formats>
+ONNXIO_COLD Error unknown_format(const Formats& formats, std::string_view name) {
+    std::string known;
+    for (const auto& format : formats) {
+        known = concat(known, known.empty() ? "" : ", ", format.name);
+    }
+    return {ErrorKind::invalid_argument,
+            concat("there is no format ", quote(name), "; the known ones are ", known)};
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_FORMAT_LISTS_HPP
+
+
+namespace onnxio {
+
+struct ModelProto;
+
+namespace detail {
+
+/// The sets of codecs that loading and saving are compiled with: those of `binary.hpp` and `onnxio.hpp`.
+struct BinaryCodec;
+inline namespace ONNXIO_JSON_NAMESPACE {
+struct AllCodecs;
+}
+
+}  // namespace detail
+
+/// A way to write a message down. One of your own converts from and to protobuf bytes, and may leave out
+/// either direction. The four built-in ones have no such functions.
+struct Format {
+    using Convert = std::function<Result<std::string>(std::string_view)>;
+
+    std::string name{};
+    std::vector<std::string> extensions{};  ///< Such as ".onnx" or ".onnx.gz", in any letter case.
+    Convert to_protobuf{};
+    Convert from_protobuf{};
+
+    /// If it is set, contents that it does not recognize are read as protobuf.
+    bool (*recognizes)(std::string_view contents) = nullptr;
+    /// If it is set, it reads a model in place of `to_protobuf`, and the model may share the contents.
+    Result<ModelProto> (*to_model)(const Bytes& contents, const Limits& limits) = nullptr;
+
+    // These need `onnxio.hpp`. Leave `Codecs` alone: it gives each JSON setting its own functions.
+    template <Message T, class Codecs = detail::AllCodecs>
+    Result<std::string> try_serialize(const T& message) const;
+    template <Message T, class Codecs = detail::AllCodecs>
+    Result<T> try_deserialize(std::string_view text) const;
+
+    template <Message T, class Codecs = detail::AllCodecs>
+    std::string serialize(const T& message) const {
+        return try_serialize<T, Codecs>(message).value();
+    }
+    template <Message T, class Codecs = detail::AllCodecs>
+    T deserialize(std::string_view text) const {
+        return try_deserialize<T, Codecs>(text).value();
+    }
+};
+
+/// The known formats. A new registry has the four built-in ones.
+class Registry {
+public:
+    ONNXIO_COLD Registry() {
+        for (const detail::BuiltInFormat& built_in : detail::built_in_formats) {
+            Format& format = formats_.emplace_back(Format{.name = std::string(built_in.name)});
+            for (const std::string_view extension : built_in.extensions) {
+                if (!extension.empty()) {
+                    format.extensions.emplace_back(extension);
+                }
+            }
+        }
+    }
+
+    /// Replaces any format of the same name, and takes its extensions from those that had them.
+    void add(Format format) {
+        for (std::string& extension : format.extensions) {
+            extension = (extension.starts_with('.') ? "" : ".") + detail::to_lower(extension);
+            for (Format& other : formats_) {
+                std::erase(other.extensions, extension);
+            }
+        }
+        std::erase_if(formats_, [&format](const Format& other) { return other.name == format.name; });
+        formats_.push_back(std::move(format));
+    }
+
+    const std::vector<Format>& formats() const noexcept { return formats_; }
+
+    /// Null if there is no such format.
+    const Format* find(std::string_view name) const noexcept { return detail::format_named(formats(), name); }
+
+    Result<Format> try_get(std::string_view name) const {
+        if (const Format* format = find(name)) {
+            return *format;
+        }
+        return detail::unknown_format(formats(), name);
+    }
+    Format get(std::string_view name) const { return try_get(name).value(); }
+
+    /// The format with the longest extension that the file's name ends in, or else protobuf.
+    ONNXIO_COLD const Format& for_path(const std::filesystem::path& path) const {
+        return detail::format_for_path(formats(), std::string_view(detail::native::to_utf8(path)));
+    }
+
+private:
+    std::vector<Format> formats_;
+};
+
+inline const Registry& default_registry() {
+    static const Registry& registry = *new Registry;  // never destroyed, so that a destructor may still save
+    return registry;
+}
+
+}  // namespace onnxio
+#endif  // ONNXIO_IO_REGISTRY_HPP
+
+
+namespace onnxio {
+namespace detail {
+struct DataFormat;
+}
+
+/// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
+/// It is asked once for each location.
+using DataProvider = std::function<Result<Bytes>(std::string_view location)>;
+
+struct LoadOptions {
+    std::string format{};                ///< Where empty, a path's extension decides, and else protobuf.
+    std::optional<Registry> registry{};  ///< In place of the default one.
+
+    bool load_external_data = true;       ///< If false, no data file is opened until it is needed.
+    std::filesystem::path data_folder{};  ///< Where the data files are, if not beside the model.
+    DataProvider data_provider{};         ///< In place of any folder.
+    bool allow_outside_folder = false;    ///< Lets the model name any file: only for models that you trust.
+
+    bool map_files = true;  ///< If false, large files are read into memory too.
+    unsigned threads = 1;
+    Limits limits{};
+    Log log{};
+    Progress progress{};  ///< The total is zero where it is not known.
+};
+
+/// Where saving puts the values of tensors.
+enum class Weights {
+    automatic,  ///< External ones stay external, and inline ones stay inline while the model fits in 2 GiB.
+    keep,       ///< External references are written as they are, and no data file is touched.
+    inlined,    ///< All go into the model.
+    external,   ///< Those of `size_threshold` bytes and more go to data files.
+    verbatim,   ///< As `keep`, but a tensor that has both a reference and `raw_data` is written with both.
+};
+
+struct SaveOptions {
+    std::string format{};                ///< Where empty, a path's extension decides, and else protobuf.
+    std::optional<Registry> registry{};  ///< In place of the default one.
+
+    Weights weights = Weights::automatic;
+    std::uint64_t size_threshold = 1024;  ///< Smaller tensors are not moved out of the model.
+    bool move_attributes = false;         ///< Whether `external` moves attributes as well as initializers.
+    std::string data_file{};              ///< In the model's folder; by default its name plus ".data".
+    bool file_per_tensor = false;
+    std::uint64_t max_shard_size = 0;  ///< Of a data file, unless one tensor is larger; zero for no limit.
+    std::uint64_t alignment = 4096;    ///< Of each tensor's offset in its data file.
+
+    bool sync = true;  ///< Waits for the disk before renaming, so that a power cut leaves a whole model too.
+    unsigned threads = 1;
+    Limits limits{};  ///< On the nesting that a text format writes.
+    Log log{};
+    Progress progress{};  ///< The total is zero where it is not known.
+
+    /// What data files are: bare values where it is null, or `safetensors_data_format()` of
+    /// `safetensors.hpp`.
+    const detail::DataFormat* data_format = nullptr;
+};
+
+}  // namespace onnxio
+#endif  // ONNXIO_IO_OPTIONS_HPP
 
 
 // The few templates beneath every public way to load and save. `detail/` defines them, which with
@@ -3279,8 +4281,16 @@ Result<std::string> serialize_with(const T& message, const SaveOptions& options)
     return text;
 }
 
+/// Load or save options that select `format`, whether or not it is registered.
+template <class Options>
+Options options_for(const Format& format) {
+    Options options{.format = format.name, .registry = default_registry()};
+    options.registry->add(format);
+    return options;
+}
+
 }  // namespace onnxio::detail
-#endif  // ONNXIO_IO_OPERATIONS_HPP
+#endif  // ONNXIO_IO_DETAIL_DECLARATIONS_HPP
 
 #ifndef ONNXIO_SCHEMA_MODEL_HPP
 #define ONNXIO_SCHEMA_MODEL_HPP
@@ -3938,613 +4948,7 @@ void load_external_data(T& message, const LoadOptions& options = {}) {
 }
 
 }  // namespace onnxio
-#endif  // ONNXIO_IO_BINARY_FUNCTIONS_HPP
-
-#ifndef ONNXIO_IO_EXTERNAL_REFERENCE_HPP
-#define ONNXIO_IO_EXTERNAL_REFERENCE_HPP
-
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <string_view>
-
-#ifndef ONNXIO_TENSOR_PAYLOAD_HPP
-#define ONNXIO_TENSOR_PAYLOAD_HPP
-
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <span>
-#include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
-
-#ifndef ONNXIO_TENSOR_ELEMENT_TYPE_HPP
-#define ONNXIO_TENSOR_ELEMENT_TYPE_HPP
-
-#include <concepts>
-#include <cstddef>
-#include <cstdint>
-#include <iterator>
-#include <optional>
-#include <string_view>
-#include <type_traits>
-
-#ifndef ONNXIO_TENSOR_SMALL_FLOAT_HPP
-#define ONNXIO_TENSOR_SMALL_FLOAT_HPP
-
-#include <algorithm>
-#include <cstdint>
-
-
-// Floats of 16 bits and fewer, all through one description of their layout.
-namespace onnxio {
-namespace detail {
-
-struct FloatLayout {
-    enum Specials : std::uint8_t {
-        ieee,           ///< The top exponent holds infinity and NaN.
-        nan_at_top,     ///< No infinity; all ones is NaN.
-        nan_at_minus0,  ///< No infinity; the place of -0 is NaN.
-        none,
-        powers_only,  ///< No sign, zero or mantissa; all ones is NaN.
-    };
-
-    unsigned exponent_bits = 0;
-    unsigned mantissa_bits = 0;
-    int bias = 0;
-    Specials specials = ieee;
-
-    constexpr std::uint32_t sign_bit() const noexcept { return 1U << (exponent_bits + mantissa_bits); }
-    constexpr std::uint32_t top_exponent() const noexcept { return sign_bit() - (1U << mantissa_bits); }
-    constexpr std::uint32_t largest() const noexcept {
-        if (specials == ieee) {
-            return top_exponent() - 1;
-        }
-        return sign_bit() - (specials == nan_at_top || specials == powers_only ? 2 : 1);
-    }
-};
-
-inline constexpr FloatLayout float16_layout{5, 10, 15};
-inline constexpr FloatLayout bfloat16_layout{8, 7, 127};
-
-// The fields of a double, which holds every small float exactly.
-inline constexpr unsigned double_mantissa_bits = 52;
-inline constexpr int double_bias = 1023;
-inline constexpr std::uint64_t double_one = std::uint64_t{1} << double_mantissa_bits;
-inline constexpr std::uint64_t double_infinity = 0x7FF * double_one;
-inline constexpr std::uint64_t double_sign = std::uint64_t{1} << 63U;
-
-inline double power_of_two(int exponent) noexcept {
-    return bit_cast<double>(static_cast<std::uint64_t>(exponent + double_bias) * double_one);
-}
-
-inline double decode_float(const FloatLayout& layout, std::uint32_t bits) noexcept {
-    const std::uint32_t magnitude = bits & (layout.sign_bit() - 1);
-    const std::uint64_t sign = (bits & layout.sign_bit()) != 0 ? double_sign : 0;
-    if (layout.specials == FloatLayout::ieee && magnitude == layout.top_exponent()) {
-        return bit_cast<double>(sign | double_infinity);
-    }
-    if (magnitude > layout.largest() ||
-        (layout.specials == FloatLayout::nan_at_minus0 && bits == layout.sign_bit())) {
-        return bit_cast<double>(sign | double_infinity | double_one / 2);
-    }
-    const std::uint32_t one = 1U << layout.mantissa_bits;
-    const auto exponent = static_cast<int>(magnitude >> layout.mantissa_bits);
-    const int scale = -layout.bias - static_cast<int>(layout.mantissa_bits);
-    const bool subnormal = exponent == 0 && layout.specials != FloatLayout::powers_only;
-    const double value = subnormal ? magnitude * power_of_two(1 + scale)
-                                   : (one + magnitude % one) * power_of_two(exponent + scale);
-    return sign != 0 ? -value : value;
-}
-
-/// The code of the nearest magnitude, ties to even, as if the exponent had no upper end.
-inline std::uint64_t round_magnitude(const FloatLayout& layout, std::uint64_t magnitude) noexcept {
-    const int exponent = static_cast<int>(magnitude / double_one) - double_bias + layout.bias;
-    const auto extra_shift = static_cast<unsigned>(exponent < 1 ? 1 - exponent : 0);
-    const unsigned shift = double_mantissa_bits - layout.mantissa_bits + extra_shift;
-    if (shift > double_mantissa_bits + 1) {
-        return 0;
-    }
-    const auto scale = static_cast<std::uint64_t>((std::max)(exponent, 1));
-    const std::uint64_t wide = scale * double_one + magnitude % double_one;
-    const std::uint64_t just_below_half = (std::uint64_t{1} << (shift - 1)) - 1;
-    return (wide + just_below_half + (wide >> shift & 1U)) >> shift;
-}
-
-/// Follows the defaults of ONNX's `Cast`: round to nearest even, overflow to infinity in 16 bits and
-/// saturate in fewer, and round up to a power of two where there is no mantissa.
-inline std::uint32_t encode_float(const FloatLayout& layout, double value) noexcept {
-    const std::uint64_t magnitude = bits_of(value) & ~double_sign;
-    const std::uint32_t sign = (bits_of(value) & double_sign) != 0 ? layout.sign_bit() : 0;
-    const bool is_nan = magnitude > double_infinity;
-    if (layout.specials == FloatLayout::powers_only) {
-        const int power = static_cast<int>((magnitude + double_one - 1) / double_one) - double_bias;
-        const auto code = static_cast<std::uint32_t>((std::max)(power + layout.bias, 0));
-        return is_nan ? layout.largest() + 1 : (std::min)(code, layout.largest());
-    }
-    if (is_nan && layout.specials == FloatLayout::ieee) {
-        return sign | layout.top_exponent() | 1U << (layout.mantissa_bits - 1);
-    }
-    if (is_nan) {
-        return layout.specials == FloatLayout::nan_at_top ? sign | (layout.largest() + 1) : layout.sign_bit();
-    }
-    const std::uint64_t ceiling = layout.largest() + (layout.sign_bit() > 0xFF ? 1 : 0);
-    const auto code = static_cast<std::uint32_t>((std::min)(round_magnitude(layout, magnitude), ceiling));
-    return code == 0 && layout.specials == FloatLayout::nan_at_minus0 ? 0 : sign | code;
-}
-
-/// A 16-bit float as it is stored. It converts to `float`, and is made by rounding to nearest even.
-template <const FloatLayout& Layout>
-struct HalfFloat {
-    std::uint16_t bits = 0;
-
-    HalfFloat() = default;
-    explicit HalfFloat(double value) noexcept
-        : bits(static_cast<std::uint16_t>(encode_float(Layout, value))) {}
-
-    operator float() const noexcept { return static_cast<float>(decode_float(Layout, bits)); }
-};
-
-}  // namespace detail
-
-using Float16 = detail::HalfFloat<detail::float16_layout>;
-using BFloat16 = detail::HalfFloat<detail::bfloat16_layout>;
-
-}  // namespace onnxio
-#endif  // ONNXIO_TENSOR_SMALL_FLOAT_HPP
-
-
-namespace onnxio {
-namespace detail {
-
-enum class ElementKind : std::uint8_t {
-    undefined,
-    signed_integer,
-    unsigned_integer,
-    boolean,
-    real,
-    complex,
-    string
-};
-
-struct ElementType {
-    std::string_view name;
-    ElementKind kind;
-    unsigned bits;
-    FloatLayout layout{};  ///< Of a real type narrower than `float`.
-};
-
-/// Indexed by `TensorProto::DataType`.
-inline constexpr ElementType element_types[] = {
-    {"undefined", ElementKind::undefined, 0},
-    {"float", ElementKind::real, 32},
-    {"uint8", ElementKind::unsigned_integer, 8},
-    {"int8", ElementKind::signed_integer, 8},
-    {"uint16", ElementKind::unsigned_integer, 16},
-    {"int16", ElementKind::signed_integer, 16},
-    {"int32", ElementKind::signed_integer, 32},
-    {"int64", ElementKind::signed_integer, 64},
-    {"string", ElementKind::string, 0},
-    {"bool", ElementKind::boolean, 8},
-    {"float16", ElementKind::real, 16, float16_layout},
-    {"double", ElementKind::real, 64},
-    {"uint32", ElementKind::unsigned_integer, 32},
-    {"uint64", ElementKind::unsigned_integer, 64},
-    {"complex64", ElementKind::complex, 64},
-    {"complex128", ElementKind::complex, 128},
-    {"bfloat16", ElementKind::real, 16, bfloat16_layout},
-    {"float8e4m3fn", ElementKind::real, 8, {4, 3, 7, FloatLayout::nan_at_top}},
-    {"float8e4m3fnuz", ElementKind::real, 8, {4, 3, 8, FloatLayout::nan_at_minus0}},
-    {"float8e5m2", ElementKind::real, 8, {5, 2, 15, FloatLayout::ieee}},
-    {"float8e5m2fnuz", ElementKind::real, 8, {5, 2, 16, FloatLayout::nan_at_minus0}},
-    {"uint4", ElementKind::unsigned_integer, 4},
-    {"int4", ElementKind::signed_integer, 4},
-    {"float4e2m1", ElementKind::real, 4, {2, 1, 1, FloatLayout::none}},
-    {"float8e8m0", ElementKind::real, 8, {8, 0, 127, FloatLayout::powers_only}},
-    {"uint2", ElementKind::unsigned_integer, 2},
-    {"int2", ElementKind::signed_integer, 2},
-};
-
-/// A type that the schema does not list reads as undefined.
-constexpr const ElementType& element_type(TensorProto::DataType type) noexcept {
-    const auto index = static_cast<std::uint32_t>(type);
-    return element_types[index < std::size(element_types) ? index : 0];
-}
-
-/// `std::complex`, without the cost of its header.
-template <class T>
-concept ComplexNumber = std::floating_point<typename T::value_type> && requires(const T& number) {
-    number.real();
-    number.imag();
-};
-
-template <class T>
-constexpr TensorProto::DataType data_type_for() noexcept {
-    if constexpr (std::same_as<T, bool>) {
-        return TensorProto::BOOL;
-    } else if constexpr (std::same_as<T, float>) {
-        return TensorProto::FLOAT;
-    } else if constexpr (std::same_as<T, double>) {
-        return TensorProto::DOUBLE;
-    } else if constexpr (std::same_as<T, Float16>) {
-        return TensorProto::FLOAT16;
-    } else if constexpr (std::same_as<T, BFloat16>) {
-        return TensorProto::BFLOAT16;
-    } else if constexpr (StringLike<T>) {
-        return TensorProto::STRING;
-    } else if constexpr (std::integral<T> || ComplexNumber<T>) {
-        const auto integer =
-            std::is_signed_v<T> ? ElementKind::signed_integer : ElementKind::unsigned_integer;
-        const ElementKind kind = std::integral<T> ? integer : ElementKind::complex;
-        for (const ElementType& type : element_types) {
-            if (type.kind == kind && type.bits == 8 * sizeof(T)) {
-                return static_cast<TensorProto::DataType>(&type - element_types);
-            }
-        }
-    }
-    return TensorProto::UNDEFINED;
-}
-
-}  // namespace detail
-
-/// The ONNX type that stores `T` exactly.
-template <class T>
-inline constexpr TensorProto::DataType element_type_of = detail::data_type_for<T>();
-
-/// A C++ type that tensors are read as and made from: `bool`, an integer, `float`, `double`, `Float16`,
-/// `BFloat16`, `std::complex`, or a string.
-template <class T>
-concept Element = (element_type_of<T> != TensorProto::UNDEFINED);
-
-/// "float", "int4"; "undefined" for a type that the schema does not list.
-constexpr std::string_view type_name(TensorProto::DataType type) noexcept {
-    return detail::element_type(type).name;
-}
-
-/// The reverse of `type_name`.
-constexpr std::optional<TensorProto::DataType> find_type(std::string_view name) noexcept {
-    for (std::size_t code = 1; code < std::size(detail::element_types); ++code) {
-        if (detail::element_types[code].name == name) {
-            return static_cast<TensorProto::DataType>(code);
-        }
-    }
-    return std::nullopt;
-}
-
-/// The size of one element in `raw_data`; zero for strings and undefined types.
-constexpr unsigned bit_width(TensorProto::DataType type) noexcept {
-    return detail::element_type(type).bits;
-}
-
-}  // namespace onnxio
-#endif  // ONNXIO_TENSOR_ELEMENT_TYPE_HPP
-
-
-// Where a tensor's values are stored, and whether they fit its dims.
-namespace onnxio {
-namespace detail {
-
-/// More elements than any machine holds, yet few enough that their size in bits cannot overflow.
-inline constexpr std::uint64_t most_elements = std::uint64_t{1} << 56U;
-
-[[gnu::cold]] inline std::string dims_text(std::span<const std::int64_t> dims) {
-    constexpr std::size_t most = 32;
-    return concat('[', join(dims.first((std::min)(dims.size(), most)), ","),
-                  dims.size() > most ? ",...]" : "]");
-}
-
-[[gnu::cold]] inline Error tensor_error(std::string_view name, std::string_view cause,
-                                        ErrorKind kind = ErrorKind::invalid_model) {
-    return {kind,
-            name.empty() ? concat("unnamed tensor: ", cause) : concat("tensor ", quote(name), ": ", cause)};
-}
-
-/// The size of `count` elements in `raw_data`.
-constexpr std::uint64_t raw_size(TensorProto::DataType type, std::uint64_t count) noexcept {
-    return (count * bit_width(type) + 7) / 8;
-}
-
-/// The bytes of raw data that one entry of a typed list stands for: an element, half a complex number,
-/// or one byte of packed elements.
-constexpr std::size_t entry_width(TensorProto::DataType type) noexcept {
-    return (bit_width(type) + 7) / 8 / (element_type(type).kind == ElementKind::complex ? 2 : 1);
-}
-
-/// The field that holds a tensor's values, beside what its dims ask for.
-struct Payload {
-    TensorProto::DataType type{};
-    std::uint64_t elements = 0;
-    std::string_view field{};
-    std::uint64_t stored = 0;  ///< In bytes for `raw_data`, else in entries.
-    std::uint64_t needed = 0;  ///< Likewise.
-    const void* data = nullptr;
-    std::size_t stride = 0;  ///< From one entry to the next.
-    bool is_raw = false;
-
-    /// The bits of one entry, of which the low `entry_width` bytes count.
-    std::uint64_t entry(std::size_t index) const noexcept {
-        const std::byte* at = static_cast<const std::byte*>(data) + index * stride;
-        switch (stride) {
-            case 1:
-                return load<std::uint8_t>(at);
-            case 2:
-                return load<std::uint16_t>(at);
-            case 4:
-                return load<std::uint32_t>(at);
-            default:
-                return load<std::uint64_t>(at);
-        }
-    }
-
-    /// The bits of one element of a type that is neither complex nor a string.
-    std::uint64_t element(std::size_t index) const noexcept {
-        const unsigned bits = bit_width(type);
-        const std::uint64_t mask = max_of<std::uint64_t> >> (64 - bits);
-        if (bits >= 8) {
-            return entry(index) & mask;
-        }
-        const std::size_t per_byte = 8 / bits;
-        return entry(index / per_byte) >> (index % per_byte * bits) & mask;
-    }
-
-    template <class Entry>
-    void point_at(std::string_view name, const std::vector<Entry>& list) noexcept {
-        field = name;
-        stored = list.size();
-        data = list.data();
-        stride = sizeof(Entry);
-    }
-
-private:
-    template <class Bits>
-    Bits load(const std::byte* at) const noexcept {
-        return is_raw ? load_little<Bits>(at) : load_native<Bits>(at);
-    }
-};
-
-inline void point_at_typed_list(Payload& payload, const TensorProto& tensor) noexcept {
-    switch (tensor.data_type) {
-        case TensorProto::FLOAT:
-        case TensorProto::COMPLEX64:
-            return payload.point_at("float_data", tensor.float_data);
-        case TensorProto::DOUBLE:
-        case TensorProto::COMPLEX128:
-            return payload.point_at("double_data", tensor.double_data);
-        case TensorProto::INT64:
-            return payload.point_at("int64_data", tensor.int64_data);
-        case TensorProto::UINT32:
-        case TensorProto::UINT64:
-            return payload.point_at("uint64_data", tensor.uint64_data);
-        case TensorProto::STRING:
-            return payload.point_at("string_data", tensor.string_data);
-        default:
-            return payload.point_at("int32_data", tensor.int32_data);
-    }
-}
-
-}  // namespace detail
-
-/// The product of `dims`. Negative dims and absurd products are errors.
-inline Result<std::uint64_t> try_element_count(std::span<const std::int64_t> dims) {
-    std::uint64_t count = 1;
-    for (const std::int64_t dim : dims) {
-        if (dim < 0) {
-            return Error(ErrorKind::invalid_model,
-                         detail::concat("dims ", detail::dims_text(dims), " include a negative size"));
-        }
-        count = detail::saturating_multiply(count, static_cast<std::uint64_t>(dim));
-    }
-    if (count > detail::most_elements) {
-        return Error(ErrorKind::invalid_model,
-                     detail::concat("dims ", detail::dims_text(dims), " describe too many elements"));
-    }
-    return count;
-}
-
-inline std::uint64_t element_count(std::span<const std::int64_t> dims) {
-    return try_element_count(dims).value();
-}
-
-// The same for dims in braces.
-
-inline Result<std::uint64_t> try_element_count(std::initializer_list<std::int64_t> dims) {
-    return try_element_count(std::span(dims.begin(), dims.size()));
-}
-
-inline std::uint64_t element_count(std::initializer_list<std::int64_t> dims) {
-    return try_element_count(dims).value();
-}
-
-namespace detail {
-
-/// Finds the payload, which may be too short or too long. Fails on a bad type or bad dims.
-inline Result<Payload> locate_payload(const TensorProto& tensor) {
-    const TensorProto::DataType type = tensor.data_type;
-    if (element_type(type).kind == ElementKind::undefined) {
-        return tensor_error(tensor.name, concat("data_type ", type, " is not an element type"));
-    }
-    const Result<std::uint64_t> count = try_element_count(tensor.dims);
-    if (!count) {
-        return tensor_error(tensor.name, count.error().cause());
-    }
-    const std::uint64_t bytes = raw_size(type, *count);
-    if (tensor.raw_data.has_value() && type != TensorProto::STRING) {
-        const Bytes& raw = tensor.raw_data;
-        return Payload{type, *count, "raw_data", raw.size(), bytes, raw.data(), entry_width(type), true};
-    }
-    Payload payload{.type = type, .elements = *count};
-    point_at_typed_list(payload, tensor);
-    payload.needed = type == TensorProto::STRING ? *count : bytes / entry_width(type);
-    return payload;
-}
-
-/// The payload, if it is in memory and fits the dims exactly.
-inline Result<Payload> checked_payload(const TensorProto& tensor) {
-    Result<Payload> payload = locate_payload(tensor);
-    if (!payload || payload->stored == payload->needed) {
-        return payload;
-    }
-    if (tensor.data_location == TensorProto::EXTERNAL && !payload->is_raw) {
-        return tensor_error(tensor.name, "its data is in an external file that has not been loaded");
-    }
-    return tensor_error(tensor.name, concat(type_name(payload->type), dims_text(tensor.dims), " needs ",
-                                            counted(payload->needed, payload->is_raw ? "byte" : "value"),
-                                            " in ", payload->field, ", but it has ", payload->stored));
-}
-
-}  // namespace detail
-
-/// Whether the tensor's values are in memory and fit its type and dims.
-inline Result<void> try_check_payload(const TensorProto& tensor) {
-    const Result<detail::Payload> payload = detail::checked_payload(tensor);
-    return payload ? Result<void>() : payload.error();
-}
-
-inline void check_payload(const TensorProto& tensor) {
-    try_check_payload(tensor).value();
-}
-
-/// The payload as `raw_data` would hold it: shared when it does, else converted from the typed list.
-inline Result<Bytes> try_raw_bytes(const TensorProto& tensor) {
-    const Result<detail::Payload> payload = detail::checked_payload(tensor);
-    if (!payload) {
-        return payload.error();
-    }
-    if (payload->is_raw) {
-        return tensor.raw_data;
-    }
-    if (payload->type == TensorProto::STRING) {
-        return detail::tensor_error(tensor.name, "strings have no raw form", ErrorKind::invalid_argument);
-    }
-    const std::size_t width = detail::entry_width(payload->type);
-    const auto entries = static_cast<std::size_t>(payload->stored);
-    std::string raw(entries * width, '\0');
-    if (width == payload->stride) {
-        detail::copy_little(raw.data(), payload->data, entries, width);
-    } else {
-        for (std::size_t i = 0; i < entries; ++i) {
-            detail::store_low_bytes(&raw[i * width], payload->entry(i), width);
-        }
-    }
-    return Bytes::adopt(std::move(raw));
-}
-
-inline Bytes raw_bytes(const TensorProto& tensor) {
-    return try_raw_bytes(tensor).value();
-}
-
-}  // namespace onnxio
-#endif  // ONNXIO_TENSOR_PAYLOAD_HPP
-
-
-namespace onnxio {
-
-/// The range of a data file that holds a tensor's values.
-struct ExternalReference {
-    std::string location{};  ///< Relative to the model's folder, and as the model gives it: not yet checked.
-    std::uint64_t offset = 0;
-    std::optional<std::uint64_t> length{};  ///< Absent for the rest of the file.
-};
-
-/// Whether the tensor refers to a data file. Once loaded, it also has `raw_data`.
-inline bool is_external(const TensorProto& tensor) noexcept {
-    return tensor.data_location == TensorProto::EXTERNAL;
-}
-
-namespace detail {
-
-/// The last value that `external_data` has for a key, or an absent one.
-[[gnu::noinline]] inline String external_value(const TensorProto& tensor, std::string_view key) noexcept {
-    String value;
-    for (const StringStringEntryProto& entry : tensor.external_data) {
-        if (entry.key == key) {
-            value = entry.value;
-        }
-    }
-    return value;
-}
-
-/// Decimal digits, as Python's `int` takes them: with spaces around and a plus sign.
-inline std::optional<std::uint64_t> parse_byte_count(std::string_view text) noexcept {
-    text = text.substr(0, text.find_last_not_of(' ') + 1);
-    text.remove_prefix(text.empty() ? 0 : text.find_first_not_of(' '));
-    text.remove_prefix(text.starts_with('+') ? 1 : 0);
-    std::uint64_t count = 0;
-    for (const char digit : text) {
-        if (digit < '0' || digit > '9') {
-            return std::nullopt;
-        }
-        count = saturating_add(saturating_multiply(count, 10), static_cast<std::uint64_t>(digit - '0'));
-    }
-    return text.empty() || count >> 63U != 0 ? std::nullopt : std::optional(count);
-}
-
-/// The bytes that a tensor's type and dims call for; absent where we cannot tell, as for a newer type.
-/// Absurd dims call for more than any file has.
-inline std::optional<std::uint64_t> expected_size(const TensorProto& tensor) {
-    if (bit_width(tensor.data_type) == 0 || tensor.segment.has_value()) {
-        return std::nullopt;
-    }
-    const Result<std::uint64_t> count = try_element_count(tensor.dims);
-    return count ? raw_size(tensor.data_type, *count) : max_of<std::uint64_t>;
-}
-
-/// Whether a tensor's values are in a data file alone. Some tools empty `raw_data` and leave it present.
-[[gnu::noinline]] inline bool is_deferred(const TensorProto& tensor) {
-    if (!is_external(tensor) || !tensor.raw_data.empty()) {
-        return false;
-    }
-    return !tensor.raw_data.has_value() ||
-           (!external_value(tensor, "location").empty() && expected_size(tensor).value_or(0) != 0);
-}
-
-/// Such as "tensor 'w': data file 'w.bin' is missing".
-[[gnu::cold, gnu::noinline]] inline Error data_error(const TensorProto& tensor, std::string_view location,
-                                                     std::string_view cause,
-                                                     ErrorKind kind = ErrorKind::invalid_model) {
-    return tensor_error(tensor.name, concat("data file ", quote(location), ": ", cause), kind);
-}
-
-}  // namespace detail
-
-/// Reads a tensor's `external_data`, where the last of each key counts and unknown keys do not.
-[[gnu::cold]] inline Result<ExternalReference> try_external_reference(const TensorProto& tensor) {
-    const String location = detail::external_value(tensor, "location");
-    if (location.empty()) {
-        return detail::tensor_error(tensor.name, "its external_data has no location");
-    }
-    ExternalReference reference{.location = location};
-    for (const std::string_view key : {"offset", "length"}) {
-        const String text = detail::external_value(tensor, key);
-        if (text.empty()) {
-            continue;
-        }
-        const std::optional<std::uint64_t> count = detail::parse_byte_count(text);
-        if (!count) {
-            return detail::data_error(
-                tensor, location, detail::concat(key, ' ', detail::quote(text), " is not a count of bytes"));
-        }
-        if (key == "offset") {
-            reference.offset = *count;
-        } else {
-            reference.length = count;
-        }
-    }
-    // Runtimes go by the dims where there is an offset alone, and some exporters count on that.
-    if (!reference.length && !detail::external_value(tensor, "offset").empty()) {
-        reference.length = detail::expected_size(tensor);
-    }
-    return reference;
-}
-
-inline ExternalReference external_reference(const TensorProto& tensor) {
-    return try_external_reference(tensor).value();
-}
-
-}  // namespace onnxio
-#endif  // ONNXIO_IO_EXTERNAL_REFERENCE_HPP
+#endif  // ONNXIO_IO_LOAD_AND_SAVE_BINARY_HPP
 
 #ifndef ONNXIO_IO_MODEL_INFO_HPP
 #define ONNXIO_IO_MODEL_INFO_HPP
@@ -4820,13 +5224,20 @@ struct detail::Table<SequenceProto> {
 
 #include <concepts>
 #include <cstddef>
-#include <cstring>
-#include <optional>
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_TENSOR_NUMBER_HPP
-#define ONNXIO_TENSOR_NUMBER_HPP
+#ifndef ONNXIO_TENSOR_DETAIL_READ_VALUES_HPP
+#define ONNXIO_TENSOR_DETAIL_READ_VALUES_HPP
+
+#include <concepts>
+#include <cstddef>
+#include <cstring>
+#include <optional>
+#include <vector>
+
+#ifndef ONNXIO_TENSOR_DETAIL_NUMBER_HPP
+#define ONNXIO_TENSOR_DETAIL_NUMBER_HPP
 
 #include <cmath>
 #include <concepts>
@@ -4936,17 +5347,6 @@ std::optional<T> from_number(const Number& number) noexcept {
     }
 }
 
-/// Puts an element's bits into raw data that is zero there.
-inline void write_element(char* raw, std::size_t index, unsigned width, std::uint64_t bits) noexcept {
-    if (width >= 8) {
-        store_low_bytes(raw + index * (width / 8), bits, width / 8);
-        return;
-    }
-    const std::size_t per_byte = 8 / width;
-    char& byte = raw[index / per_byte];
-    byte = static_cast<char>(static_cast<unsigned char>(byte) | bits << (index % per_byte * width));
-}
-
 /// Puts `number` into raw data that is zero there; false when it does not convert.
 inline bool write_number(char* raw, std::size_t index, const ElementType& type,
                          const Number& number) noexcept {
@@ -4974,7 +5374,56 @@ inline Error conversion_error(std::string_view name, TensorProto::DataType from,
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_TENSOR_NUMBER_HPP
+#endif  // ONNXIO_TENSOR_DETAIL_NUMBER_HPP
+
+
+namespace onnxio::detail {
+
+/// Copies without conversion, where the payload is laid out as an array of `T`.
+template <class T>
+bool copy_exact(const Payload& payload, std::size_t first, std::vector<T>& values) noexcept {
+    if constexpr (std::same_as<T, bool>) {
+        return false;
+    } else {
+        const std::size_t width = entry_width(element_type_of<T>);
+        if (payload.type != element_type_of<T> || payload.stride != width || values.empty()) {
+            return false;
+        }
+        const void* source = static_cast<const std::byte*>(payload.data) + first * sizeof(T);
+        if (payload.is_raw) {
+            copy_little(values.data(), source, values.size() * (sizeof(T) / width), width);
+        } else {
+            std::memcpy(static_cast<void*>(values.data()), source, values.size() * sizeof(T));
+        }
+        return true;
+    }
+}
+
+template <class T>
+Result<std::vector<T>> read_values(const TensorProto& tensor, const Payload& payload, std::size_t first,
+                                   std::size_t count) {
+    if ((payload.type == TensorProto::STRING) != StringLike<T>) {
+        return conversion_error(tensor.name, payload.type, element_type_of<T>);
+    }
+    std::vector<T> values(count);
+    if constexpr (StringLike<T>) {
+        for (std::size_t i = 0; i < count; ++i) {
+            values[i] = tensor.string_data[first + i];
+        }
+    } else if (!copy_exact(payload, first, values)) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::optional<T> value = from_number<T>(read_number(payload, first + i));
+            if (!value) {
+                return misfit_error(tensor.name, first + i, element_type_of<T>);
+            }
+            values[i] = *value;
+        }
+    }
+    return values;
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_READ_VALUES_HPP
 
 #ifndef ONNXIO_TENSOR_VIEW_HPP
 #define ONNXIO_TENSOR_VIEW_HPP
@@ -5099,52 +5548,6 @@ void view_of(const TensorProto&&) = delete;
 
 
 namespace onnxio {
-namespace detail {
-
-/// Copies without conversion, where the payload is laid out as an array of `T`.
-template <class T>
-bool copy_exact(const Payload& payload, std::size_t first, std::vector<T>& values) noexcept {
-    if constexpr (std::same_as<T, bool>) {
-        return false;
-    } else {
-        const std::size_t width = entry_width(element_type_of<T>);
-        if (payload.type != element_type_of<T> || payload.stride != width || values.empty()) {
-            return false;
-        }
-        const void* source = static_cast<const std::byte*>(payload.data) + first * sizeof(T);
-        if (payload.is_raw) {
-            copy_little(values.data(), source, values.size() * (sizeof(T) / width), width);
-        } else {
-            std::memcpy(static_cast<void*>(values.data()), source, values.size() * sizeof(T));
-        }
-        return true;
-    }
-}
-
-template <class T>
-Result<std::vector<T>> read_values(const TensorProto& tensor, const Payload& payload, std::size_t first,
-                                   std::size_t count) {
-    if ((payload.type == TensorProto::STRING) != StringLike<T>) {
-        return conversion_error(tensor.name, payload.type, element_type_of<T>);
-    }
-    std::vector<T> values(count);
-    if constexpr (StringLike<T>) {
-        for (std::size_t i = 0; i < count; ++i) {
-            values[i] = tensor.string_data[first + i];
-        }
-    } else if (!copy_exact(payload, first, values)) {
-        for (std::size_t i = 0; i < count; ++i) {
-            const std::optional<T> value = from_number<T>(read_number(payload, first + i));
-            if (!value) {
-                return misfit_error(tensor.name, first + i, element_type_of<T>);
-            }
-            values[i] = *value;
-        }
-    }
-    return values;
-}
-
-}  // namespace detail
 
 /// `count` elements from position `first`, from any storage, converted to `T`. Floats round; a value
 /// that an integer `T` cannot hold exactly is an error, as is a payload that does not fit the dims.
@@ -5194,10 +5597,17 @@ void to_vector(const TensorProto&&, Range...) = delete;
 #ifndef ONNXIO_TENSOR_MAKE_TENSOR_HPP
 #define ONNXIO_TENSOR_MAKE_TENSOR_HPP
 
-#include <concepts>
-#include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <iterator>
+#include <utility>
+#include <vector>
+
+#ifndef ONNXIO_TENSOR_DETAIL_FILL_HPP
+#define ONNXIO_TENSOR_DETAIL_FILL_HPP
+
+#include <cstddef>
+#include <cstdint>
 #include <iterator>
 #include <string>
 #include <type_traits>
@@ -5205,20 +5615,10 @@ void to_vector(const TensorProto&&, Range...) = delete;
 #include <vector>
 
 
-namespace onnxio {
-namespace detail {
+namespace onnxio::detail {
 
 template <class Range>
 using ElementOf = std::remove_cv_t<std::iter_value_t<decltype(std::begin(std::declval<const Range&>()))>>;
-
-}  // namespace detail
-
-/// A sized range of elements, such as a vector, array, span or `TensorView`.
-template <class Range>
-concept ElementRange =
-    Element<detail::ElementOf<Range>> && requires(const Range& range) { std::size(range); };
-
-namespace detail {
 
 /// A tensor without values, after checking that `count` values of type `from` can fill it.
 inline Result<TensorProto> start_tensor(String name, TensorProto::DataType type,
@@ -5260,7 +5660,16 @@ Result<void> fill_raw_data(TensorProto& tensor, const Range& values) {
     return {};
 }
 
-}  // namespace detail
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_FILL_HPP
+
+
+namespace onnxio {
+
+/// A sized range of elements, such as a vector, array, span or `TensorView`.
+template <class Range>
+concept ElementRange =
+    Element<detail::ElementOf<Range>> && requires(const Range& range) { std::size(range); };
 
 /// A tensor of `type`, with `values` converted as `to_vector` converts and stored in `raw_data`
 /// (strings in `string_data`). There must be one value for each element of `dims`.
@@ -5344,13 +5753,66 @@ TensorProto make_tensor(String name, std::vector<std::int64_t> dims, std::initia
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
+
+#ifndef ONNXIO_CORE_DETAIL_BUDGET_HPP
+#define ONNXIO_CORE_DETAIL_BUDGET_HPP
+
+#include <cstdint>
+#include <string>
+
+
+namespace onnxio::detail {
+
+/// The memory that an input may still claim. Readers charge it for each message before they make it.
+class Budget {
+public:
+    explicit Budget(std::uint64_t bytes) noexcept : total_(bytes), left_(bytes) {}
+    Budget(const Limits& limits, std::uint64_t input_size) noexcept
+        : Budget(saturating_add(limits.base_bytes, saturating_multiply(limits.max_expansion, input_size))) {}
+
+    [[nodiscard]] bool take(std::uint64_t bytes) noexcept {
+        if (bytes > left_) {
+            return false;
+        }
+        left_ -= bytes;
+        return true;
+    }
+
+    std::uint64_t left() const noexcept { return left_; }
+
+    /// The cause to report when `take` refuses.
+    std::string exceeded() const {
+        return concat("the input would take more than ", total_,
+                      " bytes of memory; if it is genuine, raise limits.max_expansion (--max-expansion in "
+                      "the command)");
+    }
+
+private:
+    std::uint64_t total_;
+    std::uint64_t left_;
+};
+
+/// The cause to report for a message below `max_depth`.
+inline std::string too_deep(const Limits& limits) {
+    return concat("messages are nested more than ", limits.max_depth,
+                  " levels deep; if that is genuine, raise limits.max_depth (--max-depth in the command)");
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_BUDGET_HPP
+
+#ifndef ONNXIO_TENSOR_DETAIL_SCATTER_HPP
+#define ONNXIO_TENSOR_DETAIL_SCATTER_HPP
+
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
 
 
-namespace onnxio {
-namespace detail {
+namespace onnxio::detail {
 
 /// The flat position of each of a sparse tensor's `count` values, in the order stored.
 inline Result<std::vector<std::uint64_t>> sparse_positions(const SparseTensorProto& sparse,
@@ -5405,7 +5867,11 @@ inline Bytes scatter(const Payload& values, const std::vector<std::uint64_t>& po
     return Bytes::adopt(std::move(raw));
 }
 
-}  // namespace detail
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_SCATTER_HPP
+
+
+namespace onnxio {
 
 /// The tensor that `sparse` stands for: zeros or empty strings, but for its values.
 /// `limits` bounds the result, with the stored values and indices as the input's size.
@@ -5457,11 +5923,15 @@ inline TensorProto to_dense(const SparseTensorProto& sparse, const Limits& limit
 
 #include <cstdint>
 #include <string>
+
+#ifndef ONNXIO_TENSOR_DETAIL_SHAPE_TEXT_HPP
+#define ONNXIO_TENSOR_DETAIL_SHAPE_TEXT_HPP
+
+#include <string>
 #include <string_view>
 
 
-namespace onnxio {
-namespace detail {
+namespace onnxio::detail {
 
 inline std::string dimension_text(const TensorShapeProto::Dimension& dim) {
     if (dim.has_dim_value()) {
@@ -5483,7 +5953,11 @@ inline std::string tensor_type_text(TensorProto::DataType element, const Box<Ten
     return text + ']';
 }
 
-}  // namespace detail
+}  // namespace onnxio::detail
+#endif  // ONNXIO_TENSOR_DETAIL_SHAPE_TEXT_HPP
+
+
+namespace onnxio {
 
 /// A type for people to read, on one printable line: `float[N,3]`, `seq(map(int64,float[]))`.
 /// A scalar is `float[]`, an unknown rank `float[...]`, and an unknown dimension or type `?`.
@@ -5528,10 +6002,11 @@ inline TypeProto type_of(const TensorProto& tensor) {
 #endif  // ONNXIO_TENSOR_TYPE_TEXT_HPP
 
 
-#if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)
+#if !ONNXIO_CODECS_COMPILED_ONCE || defined(ONNXIO_IMPLEMENTATION)
 #ifndef ONNXIO_IO_DETAIL_LOAD_HPP
 #define ONNXIO_IO_DETAIL_LOAD_HPP
 
+#include <concepts>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -5540,17 +6015,16 @@ inline TypeProto type_of(const TensorProto& tensor) {
 #include <utility>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_READER_HPP
-#define ONNXIO_CODEC_PROTOBUF_READER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_READER_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_READER_HPP
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <string_view>
 #include <utility>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_INPUT_HPP
-#define ONNXIO_CODEC_PROTOBUF_INPUT_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_INPUT_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_INPUT_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -5558,8 +6032,8 @@ inline TypeProto type_of(const TensorProto& tensor) {
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_WIRE_HPP
-#define ONNXIO_CODEC_PROTOBUF_WIRE_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_WIRE_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_WIRE_HPP
 
 #include <bit>
 #include <cstddef>
@@ -5617,7 +6091,7 @@ struct Varint {
     std::uint64_t value = 0;
 };
 
-[[gnu::noinline]] inline Varint read_long_varint(const char* at, const char* end) noexcept {
+ONNXIO_NOINLINE inline Varint read_long_varint(const char* at, const char* end) noexcept {
     std::uint64_t value = 0;
     for (unsigned shift = 0; shift < 64 && at < end; shift += 7) {
         const std::uint64_t byte = byte_at(at++);
@@ -5637,7 +6111,7 @@ inline Varint read_varint(const char* at, const char* end) noexcept {
 }
 
 /// A tag or a length, which may be padded to five bytes only. Lengths from 32 GiB need more.
-[[gnu::noinline]] inline Varint read_long_prefix(const char* at, const char* end) noexcept {
+ONNXIO_NOINLINE inline Varint read_long_prefix(const char* at, const char* end) noexcept {
     if (end - at >= 2 && byte_at(at + 1) < 0x80) {
         return {at + 2, (byte_at(at) & 0x7FU) | byte_at(at + 1) << 7U};
     }
@@ -5711,7 +6185,7 @@ constexpr char* write_varint(char* at, std::uint64_t value) noexcept {
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_WIRE_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_WIRE_HPP
 
 
 namespace onnxio::detail::wire {
@@ -5719,7 +6193,7 @@ namespace onnxio::detail::wire {
 struct Input;
 
 /// The field that the reader of a message has come to.
-struct Met {
+struct FieldCursor {
     const char* start = nullptr;  ///< At the tag; null after a failure.
     const char* at = nullptr;     ///< Just past it.
     const char* end = nullptr;    ///< Of the message.
@@ -5728,7 +6202,7 @@ struct Met {
     String* unknown = nullptr;  ///< Where the message keeps unknown fields, if it does; set by `ReadFields`.
 
     /// A failure keeps the tag, to name its field.
-    [[gnu::noinline]] void move_to(const char* next) noexcept {
+    ONNXIO_NOINLINE void move_to(const char* next) noexcept {
         start = next;
         number = 0;
         if (next == nullptr || next == end) {
@@ -5743,7 +6217,7 @@ struct Met {
 
 /// Reads known fields into a message for as long as their numbers rise. It stops at one that is unknown:
 /// by its number, its wire type, or a value that a closed enum does not list.
-using ReadFields = void (*)(Input& input, void* message, Met& met);
+using ReadFields = void (*)(Input& input, void* message, FieldCursor& cursor);
 
 /// A message type, erased, so that all of them share one loop.
 struct MessageReader {
@@ -5766,21 +6240,21 @@ struct Input {
     bool failed_on_threads = false;
     std::string cause{};
     Location location{};
-    bool met_watched = false;
+    bool may_be_external = false;
 
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail(const char* at, std::string_view why) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail(const char* at, std::string_view why) {
         cause = why;
         location.offset = distance(bytes.data(), at);
         return nullptr;
     }
 
     // A failure's path is built on the way out, from its end.
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_at_index(std::size_t index) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_at_index(std::size_t index) {
         return fail_in(concat('[', index, ']'));
     }
 
     /// `names` are those of a `MessageReader`, and have the number.
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(const char* names, std::uint32_t number) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_in(const char* names, std::uint32_t number) {
         while (true) {
             const Varint found = read_varint(names, names + std::strlen(names));
             if (found.value == number) {
@@ -5790,14 +6264,14 @@ struct Input {
         }
     }
 
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_in(std::string_view step) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_in(std::string_view step) {
         const bool needs_dot = !location.path.empty() && location.path[0] != '[';
         location.path = concat(step, needs_dot ? "." : "", location.path);
         return nullptr;
     }
 
     /// Explains why no value of `type` stands at the cursor.
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_value(WireType type, const char* at, const char* end) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_value(WireType type, const char* at, const char* end) {
         const bool at_root = depth == 1;
         const std::string_view holder = at_root ? "the input is truncated: it ends" : "its message ends";
         if (type == WireType::fixed32 || type == WireType::fixed64) {
@@ -5812,52 +6286,52 @@ struct Input {
         return fail(at, is_cut ? concat(holder, " inside a number") : "a varint is too long");
     }
 
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_depth(const char* at) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_depth(const char* at) {
         return fail(at, too_deep(limits));
     }
-    [[gnu::cold, gnu::noinline]] std::nullptr_t fail_budget(const char* at) {
+    ONNXIO_COLD ONNXIO_NOINLINE std::nullptr_t fail_budget(const char* at) {
         return fail(at, budget.exceeded());
     }
 
     template <WireType Type, class Number>
-    const char* read_number(Number& value, const Met& met) {
+    const char* read_number(Number& value, const FieldCursor& cursor) {
         if constexpr (Type == WireType::varint) {
-            const Varint number = read_varint(met.at, met.end);
+            const Varint number = read_varint(cursor.at, cursor.end);
             value = from_varint<Number>(number.value);
-            return number.next != nullptr ? number.next : fail_value(Type, met.at, met.end);
+            return number.next != nullptr ? number.next : fail_value(Type, cursor.at, cursor.end);
         } else {
-            if (distance(met.at, met.end) < sizeof value) {
-                return fail_value(Type, met.at, met.end);
+            if (distance(cursor.at, cursor.end) < sizeof value) {
+                return fail_value(Type, cursor.at, cursor.end);
             }
-            copy_little(&value, met.at, 1, sizeof value);
-            return met.at + sizeof value;
+            copy_little(&value, cursor.at, 1, sizeof value);
+            return cursor.at + sizeof value;
         }
     }
 
     /// Merges the fields in the range into a message. One without `unknown_fields` drops those.
-    [[gnu::noinline]] const char* read_message(const MessageReader& reader, void* message, const char* at,
-                                               const char* end) {
+    ONNXIO_NOINLINE const char* read_message(const MessageReader& reader, void* message, const char* at,
+                                             const char* end) {
         const std::size_t mark = unknown.size();
         if (depth++ > limits.max_depth) [[unlikely]] {
             return fail_depth(at);
         }
-        Met met{.end = end};
-        met.move_to(at);
-        while (met.start != end) {
-            at = met.start;
-            reader.read_fields(*this, message, met);
-            if (met.start == nullptr) [[unlikely]] {
-                return fail_in(reader.field_names, number_in(met.tag));
+        FieldCursor cursor{.end = end};
+        cursor.move_to(at);
+        while (cursor.start != end) {
+            at = cursor.start;
+            reader.read_fields(*this, message, cursor);
+            if (cursor.start == nullptr) [[unlikely]] {
+                return fail_in(reader.field_names, number_in(cursor.tag));
             }
-            if (met.start == at) [[unlikely]] {
-                met.move_to(met.unknown != nullptr ? gather_unknown(at, end) : skip_field(at, end));
-                if (met.start == nullptr) {
+            if (cursor.start == at) [[unlikely]] {
+                cursor.move_to(cursor.unknown != nullptr ? gather_unknown(at, end) : skip_field(at, end));
+                if (cursor.start == nullptr) {
                     return nullptr;
                 }
             }
         }
         --depth;
-        return unknown.size() == mark ? end : keep_unknown(*met.unknown, mark, end);
+        return unknown.size() == mark ? end : keep_unknown(*cursor.unknown, mark, end);
     }
 
     /// Merges all the bytes into a message.
@@ -5866,16 +6340,17 @@ struct Input {
                read_message(reader, message, bytes.data(), bytes.data() + bytes.size()) != nullptr;
     }
 
-    [[gnu::noinline]] const char* read_nested(const MessageReader& reader, void* message, const Met& met) {
-        const Span body = read_delimited(met.at, met.end);
+    ONNXIO_NOINLINE const char* read_nested(const MessageReader& reader, void* message,
+                                            const FieldCursor& cursor) {
+        const Span body = read_delimited(cursor.at, cursor.end);
         if (body.end == nullptr) {
-            return fail_value(WireType::delimited, met.at, met.end);
+            return fail_value(WireType::delimited, cursor.at, cursor.end);
         }
         return budget.take(reader.size) ? read_message(reader, message, body.begin, body.end)
-                                        : fail_budget(met.at);
+                                        : fail_budget(cursor.at);
     }
 
-    [[gnu::noinline]] const char* read_string(String& value, const char* begin, const char* end) {
+    ONNXIO_NOINLINE const char* read_string(String& value, const char* begin, const char* end) {
         if (distance(begin, end) > String::max_size()) {
             return fail(begin, "a string cannot hold 4 GiB");
         }
@@ -5883,25 +6358,24 @@ struct Input {
         return end;
     }
 
-    const char* read(String& value, const Met& met) {
-        const Span text = read_delimited(met.at, met.end);
+    const char* read(String& value, const FieldCursor& cursor) {
+        const Span text = read_delimited(cursor.at, cursor.end);
         return text.end != nullptr ? read_string(value, text.begin, text.end)
-                                   : fail_value(WireType::delimited, met.at, met.end);
+                                   : fail_value(WireType::delimited, cursor.at, cursor.end);
     }
 
-    const char* read(Bytes& value, const Met& met) {
-        const Span data = read_delimited(met.at, met.end);
+    const char* read(Bytes& value, const FieldCursor& cursor) {
+        const Span data = read_delimited(cursor.at, cursor.end);
         if (data.end == nullptr) {
-            return fail_value(WireType::delimited, met.at, met.end);
+            return fail_value(WireType::delimited, cursor.at, cursor.end);
         }
         value = shared != nullptr ? shared->slice(distance(bytes.data(), data.begin), data.size())
                                   : Bytes::copy(data.view());
         return data.end;
     }
 
-private:
     /// Passes the whole field at the cursor, of any number and wire type.
-    [[gnu::cold, gnu::noinline]] const char* skip_field(const char* at, const char* end) {
+    ONNXIO_COLD ONNXIO_NOINLINE const char* skip_field(const char* at, const char* end) {
         const Varint prefix = read_prefix(at, end);
         if (prefix.next == nullptr) {
             return fail_value(WireType::varint, at, end);
@@ -5925,7 +6399,8 @@ private:
         return next != nullptr ? next : fail_value(type, prefix.next, end);
     }
 
-    [[gnu::cold, gnu::noinline]] const char* gather_unknown(const char* at, const char* end) {
+private:
+    ONNXIO_COLD ONNXIO_NOINLINE const char* gather_unknown(const char* at, const char* end) {
         const char* next = skip_field(at, end);
         if (next != nullptr) {
             unknown.append(at, distance(at, next));
@@ -5934,7 +6409,7 @@ private:
     }
 
     /// Moves the unknown fields gathered since `mark` into their message.
-    [[gnu::cold, gnu::noinline]] const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
+    ONNXIO_COLD ONNXIO_NOINLINE const char* keep_unknown(String& kept, std::size_t mark, const char* end) {
         // A message that is merged again and again would be copied each time.
         if (!budget.take(kept.size()) || unknown.size() - mark > String::max_size() - kept.size()) {
             return fail_budget(end);
@@ -5971,10 +6446,10 @@ private:
 };
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_INPUT_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_INPUT_HPP
 
-#ifndef ONNXIO_CODEC_PROTOBUF_LISTS_HPP
-#define ONNXIO_CODEC_PROTOBUF_LISTS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_LISTS_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_LISTS_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -6013,7 +6488,7 @@ Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t 
 
 /// Gives back the room that was set aside in vain, if that is most of it.
 template <class T>
-[[gnu::cold]] void trim_list(void* erased) {
+ONNXIO_COLD void trim_list(void* erased) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     if (list.capacity() / 4 > list.size()) {
         std::vector<T>(list).swap(list);
@@ -6021,10 +6496,10 @@ template <class T>
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_LISTS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_LISTS_HPP
 
-#ifndef ONNXIO_CODEC_PROTOBUF_NUMBERS_HPP
-#define ONNXIO_CODEC_PROTOBUF_NUMBERS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_NUMBERS_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_NUMBERS_HPP
 
 #include <algorithm>
 #include <array>
@@ -6032,8 +6507,8 @@ template <class T>
 #include <cstdint>
 #include <cstring>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
-#define ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_VARINT_WORDS_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_VARINT_WORDS_HPP
 
 #include <bit>
 #include <cstddef>
@@ -6129,7 +6604,7 @@ void read_varint_blocks(std::uint32_t tag, const char*& cursor, const char* end,
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_VARINT_WORDS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_VARINT_WORDS_HPP
 
 
 // Reading the numbers of a list that stand in a row. They are counted before room is set aside,
@@ -6176,9 +6651,9 @@ struct AppendedBatch {
     bool is_full;
 };
 
-[[gnu::noinline]] inline AppendedBatch append_varint_batch(const NumbersReader& reader, void* list,
-                                                           std::uint32_t tag, const char*& at,
-                                                           const char* end) {
+ONNXIO_NOINLINE inline AppendedBatch append_varint_batch(const NumbersReader& reader, void* list,
+                                                         std::uint32_t tag, const char*& at,
+                                                         const char* end) {
     std::array<std::uint64_t, 1024> batch;
     std::uint64_t* const values = batch.data();
     const char* cursor = at;  // stays in a register
@@ -6198,8 +6673,8 @@ struct AppendedBatch {
 
 /// Reads a run of varints: packed ones up to `end`, or, from the first tag on, those that follow `tag`.
 /// Returns where it stopped, which is at anything malformed.
-[[gnu::noinline]] inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
-                                                  const char* at, const char* end) {
+ONNXIO_NOINLINE inline const char* read_varints(const NumbersReader& reader, void* list, std::uint32_t tag,
+                                                const char* at, const char* end) {
     AppendedBatch batch = append_varint_batch(reader, list, tag, at, end);
     if (!batch.is_full) {
         return at;
@@ -6216,8 +6691,8 @@ struct AppendedBatch {
 }
 
 /// Appends `count` little-endian values that lie `stride` bytes apart.
-[[gnu::noinline]] inline void read_fixed(const NumbersReader& reader, void* list, const char* at,
-                                         std::size_t count, std::size_t stride) {
+ONNXIO_NOINLINE inline void read_fixed(const NumbersReader& reader, void* list, const char* at,
+                                       std::size_t count, std::size_t stride) {
     constexpr std::size_t cached = 4096;  // so that what `extend` clears is still in the cache
     while (count != 0) {
         const std::size_t step = (std::min)(cached, count);
@@ -6238,24 +6713,26 @@ struct AppendedBatch {
 }
 
 /// Reads the fixed-width values that follow the tag that was met, or returns null.
-inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, const Met& met) {
-    if (distance(met.at, met.end) < reader.width) {
+inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, const FieldCursor& cursor) {
+    if (distance(cursor.at, cursor.end) < reader.width) {
         return nullptr;
     }
-    const std::size_t tag_size = varint_size(met.tag);
+    const std::size_t tag_size = varint_size(cursor.tag);
     const std::size_t stride = tag_size + reader.width;
-    const char* next = met.at + reader.width;
-    while (distance(next, met.end) >= stride && skip_tag(met.tag, next, met.end) == next + tag_size) {
+    const char* next = cursor.at + reader.width;
+    while (distance(next, cursor.end) >= stride &&
+           skip_tag(cursor.tag, next, cursor.end) == next + tag_size) {
         next += stride;
     }
-    read_fixed(reader, list, met.at, distance(met.at, next) / stride + 1, stride);
+    read_fixed(reader, list, cursor.at, distance(cursor.at, next) / stride + 1, stride);
     return next;
 }
 
-inline const char* read_packed(Input& input, const NumbersReader& reader, void* list, const Met& met) {
-    const Span run = read_delimited(met.at, met.end);
+inline const char* read_packed(Input& input, const NumbersReader& reader, void* list,
+                               const FieldCursor& cursor) {
+    const Span run = read_delimited(cursor.at, cursor.end);
     if (run.end == nullptr) {
-        return input.fail_value(WireType::delimited, met.at, met.end);
+        return input.fail_value(WireType::delimited, cursor.at, cursor.end);
     }
     const char* at = nullptr;
     if (reader.type == WireType::varint) {
@@ -6268,25 +6745,26 @@ inline const char* read_packed(Input& input, const NumbersReader& reader, void* 
 }
 
 /// Takes either encoding, whichever the schema asks for.
-[[gnu::noinline]] inline const char* read_numbers(Input& input, void* list, const Met& met,
-                                                  const NumbersReader& reader) {
-    if (wire_type_in(met.tag) == WireType::delimited) {
-        return read_packed(input, reader, list, met);
+ONNXIO_NOINLINE inline const char* read_numbers(Input& input, void* list, const FieldCursor& cursor,
+                                                const NumbersReader& reader) {
+    if (wire_type_in(cursor.tag) == WireType::delimited) {
+        return read_packed(input, reader, list, cursor);
     }
-    if (wire_type_in(met.tag) != reader.type) {
-        return met.start;
+    if (wire_type_in(cursor.tag) != reader.type) {
+        return cursor.start;
     }
     const char* next = reader.type == WireType::varint
-                           ? read_varints(reader, list, met.tag, met.start, met.end)
-                           : read_tagged_fixed(reader, list, met);
-    return next != nullptr && next != met.start ? next : input.fail_value(reader.type, met.at, met.end);
+                           ? read_varints(reader, list, cursor.tag, cursor.start, cursor.end)
+                           : read_tagged_fixed(reader, list, cursor);
+    return next != nullptr && next != cursor.start ? next
+                                                   : input.fail_value(reader.type, cursor.at, cursor.end);
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_NUMBERS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_NUMBERS_HPP
 
-#ifndef ONNXIO_CODEC_PROTOBUF_RUNS_HPP
-#define ONNXIO_CODEC_PROTOBUF_RUNS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_RUNS_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_RUNS_HPP
 
 #include <algorithm>
 #include <atomic>
@@ -6294,8 +6772,8 @@ inline const char* read_packed(Input& input, const NumbersReader& reader, void* 
 #include <cstdint>
 #include <vector>
 
-#ifndef ONNXIO_CORE_SYSTEM_THREADS_HPP
-#define ONNXIO_CORE_SYSTEM_THREADS_HPP
+#ifndef ONNXIO_CORE_DETAIL_SYSTEM_THREADS_HPP
+#define ONNXIO_CORE_DETAIL_SYSTEM_THREADS_HPP
 
 #include <cstddef>
 #include <exception>
@@ -6304,6 +6782,7 @@ inline const char* read_packed(Input& input, const NumbersReader& reader, void* 
 #if __has_include(<pthread.h>)
 #include <pthread.h>
 #endif
+
 
 namespace onnxio::detail {
 
@@ -6315,7 +6794,7 @@ public:
     Worker(unsigned threads, Call call, const void* work) noexcept
         : threads_(threads), call_(call), work_(work) {}
 
-    [[gnu::cold]] void run() noexcept {
+    ONNXIO_COLD void run() noexcept {
 #if __has_include(<pthread.h>)
         Worker next(threads_ - 1, call_, work_);
         pthread_t thread{};
@@ -6381,7 +6860,7 @@ void run_on_threads(unsigned threads, const Work& work) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_SYSTEM_THREADS_HPP
+#endif  // ONNXIO_CORE_DETAIL_SYSTEM_THREADS_HPP
 
 
 // Reading the strings or messages of a list that stand in a row, on one thread or several.
@@ -6456,7 +6935,7 @@ inline const char* read_elements(Input& input, const ListReader& type, Added add
 }
 
 /// Out of line, so that it is compiled for speed although its caller is not.
-[[gnu::noinline]] inline Run measure_part(std::uint32_t tag, const char* begin, const char* end) noexcept {
+ONNXIO_NOINLINE inline Run measure_part(std::uint32_t tag, const char* begin, const char* end) noexcept {
     return begin != nullptr ? measure_run<true>(tag, begin, end) : Run();
 }
 
@@ -6466,14 +6945,14 @@ struct RunPart {
 };
 
 /// Fails without saying why, since the first fault that a thread meets need not be the file's first.
-[[gnu::cold]] inline bool read_parts_on_threads(Input& input, const ListReader& type, void* elements,
-                                                const std::vector<RunPart>& parts) {
+ONNXIO_COLD inline bool read_parts_on_threads(Input& input, const ListReader& type, void* elements,
+                                              const std::vector<RunPart>& parts) {
     const auto threads = static_cast<unsigned>((std::min<std::size_t>)(input.threads, parts.size()));
     const std::uint64_t share = input.budget.left() / threads;
     std::atomic<std::size_t> next = 0;
     std::atomic<std::uint64_t> spent = 0;
     std::atomic<bool> failed = false;
-    std::atomic<bool> met_watched = input.met_watched;
+    std::atomic<bool> may_be_external = input.may_be_external;
     run_on_threads(threads, [&] {
         Input own{input.bytes, input.shared, input.limits, 1, Budget(share), input.depth};
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
@@ -6484,20 +6963,20 @@ struct RunPart {
             }
         }
         spent += share - own.budget.left();
-        if (own.met_watched) {
-            met_watched = true;
+        if (own.may_be_external) {
+            may_be_external = true;
         }
     });
-    input.met_watched = met_watched;
+    input.may_be_external = may_be_external;
     input.failed_on_threads = failed || !input.budget.take(spent);
     return !input.failed_on_threads;
 }
 
-[[gnu::cold, gnu::noinline]] inline const char* read_long_run(Input& input, const ListReader& type,
-                                                              void* list, const Met& met, Run first) {
+ONNXIO_COLD ONNXIO_NOINLINE inline const char* read_long_run(Input& input, const ListReader& type, void* list,
+                                                             const FieldCursor& cursor, Run first) {
     std::vector<RunPart> parts;
     Run whole{.begin = first.begin};
-    for (Run part = first; part.count != 0; part = measure_part(met.tag, part.next, met.end)) {
+    for (Run part = first; part.count != 0; part = measure_part(cursor.tag, part.next, cursor.end)) {
         parts.push_back({part, whole.count});
         whole.count += part.count;
         whole.end = part.end;
@@ -6513,32 +6992,32 @@ struct RunPart {
 }
 
 /// Reads all the values that follow each other under the tag that was met.
-[[gnu::noinline]] inline const char* read_run(Input& input, void* list, const Met& met,
-                                              const ListReader& type) {
-    if (wire_type_in(met.tag) != WireType::delimited) [[unlikely]] {
-        return met.start;
+ONNXIO_NOINLINE inline const char* read_run(Input& input, void* list, const FieldCursor& cursor,
+                                            const ListReader& type) {
+    if (wire_type_in(cursor.tag) != WireType::delimited) [[unlikely]] {
+        return cursor.start;
     }
-    const Run run = measure_run<false>(met.tag, met.at, met.end);
+    const Run run = measure_run<false>(cursor.tag, cursor.at, cursor.end);
     if (run.next != nullptr) [[unlikely]] {
-        return read_long_run(input, type, list, met, run);
+        return read_long_run(input, type, list, cursor, run);
     }
     if (run.count == 0) [[unlikely]] {
-        input.fail_value(WireType::delimited, met.at, met.end);
+        input.fail_value(WireType::delimited, cursor.at, cursor.end);
         return input.fail_at_index(type.extend(list, 1, 0).index);
     }
     if (!input.budget.take(std::uint64_t{run.count} * type.element.size)) [[unlikely]] {
-        return input.fail_budget(met.at);
+        return input.fail_budget(cursor.at);
     }
     return read_elements(input, type, type.extend(list, run.count, 0), run.begin, run.end);
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_RUNS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_RUNS_HPP
 
 
 // Protobuf bytes to any message. Each field costs one comparison and one call here, to keep programs
 // small; the work is done in `input.hpp`, `numbers.hpp` and `runs.hpp`. A function that reads a field
-// returns the cursor after it, or `met.start` where the field turns out to be unknown.
+// returns the cursor after it, or `cursor.start` where the field turns out to be unknown.
 namespace onnxio::detail {
 namespace wire {
 
@@ -6549,8 +7028,10 @@ struct Fields;
 template <class T>
 inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields<T>::names.text};
 
+// nvcc cannot copy `message_reader<T>` here, for a message that holds a list of its own kind.
 template <class T, bool OftenLong>
-inline constexpr ListReader list_reader{extend_list<T, OftenLong>, message_reader<T>};
+inline constexpr ListReader list_reader{extend_list<T, OftenLong>,
+                                        {sizeof(T), Fields<T>::read, Fields<T>::names.text}};
 template <bool OftenLong>
 inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
                                                            {sizeof(String), nullptr, nullptr}};
@@ -6562,61 +7043,64 @@ inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::var
                                                                    extend_list<T, true>, trim_list<T>};
 
 template <class Kind>
-[[gnu::noinline]] const char* read_singular(Input& input, typename Kind::Member& member, const Met& met) {
+ONNXIO_NOINLINE const char* read_singular(Input& input, typename Kind::Member& member,
+                                          const FieldCursor& cursor) {
     constexpr WireType type = wire_type_of(Kind::type);
-    if (wire_type_in(met.tag) != type) [[unlikely]] {
-        return met.start;
+    if (wire_type_in(cursor.tag) != type) [[unlikely]] {
+        return cursor.start;
     }
-    if constexpr (Kind::is_watched) {
-        input.met_watched = true;
+    if constexpr (Kind::marks_external) {
+        input.may_be_external = true;
     }
     if constexpr (Kind::is_message) {
-        return input.read_nested(message_reader<typename Kind::Value>, &input.pool.add_to<Kind>(member), met);
+        return input.read_nested(message_reader<typename Kind::Value>, &input.pool.add_to<Kind>(member),
+                                 cursor);
     } else if constexpr (type == WireType::delimited) {
-        return input.read(Kind::add_to(member), met);
+        return input.read(Kind::add_to(member), cursor);
     } else if constexpr (is_closed_enum<Kind>) {
         typename Kind::Value value{};
-        const char* next = input.read_number<type>(value, met);
+        const char* next = input.read_number<type>(value, cursor);
         if (next != nullptr && enum_name(value).empty()) {
-            return met.start;
+            return cursor.start;
         }
         Kind::add_to(member) = value;
         return next;
     } else {
-        return input.read_number<type>(Kind::add_to(member), met);
+        return input.read_number<type>(Kind::add_to(member), cursor);
     }
 }
 
 template <class Kind>
-const char* read_entry(Input& input, typename Kind::Member& map, const Met& met) {
-    if (wire_type_in(met.tag) != WireType::delimited) {
-        return met.start;
+const char* read_entry(Input& input, typename Kind::Member& map, const FieldCursor& cursor) {
+    if (wire_type_in(cursor.tag) != WireType::delimited) {
+        return cursor.start;
     }
     MapEntry<Kind> entry;
     MessageReader reader = message_reader<MapEntry<Kind>>;
     reader.size = sizeof(typename Kind::Value);
-    const char* next = input.read_nested(reader, &entry, met);
+    const char* next = input.read_nested(reader, &entry, cursor);
     insert_entry(map, entry);
     return next;
 }
 
 /// Reads the field that was met, if it has this number.
 template <class Kind>
-[[gnu::always_inline]] inline void read_member(Input& input, Met& met, std::uint32_t number,
-                                               typename Kind::Member& member) {
+ONNXIO_ALWAYS_INLINE inline void read_member(Input& input, FieldCursor& cursor, std::uint32_t number,
+                                             typename Kind::Member& member) {
     constexpr WireType type = wire_type_of(Kind::type);
-    if (met.number != number) {
+    if (cursor.number != number) {
         return;
     }
     if constexpr (Kind::is_map) {
-        met.move_to(read_entry<Kind>(input, member, met));
+        cursor.move_to(read_entry<Kind>(input, member, cursor));
     } else if constexpr (!Kind::is_list) {
-        met.move_to(read_singular<Kind>(input, member, met));
+        cursor.move_to(read_singular<Kind>(input, member, cursor));
     } else if constexpr (type == WireType::delimited) {
-        met.move_to(read_run(input, &member, met, list_reader<typename Kind::Value, Kind::is_often_long>));
+        cursor.move_to(
+            read_run(input, &member, cursor, list_reader<typename Kind::Value, Kind::is_often_long>));
     } else {
         static_assert(!is_closed_enum<Kind>, "no schema here has a list of a closed enum");
-        met.move_to(read_numbers(input, &member, met, numbers_reader<typename Kind::Value, type>));
+        cursor.move_to(read_numbers(input, &member, cursor, numbers_reader<typename Kind::Value, type>));
     }
 }
 
@@ -6626,26 +7110,25 @@ struct FieldNames {
     char text[Size]{};
 };
 
-constexpr void list_names(char* at, std::initializer_list<EnumValue> fields) noexcept {
-    for (const EnumValue& field : fields) {
-        at = write_varint(at, static_cast<std::uint64_t>(field.number));
-        for (const char letter : field.name) {
-            *at++ = letter;
-        }
-        ++at;
+/// Returns where the next field's number goes.
+constexpr char* list_name(char* at, std::uint32_t number, std::string_view name) noexcept {
+    at = write_varint(at, number);
+    for (const char letter : name) {
+        *at++ = letter;
     }
+    return at + 1;
 }
 
 template <class T, std::size_t... Indices>
 struct Fields<T, std::index_sequence<Indices...>> {
     /// Writers keep the order of the table, so one straight pass nearly always reads the whole message.
     /// Unlike a jump table, its branches are easy to predict.
-    static void read(Input& input, void* erased, Met& met) {
+    static void read(Input& input, void* erased, FieldCursor& cursor) {
         T& message = *static_cast<T*>(erased);
         if constexpr (requires { message.unknown_fields; }) {
-            met.unknown = &message.unknown_fields;
+            cursor.unknown = &message.unknown_fields;
         }
-        (read_member<KindOf<T, Indices>>(input, met, row_of<T, Indices>.number,
+        (read_member<KindOf<T, Indices>>(input, cursor, row_of<T, Indices>.number,
                                          message.*row_of<T, Indices>.member),
          ...);
     }
@@ -6654,22 +7137,23 @@ struct Fields<T, std::index_sequence<Indices...>> {
         constexpr std::size_t letters = (row_of<T, Indices>.name.size() + ... + 0);
         constexpr std::size_t numbers = (varint_size(row_of<T, Indices>.number) + ... + 0);
         FieldNames<letters + numbers + sizeof...(Indices)> made;
-        list_names(made.text, {EnumValue{row_of<T, Indices>.number, row_of<T, Indices>.name}...});
+        [[maybe_unused]] char* at = made.text;
+        ((at = list_name(at, row_of<T, Indices>.number, row_of<T, Indices>.name)), ...);
         return made;
     }();
 };
 
 /// `shared` holds the same bytes where `Bytes` fields may point into them, and is otherwise null.
 template <Message T>
-[[gnu::noinline]] Result<T> read_root(std::string_view bytes, const Bytes* shared,
-                                      const CodecOptions& options) {
+ONNXIO_NOINLINE Result<T> read_root(std::string_view bytes, const Bytes* shared,
+                                    const CodecOptions& options) {
     // After a failure on threads, one thread reads again to find the first fault in the file.
     for (unsigned threads = options.threads;; threads = 1) {
         Input input{bytes, shared, options.limits, threads};
         T message;
         if (input.read_whole(message_reader<T>, &message)) {
-            if (options.met_watched != nullptr) {
-                *options.met_watched = input.met_watched;
+            if (options.may_be_external != nullptr) {
+                *options.may_be_external = input.may_be_external;
             }
             return message;
         }
@@ -6694,7 +7178,7 @@ Result<T> read_protobuf(const Bytes& bytes, const CodecOptions& options = {}) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_PROTOBUF_READER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_READER_HPP
 
 #ifndef ONNXIO_IO_DETAIL_DATA_ORIGIN_HPP
 #define ONNXIO_IO_DETAIL_DATA_ORIGIN_HPP
@@ -6709,6 +7193,141 @@ Result<T> read_protobuf(const Bytes& bytes, const CodecOptions& options = {}) {
 #include <string>
 #include <system_error>
 #include <utility>
+
+#ifndef ONNXIO_IO_DETAIL_FOLDER_LOCK_HPP
+#define ONNXIO_IO_DETAIL_FOLDER_LOCK_HPP
+
+#include <chrono>
+#include <filesystem>
+#include <utility>
+
+
+namespace onnxio::detail {
+
+inline std::filesystem::path folder_of(const std::filesystem::path& file) {
+    return file.has_parent_path() ? file.parent_path() : ".";
+}
+
+/// A turn at renaming files in a folder, among threads and processes. Where the file system has no locks,
+/// every turn is granted.
+class FolderLock {
+public:
+    /// Any program may lock a folder, even the one that waits for ours, so the wait has an end.
+    explicit FolderLock(std::chrono::milliseconds patience = std::chrono::seconds(30)) noexcept
+        : patience_(patience) {}
+    FolderLock(const FolderLock&) = delete;
+    FolderLock& operator=(const FolderLock&) = delete;
+    ~FolderLock() { release(); }
+
+    /// Waits for the folder of `file`, unless it has the lock or has given up before.
+    ONNXIO_COLD ONNXIO_NOINLINE void take(const std::filesystem::path& file) {
+        if (held_.is_open() || has_given_up_) {
+            return;
+        }
+        File lock(native::open_lock(folder_of(file)));
+        const auto deadline = std::chrono::steady_clock::now() + patience_;
+        Locking outcome = lock.is_open() ? native::try_lock(lock.handle()) : Locking::unsupported;
+        while (outcome == Locking::busy && std::chrono::steady_clock::now() < deadline) {
+            outcome = native::try_lock(lock.handle());
+        }
+        has_given_up_ = outcome == Locking::busy;
+        if (outcome == Locking::taken) {
+            held_ = std::move(lock);
+        }
+    }
+
+    void release() noexcept {
+        if (held_.is_open()) {
+            native::unlock(held_.handle());
+            held_.close();
+        }
+    }
+
+    bool has_given_up() const noexcept { return has_given_up_; }
+
+private:
+    std::chrono::milliseconds patience_;
+    File held_;
+    bool has_given_up_ = false;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_FOLDER_LOCK_HPP
+
+#ifndef ONNXIO_IO_DETAIL_LOADED_DATA_FILE_HPP
+#define ONNXIO_IO_DETAIL_LOADED_DATA_FILE_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+
+namespace onnxio::detail {
+
+/// A data file in memory. Bytes never change, so a tensor that still points into it has the values that the
+/// file has, and a save can tell so without reading either.
+class LoadedDataFile {
+public:
+    /// The same bytes, which `find` knows for as long as a slice of them lives. `tensors` counts those that
+    /// the loaded model had in the file.
+    ONNXIO_COLD static Bytes track(const Bytes& contents, const FileState& state, std::size_t tensors) {
+        if (contents.empty()) {
+            return contents;
+        }
+        return Bytes::borrow(contents.view(),
+                             std::shared_ptr<const void>(new LoadedDataFile(contents, state, tensors)));
+    }
+
+    /// The file that `values` are a slice of, from `offset` on; or null. It lives as long as they do.
+    ONNXIO_COLD static const LoadedDataFile* find(const Bytes& values, std::uint64_t offset) {
+        const std::uintptr_t start =
+            reinterpret_cast<std::uintptr_t>(values.data()) - static_cast<std::uintptr_t>(offset);
+        const std::lock_guard<std::mutex> lock(all().mutex);
+        const auto found = all().by_start.find(reinterpret_cast<const void*>(start));
+        const auto* file =
+            found != all().by_start.end() ? static_cast<const LoadedDataFile*>(found->second) : nullptr;
+        return file != nullptr && offset < file->contents_.size() + (values.empty() ? 1U : 0U) ? file
+                                                                                               : nullptr;
+    }
+
+    LoadedDataFile(const LoadedDataFile&) = delete;
+    LoadedDataFile& operator=(const LoadedDataFile&) = delete;
+    ONNXIO_COLD ~LoadedDataFile() {
+        const std::lock_guard<std::mutex> lock(index_.mutex);
+        index_.by_start.erase(index_.by_start.find(contents_.data()));
+    }
+
+    const FileState& state() const noexcept { return state_; }
+    std::size_t tensors() const noexcept { return tensors_; }
+
+private:
+    struct Index {
+        std::mutex mutex;
+        std::map<const void*, const void*> by_start;  ///< The type of `StandIns`, which is compiled anyway.
+    };
+
+    ONNXIO_COLD ONNXIO_NOINLINE static Index& all() {
+        static Index& index = *new Index;  // never destroyed, so that a static model may outlive it
+        return index;
+    }
+
+    LoadedDataFile(Bytes contents, const FileState& state, std::size_t tensors)
+        : contents_(std::move(contents)), state_(state), tensors_(tensors) {
+        const std::lock_guard<std::mutex> lock(index_.mutex);
+        index_.by_start.insert({contents_.data(), this});
+    }
+
+    Index& index_ = all();  ///< Each shared library of a program may have its own.
+    Bytes contents_;
+    FileState state_;
+    std::size_t tensors_;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_LOADED_DATA_FILE_HPP
 
 #ifndef ONNXIO_IO_DETAIL_READING_HPP
 #define ONNXIO_IO_DETAIL_READING_HPP
@@ -6806,18 +7425,26 @@ private:
     std::size_t capacity_ = 0;
 };
 
-[[gnu::cold, gnu::noinline]] inline Error input_error(const char* cause) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error input_error(const char* cause) {
     return {ErrorKind::io, cause};
 }
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress) {
-    const File file(native::open_to_read(path));
+/// A file that has been read. While it stays open, no other file can pass for it.
+struct OpenedFile {
+    File file;
+    FileState state;
+};
+
+inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
+                               OpenedFile& opened) {
+    const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
     }
-    const std::uint64_t size = native::size_of(file.handle()).value_or(0);  // zero: read to the end
+    opened.state = native::state_of(file.handle());
+    const std::uint64_t size = opened.state.size;  // zero: read to the end
     if (may_map && size >= smallest_mapped_file) {
-        if (const std::optional<Mapping> mapping = file.map(size)) {
+        if (const std::optional<Mapping> mapping = file.map(path, opened.state)) {
             return Bytes::borrow(mapping->contents, mapping->owner);
         }
     }
@@ -6845,8 +7472,13 @@ inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Pro
     return buffer.take();
 }
 
+inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress) {
+    OpenedFile opened;
+    return read_file(path, may_map, progress, opened);
+}
+
 /// Reads to the end. A stream that is set to throw on failure does not take that for one.
-[[gnu::cold]] inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
+ONNXIO_COLD inline Result<Bytes> read_stream(std::istream& stream, const Progress* progress) {
     if (stream.fail()) {
         return input_error("the stream is not open, or has failed already");
     }
@@ -6877,10 +7509,6 @@ inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Pro
 
 namespace onnxio::detail {
 
-inline std::filesystem::path folder_of(const std::filesystem::path& file) {
-    return file.has_parent_path() ? file.parent_path() : ".";
-}
-
 /// Whether a normalized location names something below its folder, links aside.
 inline bool stays_inside(const std::filesystem::path& location) {
     return !location.has_root_path() && !location.empty() && *location.begin() != "..";
@@ -6903,7 +7531,7 @@ inline bool is_within(const std::filesystem::path& path, const std::filesystem::
 class DataOrigin {
 public:
     /// `model` is the model's file, or empty.
-    [[gnu::cold]] DataOrigin(const std::filesystem::path& model, const LoadOptions& options)
+    ONNXIO_COLD DataOrigin(const std::filesystem::path& model, const LoadOptions& options)
         : provider_(options.data_provider),
           allow_outside_(options.allow_outside_folder),
           map_files_(options.map_files) {
@@ -6934,91 +7562,130 @@ public:
         tensor.raw_data.size_ = reinterpret_cast<std::size_t>(origin.get());
     }
 
+    /// Counts a tensor of the model, before any is loaded. One that is going to be deferred also fixes the
+    /// version of the file that belongs to the model, if there is one yet.
+    ONNXIO_COLD void expect(const TensorProto& tensor, bool will_defer) {
+        const std::string location = external_value(tensor, "location");
+        Entry& entry = remembered(location);
+        if (entry.tensors++ == 0 && will_defer && !provider_) {
+            entry.version = state_at(location);
+        }
+    }
+
     /// Whether references to this origin would load as they are from a model saved in `folder`. Once a file
     /// has been opened, a save may have replaced it; and a model that is no link cannot reach the blobs.
-    bool serves(const std::filesystem::path& folder) {
+    ONNXIO_COLD bool serves(const std::filesystem::path& folder) {
         const std::lock_guard<std::mutex> lock(mutex_);
+        for (const auto& [location, entry] : files_) {
+            if (entry.bytes.has_value() || is_replaced(location, entry)) {
+                return false;
+            }
+        }
         std::error_code error;
-        return files_.empty() && blobs_.empty() && !real_folder_.empty() &&
-               native::real_path(folder, error) == real_folder_;
+        return blobs_.empty() && !real_folder_.empty() && native::real_path(folder, error) == real_folder_;
     }
 
     /// The values of an external tensor.
-    [[gnu::cold]] Result<Bytes> load(const TensorProto& tensor) {
+    ONNXIO_COLD Result<Bytes> load(const TensorProto& tensor) {
         const Result<ExternalReference> reference = try_external_reference(tensor);
         if (!reference) {
             return reference.error();
         }
-        const std::string& location = reference->location;
-        const Result<Bytes> file = open(location);
-        if (!file) {
-            return data_error(tensor, location, file.error().cause(), file.error().kind());
+        Result<Bytes> values = read(tensor, *reference);
+        if (!values) {
+            return data_error(tensor, reference->location, values.error().cause(), values.error().kind());
         }
-        const std::uint64_t offset = reference->offset;
+        return values;
+    }
+
+    /// The same, with errors that name neither the tensor nor the file.
+    ONNXIO_COLD Result<Bytes> read(const TensorProto& tensor, const ExternalReference& reference) {
+        const Result<Bytes> file = open(reference.location);
+        if (!file) {
+            return file.error();
+        }
+        const std::uint64_t offset = reference.offset;
         const std::uint64_t size = file->size();
         if (offset > size) {
-            return data_error(tensor, location, concat("offset ", offset, " is past its end, at ", size));
+            return Error(ErrorKind::invalid_model, concat("offset ", offset, " is past its end, at ", size));
         }
-        const std::uint64_t length = reference->length.value_or(size - offset);
-        const Result<void> fits = check_size(tensor, location, length);
-        if (!fits) {
+        const std::uint64_t length = reference.length.value_or(size - offset);
+        if (const Result<void> fits = check_size(tensor, length); !fits) {
             return fits.error();
         }
         if (length > size - offset) {
-            return data_error(
-                tensor, location,
-                concat("it is too short: it ends at byte ", size, ", and the tensor at ", offset + length));
+            return Error(ErrorKind::invalid_model, concat("it is too short: it ends at byte ", size,
+                                                          ", and the tensor at ", offset + length));
         }
         return file->slice(static_cast<std::size_t>(offset), static_cast<std::size_t>(length));
     }
 
-    [[gnu::cold]] static Result<void> check_size(const TensorProto& tensor, std::string_view location,
-                                                 std::uint64_t size) {
+    ONNXIO_COLD static Result<void> check_size(const TensorProto& tensor, std::uint64_t size) {
         const std::uint64_t expected = expected_size(tensor).value_or(size);
+        if (size == expected && expected != max_of<std::uint64_t>) {
+            return {};
+        }
         const std::string type = concat(type_name(tensor.data_type), dims_text(tensor.dims));
-        if (expected == max_of<std::uint64_t>) {
-            return data_error(tensor, location, concat(type, " is not a possible shape"));
-        }
-        if (size != expected) {
-            return data_error(tensor, location,
-                              concat(type, " needs ", counted(expected, "byte"), ", but there are ", size));
-        }
-        return {};
+        return Error(ErrorKind::invalid_model,
+                     expected == max_of<std::uint64_t>
+                         ? concat(type, " is not a possible shape")
+                         : concat(type, " needs ", counted(expected, "byte"), ", but there are ", size));
     }
 
 private:
-    [[gnu::cold, gnu::noinline]] static Error outside() {
+    struct Entry {
+        Bytes bytes;        ///< Absent until the file is opened.
+        FileState version;  ///< The only one that deferred tensors accept, if it is known.
+        std::size_t tensors = 0;
+    };
+
+    ONNXIO_COLD ONNXIO_NOINLINE static Error outside() {
         return {ErrorKind::invalid_model,
                 "it lies outside the model's folder; if you trust the model, set allow_outside_folder"};
     }
 
-    [[gnu::cold, gnu::noinline]] Bytes& remembered(const std::string& key) {
-        return files_.insert({key, Bytes()}).first->second;
+    ONNXIO_COLD ONNXIO_NOINLINE Entry& remembered(const std::string& key) {
+        return files_.insert({key, Entry()}).first->second;
     }
 
-    [[gnu::cold]] Result<Bytes> open(const std::string& location) {
-        const std::lock_guard<std::mutex> lock(mutex_);
-        if (const auto known = files_.find(location); known != files_.end()) {
-            return known->second;
-        }
+    ONNXIO_COLD FileState state_at(const std::string& location) const {
         const std::filesystem::path relative = native::from_utf8(location).lexically_normal();
+        return allow_outside_ || stays_inside(relative) ? native::state_of((folder_ / relative).c_str())
+                                                        : FileState();
+    }
+
+    bool is_replaced(const std::string& location, const Entry& entry) const {
+        return entry.version.is_regular && state_at(location) != entry.version;
+    }
+
+    ONNXIO_COLD Result<Bytes> open(const std::string& location) {
+        const std::lock_guard<std::mutex> lock(mutex_);
         if (location.find('\0') != std::string::npos) {
             return Error(ErrorKind::invalid_model, "a file name cannot hold a zero byte");
         }
+        Entry& entry = remembered(location);
+        if (entry.bytes.has_value()) {
+            return entry.bytes;
+        }
+        const std::filesystem::path relative = native::from_utf8(location).lexically_normal();
         if (!allow_outside_ && !stays_inside(relative)) {
             return outside();
         }
-        Result<Bytes> file = provider_ ? provider_(location) : open_in_folder(relative);
+        Result<Bytes> file = provider_ ? provider_(location) : open_in_folder(relative, entry.tensors);
         if (file && !file->has_value()) {
             return input_error("the data provider does not have it");
         }
+        if (file && is_replaced(location, entry)) {
+            return input_error(
+                "it has been replaced or changed since the model was loaded; load the model again");
+        }
         if (file) {
-            remembered(location) = *file;
+            entry.bytes = *file;
         }
         return file;
     }
 
-    [[gnu::cold]] Result<Bytes> open_in_folder(const std::filesystem::path& relative) {
+    ONNXIO_COLD Result<Bytes> open_in_folder(const std::filesystem::path& relative, std::size_t tensors) {
         std::error_code error;
         const std::filesystem::path path = native::real_path(folder_ / relative, error);
         if (error) {
@@ -7030,13 +7697,14 @@ private:
         if (!std::filesystem::is_regular_file(folder_ / relative, error)) {
             return input_error("it is not a regular file");
         }
-        Bytes& bytes = remembered(concat('\0', native::to_utf8(path)));
+        Bytes& bytes = remembered(concat('\0', native::to_utf8(path))).bytes;
         if (!bytes.has_value()) {
-            const Result<Bytes> file = read_file(path.c_str(), map_files_, nullptr);
+            OpenedFile opened;
+            const Result<Bytes> file = read_file(path.c_str(), map_files_, nullptr, opened);
             if (!file) {
                 return file.error();
             }
-            bytes = *file;
+            bytes = LoadedDataFile::track(*file, opened.state, tensors);
         }
         return bytes;
     }
@@ -7048,21 +7716,22 @@ private:
     std::filesystem::path real_folder_;
     std::filesystem::path blobs_;
     std::mutex mutex_;
-    std::map<std::string, Bytes> files_;  ///< By location, and by a zero byte and the real path.
+    std::map<std::string, Entry> files_;  ///< By location, and by a zero byte and the real path.
 };
 
 /// The values of an external tensor: those that it has, or those at its origin.
-[[gnu::cold]] inline Result<Bytes> external_bytes(const TensorProto& tensor) {
+ONNXIO_COLD inline Result<Bytes> external_bytes(const TensorProto& tensor) {
     if (!is_deferred(tensor)) {
-        return tensor.raw_data;
+        return has_typed_values(tensor) ? try_raw_bytes(tensor) : tensor.raw_data;
     }
     if (DataOrigin* origin = DataOrigin::of(tensor)) {
         return origin->load(tensor);
     }
-    return tensor_error(tensor.name,
-                        "its data is in an external file, and the model came from no folder; load it with "
-                        "data_folder or data_provider",
-                        ErrorKind::invalid_argument);
+    return tensor_error(
+        tensor.name,
+        "its data is in an external file whose folder is not known, since the model came from none "
+        "or its raw_data was cleared; load it with data_folder or data_provider",
+        ErrorKind::invalid_argument);
 }
 
 }  // namespace onnxio::detail
@@ -7083,61 +7752,45 @@ struct ChosenFormat {
     const Format* custom = nullptr;  ///< Where the encoding is `custom`.
 };
 
-[[gnu::cold, gnu::noinline]] inline Error format_error(std::string_view name, std::string_view cause) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error format_error(std::string_view name, std::string_view cause) {
     return {ErrorKind::unsupported, concat("the format ", name, ' ', cause)};
 }
 
-/// Whether an extension, in any letter case, is one of a built-in format's.
-inline bool is_listed(std::basic_string_view<native::Char> extension, std::string_view listed) noexcept {
-    for (; !listed.empty(); listed.remove_prefix(listed.find(' ') + 1)) {
-        bool is_same = listed.find(' ') == extension.size();
-        for (std::size_t i = 0; is_same && i < extension.size(); ++i) {
-            const auto letter = static_cast<char>(extension[i]);
-            is_same = static_cast<native::Char>(letter) == extension[i] && to_lower(letter) == listed[i];
-        }
-        if (is_same) {
-            return true;
-        }
-    }
-    return false;
+/// A format that converts nothing stands for the built-in one of its name.
+inline ChosenFormat as_chosen(const Format& format) noexcept {
+    const bool converts = format.to_protobuf || format.from_protobuf;
+    const BuiltInFormat* built_in = converts ? nullptr : format_named(built_in_formats, format.name);
+    return {built_in != nullptr ? built_in->encoding : Encoding::custom, format.name, &format};
 }
 
-/// The default registry's choice, made without building it.
-inline std::optional<ChosenFormat> choose_built_in(std::string_view name, const native::Char* path) {
-    const bool by_extension = name.empty() && path != nullptr;
-    for (const BuiltInFormat& format : built_in_formats) {
-        if (by_extension ? is_listed(extension_of(path), format.extensions) : format.name == name) {
-            return ChosenFormat{format.encoding, format.name};
-        }
-    }
-    return name.empty() ? std::optional(ChosenFormat{Encoding::protobuf, "protobuf"}) : std::nullopt;
+inline ChosenFormat as_chosen(const BuiltInFormat& format) noexcept {
+    return {format.encoding, format.name};
 }
 
-[[gnu::cold]] inline std::optional<ChosenFormat> choose_from(const Registry& registry, std::string_view name,
-                                                             const native::Char* path) {
-    const Format* format = name.empty() && path != nullptr ? &registry.for_path(path)
-                                                           : registry.find(name.empty() ? "protobuf" : name);
+template <class Formats, class Char>
+Result<ChosenFormat> choose_among(const Formats& formats, std::string_view name,
+                                  std::basic_string_view<Char> path, bool has_text_codecs) {
+    const auto* format = name.empty() ? &format_for_path(formats, path) : format_named(formats, name);
     if (format == nullptr) {
-        return std::nullopt;
+        return unknown_format(formats, name);
     }
-    const ChosenFormat custom{Encoding::custom, format->name, format};
-    const bool converts = format->to_protobuf || format->from_protobuf;
-    return converts ? custom : choose_built_in(format->name, nullptr).value_or(custom);
+    const ChosenFormat chosen = as_chosen(*format);
+    if (!has_text_codecs && chosen.encoding != Encoding::protobuf && chosen.encoding != Encoding::custom) {
+        return format_error(chosen.name, "needs load or save from <onnxio/onnxio.hpp>");
+    }
+    return chosen;
 }
 
 /// A stated name wins, then the extension of `path`, which may be null, then protobuf.
-[[gnu::noinline]] inline Result<ChosenFormat> choose_format(std::string_view name,
-                                                            const std::optional<Registry>& registry,
-                                                            const native::Char* path, bool has_text_codecs) {
-    const std::optional<ChosenFormat> chosen =
-        registry ? choose_from(*registry, name, path) : choose_built_in(name, path);
-    if (!chosen) {
-        return unknown_format(name, registry ? &*registry : nullptr);
+ONNXIO_NOINLINE inline Result<ChosenFormat> choose_format(std::string_view name,
+                                                          const std::optional<Registry>& registry,
+                                                          const native::Char* path, bool has_text_codecs) {
+    using Name = std::basic_string_view<native::Char>;
+    const Name file = path != nullptr ? Name(path) : Name();
+    if (!registry) {
+        return choose_among(built_in_formats, name, file, has_text_codecs);
     }
-    if (!has_text_codecs && chosen->encoding != Encoding::protobuf && chosen->encoding != Encoding::custom) {
-        return format_error(chosen->name, "needs load or save from <onnxio/onnxio.hpp>");
-    }
-    return *chosen;
+    return choose_among(registry->formats(), name, std::string_view(native::to_utf8(file)), has_text_codecs);
 }
 
 struct BinaryCodec {
@@ -7147,11 +7800,59 @@ struct BinaryCodec {
 }  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_ENCODING_HPP
 
+#ifndef ONNXIO_IO_DETAIL_LOAD_ATTEMPTS_HPP
+#define ONNXIO_IO_DETAIL_LOAD_ATTEMPTS_HPP
+
+#include <filesystem>
+#include <utility>
+
+
+namespace onnxio::detail {
+
+/// Keeps a load from pairing one save's model with another's data. A save replaces the model before it
+/// replaces any data, so data that was opened while the model was still in place belongs to it.
+class LoadAttempts {
+public:
+    /// Where each attempt opens the model.
+    OpenedFile model;
+
+    /// Whether to drop the last attempt, and start another.
+    bool must_repeat() noexcept { return std::exchange(must_repeat_, false); }
+
+    /// Judges an attempt that has opened the data files, or failed to. Later attempts hold the writers' lock,
+    /// so that a busy writer cannot outrun them. A model that names temporary files is whole, but not for
+    /// long.
+    ONNXIO_COLD Result<void> conclude(const Result<void>& outcome, const std::filesystem::path& path,
+                                      bool names_temporary_files) {
+        constexpr int most = 10;
+        const File now(native::open_to_read(path.c_str()));
+        // Some file systems describe a name and an open file differently, so ask as the attempt did.
+        const bool is_replaced = now.is_open() ? native::state_of(now.handle()) != model.state
+                                               : !native::state_of(path.c_str()).is_regular;
+        ++count_;
+        must_repeat_ = (is_replaced && count_ < most) || (names_temporary_files && count_ == 1);
+        if (must_repeat_) {
+            lock_.take(path);
+        }
+        return is_replaced ? input_error("the file was replaced each time that it was read") : outcome;
+    }
+
+private:
+    FolderLock lock_;
+    int count_ = 0;
+    bool must_repeat_ = false;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_LOAD_ATTEMPTS_HPP
+
 #ifndef ONNXIO_IO_DETAIL_TENSOR_SLOTS_HPP
 #define ONNXIO_IO_DETAIL_TENSOR_SLOTS_HPP
 
 #include <concepts>
 #include <cstddef>
+#include <map>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -7165,11 +7866,15 @@ enum class Place { initializer, attribute, elsewhere };
 struct TensorSlot {
     const TensorProto* tensor;
     Place place;
+    bool must_be_inline = false;     ///< Because runtimes read it while they load the model.
     bool is_in_data_file = false;    ///< In one of those that a save writes.
     Box<TensorProto> replacement{};  ///< What a save writes instead, if anything.
 };
 
 using TensorSlots = std::vector<TensorSlot>;
+
+/// A number for each name. Saving uses this one type of map for all such jobs, since each is slow to compile.
+using NumberedNames = std::map<std::string, std::size_t>;
 
 template <class T, class... Ts>
 concept OneOf = (std::same_as<T, Ts> || ...);
@@ -7182,54 +7887,56 @@ concept HoldsTensors =
           TrainingInfoProto, ModelProto, SequenceProto, MapProto, OptionalProto>;
 
 template <class T, std::size_t... Indices>
-void collect_fields(TensorSlots& slots, const T& message, Place place, std::index_sequence<Indices...> all);
+void collect_fields(TensorSlots& slot_list, const T& message, Place place,
+                    std::index_sequence<Indices...> all);
 
 template <HoldsTensors T>
-[[gnu::noinline]] void collect(TensorSlots& slots, const T* messages, std::size_t count, Place outer) {
+ONNXIO_NOINLINE void collect(TensorSlots& slot_list, const T* messages, std::size_t count, Place outer) {
     for (std::size_t i = 0; i < count; ++i) {
         if constexpr (std::same_as<T, TensorProto>) {
-            slots.push_back({messages + i, outer});
+            slot_list.push_back({messages + i, outer});
         } else {
             constexpr Place own = std::same_as<T, AttributeProto> ? Place::attribute : Place::initializer;
-            collect_fields(slots, messages[i], outer == Place::elsewhere ? outer : own, FieldIndices<T>());
+            collect_fields(slot_list, messages[i], outer == Place::elsewhere ? outer : own,
+                           FieldIndices<T>());
         }
     }
 }
 
 template <class Kind>
-void collect_member([[maybe_unused]] TensorSlots& slots, [[maybe_unused]] const typename Kind::Member& member,
-                    [[maybe_unused]] Place place) {
+void collect_member([[maybe_unused]] TensorSlots& slot_list,
+                    [[maybe_unused]] const typename Kind::Member& member, [[maybe_unused]] Place place) {
     using Value = typename Kind::Value;
     if constexpr (OneOf<Value, FunctionProto, TrainingInfoProto, SparseTensorProto>) {
         place = Place::elsewhere;
     }
     if constexpr (HoldsTensors<Value> && Kind::is_list) {
-        collect(slots, member.data(), member.size(), place);
+        collect(slot_list, member.data(), member.size(), place);
     } else if constexpr (HoldsTensors<Value>) {
         if (Kind::is_set(member)) {
-            collect(slots, &Kind::set_value_in(member), 1, place);
+            collect(slot_list, &Kind::set_value_in(member), 1, place);
         }
     }
 }
 
 template <class T, std::size_t... Indices>
-void collect_fields(TensorSlots& slots, const T& message, Place place,
+void collect_fields(TensorSlots& slot_list, const T& message, Place place,
                     std::index_sequence<Indices...> /*all*/) {
-    (collect_member<KindOf<T, Indices>>(slots, message.*row_of<T, Indices>.member, place), ...);
+    (collect_member<KindOf<T, Indices>>(slot_list, message.*row_of<T, Indices>.member, place), ...);
 }
 
 /// In field order.
 template <Message T>
 TensorSlots tensor_slots([[maybe_unused]] const T& message) {
-    TensorSlots slots;
+    TensorSlots slot_list;
     if constexpr (HoldsTensors<T>) {
-        collect(slots, &message, 1, Place::initializer);
+        collect(slot_list, &message, 1, Place::initializer);
     }
-    return slots;
+    return slot_list;
 }
 
 /// Everything but the values and the reference to them.
-[[gnu::cold, gnu::noinline]] inline Box<TensorProto> without_payload(const TensorProto& tensor) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> without_payload(const TensorProto& tensor) {
     Box<TensorProto> bare;
     TensorProto& copy = bare.edit();
     for_each_field<TensorProto>([&]<class F>(F) {
@@ -7242,7 +7949,7 @@ TensorSlots tensor_slots([[maybe_unused]] const T& message) {
 }
 
 /// An external tensor without its values, but with its reference.
-[[gnu::cold, gnu::noinline]] inline Box<TensorProto> as_reference(
+ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> as_reference(
     const TensorProto& tensor, const std::vector<StringStringEntryProto>& entries) {
     Box<TensorProto> reference = without_payload(tensor);
     reference.edit().external_data = entries;
@@ -7270,7 +7977,7 @@ struct Signature {
     const char* hint;
 };
 
-inline constexpr Signature signatures[] = {
+inline constexpr Signature file_signatures[] = {
     {0, "version https://git-lfs", "this is a Git LFS pointer, not the file itself; run 'git lfs pull'"},
     {0, "/annex/objects/", "this is a git-annex pointer, not the file itself; run 'git annex get'"},
     {0, "\x1F\x8B", "this is a gzip archive; unpack it first"},
@@ -7280,12 +7987,14 @@ inline constexpr Signature signatures[] = {
     {0, "7z\xBC\xAF", "this is a 7z archive; unpack it first"},
     {0, "PK\x03\x04", "this is a zip archive; unpack it first"},
     {257, "ustar", "this is a tar archive; unpack it first"},
-    {4, "ORTM", "this is an ORT-format model, which only ONNX Runtime reads; use the model it was made from"},
+    {4, "ORTM", "this is an ORT-format model; pass format ort, which <onnxio/ort.hpp> gives"},
     {4, "TFL3", "this is a TensorFlow Lite model; convert it to ONNX first"},
     {0, "GGUF", "this is a GGUF model, not ONNX"},
     {0, "\x89HDF", "this is an HDF5 file, as Keras saves; convert it to ONNX first"},
     {0, "\x93NUMPY", "this is a NumPy array, not an ONNX message"},
-    {5, {"\0\0\0{\"", 5}, "this is a safetensors file, which holds weights but no graph"},
+    {5,
+     {"\0\0\0{\"", 5},
+     "this is a safetensors file, which holds weights but no graph; see 'onnxio weights'"},
 };
 
 constexpr bool contains(std::string_view text, std::string_view part) noexcept {
@@ -7302,7 +8011,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 
 /// The start of a text in lower case, without its byte-order mark, the zeros of UTF-16 and its opening
 /// comments. Empty if it is not text.
-[[gnu::cold]] inline std::string opening_text(std::string_view head) {
+ONNXIO_COLD inline std::string opening_text(std::string_view head) {
     const bool is_utf16 = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
     std::string text;
     bool in_comment = false;
@@ -7321,7 +8030,7 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 }
 
 /// A hint for text that is not in the encoding that it was read as.
-[[gnu::cold]] inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
+ONNXIO_COLD inline const char* name_text(std::string_view text, Encoding read_as) noexcept {
     if (text.starts_with("<!doctype") || text.starts_with("<html") || text.starts_with("<head") ||
         text.starts_with("<!--")) {
         return "this is an HTML page, not the file itself; download it from its raw link";
@@ -7346,12 +8055,12 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
 }
 
 /// What bytes that failed to load as `read_as` seem to be instead, or null.
-[[gnu::cold]] inline const char* name_contents(std::string_view bytes, Encoding read_as) {
+ONNXIO_COLD inline const char* name_contents(std::string_view bytes, Encoding read_as) {
     const std::string_view head = bytes.substr(0, 1024);
     if (is_pytorch_checkpoint(head)) {
         return "this is a PyTorch checkpoint; export it with torch.onnx.export first";
     }
-    for (const Signature& signature : signatures) {
+    for (const Signature& signature : file_signatures) {
         if (head.size() > signature.offset && head.substr(signature.offset).starts_with(signature.bytes)) {
             return signature.hint;
         }
@@ -7360,10 +8069,22 @@ constexpr bool is_pytorch_checkpoint(std::string_view head) noexcept {
         return "it starts with nothing but zeros, as an unfinished download may";
     }
     const std::string text = opening_text(head);
-    if (text.empty() && read_as != Encoding::protobuf && head.starts_with('\x08')) {
+    // A model starts with a number in field 1, and a graph with a node there, which has a string in field 2.
+    const bool starts_as_protobuf =
+        head.starts_with('\x08') || (head.starts_with('\x0A') && contains(head, "\x12"));
+    if (text.empty() && read_as != Encoding::protobuf && starts_as_protobuf) {
         return "this looks like binary protobuf; pass format protobuf";
     }
     return name_text(text, read_as);
+}
+
+/// A hint for text that failed at `excerpt`, if that is a comment in the style of C++; or null.
+ONNXIO_COLD inline const char* name_comment(std::string_view excerpt, Encoding read_as) noexcept {
+    if (!excerpt.starts_with("//") && !excerpt.starts_with("/*")) {
+        return nullptr;
+    }
+    return read_as == Encoding::json ? "JSON has no '//' or '/*' comments; remove them"
+                                     : "a comment starts with '#' in this format, not with '//' or '/*'";
 }
 
 /// Passes over protobuf fields while they are as expected.
@@ -7373,7 +8094,7 @@ public:
         : at_(bytes.data()), end_(bytes.data() + bytes.size()) {}
 
     /// Passes a varint field, or enters a length-delimited one.
-    [[gnu::cold, gnu::noinline]] bool enter(std::uint32_t number, wire::WireType type) noexcept {
+    ONNXIO_COLD ONNXIO_NOINLINE bool enter(std::uint32_t number, wire::WireType type) noexcept {
         const char* value = wire::skip_tag(wire::make_tag(number, type), at_, end_);
         const wire::Varint varint = value != nullptr ? wire::read_varint(value, end_) : wire::Varint();
         at_ = varint.next != nullptr ? varint.next : at_;
@@ -7382,7 +8103,7 @@ public:
     }
     bool number(std::uint32_t field) noexcept { return enter(field, wire::WireType::varint); }
     bool message(std::uint32_t field) noexcept { return enter(field, wire::WireType::delimited); }
-    [[gnu::cold, gnu::noinline]] bool string(std::uint32_t field) noexcept {
+    ONNXIO_COLD ONNXIO_NOINLINE bool string(std::uint32_t field) noexcept {
         const bool fits = message(field) && last_ <= wire::distance(at_, end_);
         at_ += fits ? static_cast<std::size_t>(last_) : 0;
         return fits;
@@ -7452,7 +8173,7 @@ template <>
 struct WrongMessage<ModelProto> {
     static bool suspects(const auto& model) noexcept { return !model.graph.has_value(); }
 
-    [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+    ONNXIO_COLD static const char* name(std::string_view bytes) noexcept {
         if (is_onnx_graph(bytes)) {
             return "this is an ONNX graph without a model around it; load it as a GraphProto";
         }
@@ -7473,7 +8194,7 @@ template <>
 struct WrongMessage<TensorProto> {
     static bool suspects(const TensorProto& tensor) noexcept { return !tensor.data_type.has_value(); }
 
-    [[gnu::cold]] static const char* name(std::string_view bytes) noexcept {
+    ONNXIO_COLD static const char* name(std::string_view bytes) noexcept {
         return is_onnx_model(bytes) ? "this is a model, not a tensor; load it as a model" : nullptr;
     }
 };
@@ -7493,50 +8214,63 @@ inline bool names_data_origin(const LoadOptions& options) noexcept {
     return options.data_provider || !options.data_folder.empty();
 }
 
-/// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
-/// or a buffer stay as they are, unless the options say where their data is.
-[[gnu::cold]] inline Result<void> attach_data(const TensorSlots& slots, const Source& source,
-                                              const LoadOptions& options) {
-    const bool is_file = source.path() != nullptr && !native::is_device(*source.path());
-    if (!is_file && !names_data_origin(options)) {
-        return {};
-    }
-    std::shared_ptr<DataOrigin> origin;
-    for (const TensorSlot& slot : slots) {
-        if (!is_external(*slot.tensor)) {
-            continue;
-        }
-        if (origin == nullptr) {
-            origin =
-                std::make_shared<DataOrigin>(is_file ? *source.path() : std::filesystem::path(), options);
-        }
-        if (options.load_external_data) {
+ONNXIO_COLD inline Result<void> load_or_defer(const TensorSlots& external,
+                                              const std::shared_ptr<DataOrigin>& origin, bool loads) {
+    for (const TensorSlot& slot : external) {
+        if (loads) {
             const Result<Bytes> bytes = origin->load(*slot.tensor);
             if (!bytes) {
                 return bytes.error();
             }
             editable(slot).raw_data = *bytes;
-        } else if (is_deferred(*slot.tensor)) {
+        } else if (is_unloaded(*slot.tensor)) {
             DataOrigin::defer(editable(slot), origin);
         }
     }
     return {};
 }
 
+/// Loads or defers the external tensors of a message that has just been read. Those from a stream, a pipe
+/// or a buffer stay as they are, unless the options say where their data is.
+ONNXIO_COLD inline Result<void> attach_data(const TensorSlots& slot_list, const Source& source,
+                                            const LoadOptions& options, LoadAttempts& attempts) {
+    TensorSlots external;
+    for (const TensorSlot& slot : slot_list) {
+        if (is_external(*slot.tensor)) {
+            external.push_back({slot.tensor, slot.place});
+        }
+    }
+    const bool is_file = !external.empty() && source.path() != nullptr && !native::is_device(*source.path());
+    if (external.empty() || (!is_file && !names_data_origin(options))) {
+        return {};
+    }
+    const auto origin =
+        std::make_shared<DataOrigin>(is_file ? *source.path() : std::filesystem::path(), options);
+    for (const TensorSlot& slot : external) {
+        origin->expect(*slot.tensor, !options.load_external_data);
+    }
+    Result<void> attached = load_or_defer(external, origin, options.load_external_data);
+    if (!is_file || options.data_provider) {
+        return attached;
+    }
+    const String first = external_value(*external.front().tensor, "location");
+    return attempts.conclude(attached, *source.path(), std::string_view(first).ends_with(".tmp"));
+}
+
 /// Loads all the tensors that are deferred, or on failure none.
-[[gnu::cold]] inline Result<void> load_tensors(TensorSlots slots, const LoadOptions& options) {
-    std::erase_if(slots, [](const TensorSlot& slot) { return !is_deferred(*slot.tensor); });
+ONNXIO_COLD inline Result<void> load_tensors(TensorSlots slot_list, const LoadOptions& options) {
+    std::erase_if(slot_list, [](const TensorSlot& slot) { return !is_deferred(*slot.tensor); });
     const auto origin = names_data_origin(options) ? std::make_unique<DataOrigin>("", options) : nullptr;
     std::vector<Bytes> loaded;
-    for (const TensorSlot& slot : slots) {
+    for (const TensorSlot& slot : slot_list) {
         const Result<Bytes> bytes = origin ? origin->load(*slot.tensor) : external_bytes(*slot.tensor);
         if (!bytes) {
             return bytes.error();
         }
         loaded.push_back(*bytes);
     }
-    for (std::size_t i = 0; i < slots.size(); ++i) {
-        editable(slots[i]).raw_data = loaded[i];
+    for (std::size_t i = 0; i < slot_list.size(); ++i) {
+        editable(slot_list[i]).raw_data = loaded[i];
     }
     return {};
 }
@@ -7548,12 +8282,14 @@ Result<void> load_deferred(T& message, const LoadOptions& options) {
 
 /// A source's contents, ready for a codec.
 struct Contents {
-    Encoding encoding;  ///< Never `custom`, which has become protobuf by now.
+    Encoding
+        encoding;  ///< A `custom` one has become protobuf by now, unless its format reads the model itself.
     Bytes bytes;
     bool may_share;  ///< False where the bytes last only for the call.
+    const Format* custom = nullptr;
 };
 
-[[gnu::cold]] inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
+ONNXIO_COLD inline Result<Contents> convert_contents(const Format& format, std::string_view bytes) {
     if (!format.to_protobuf) {
         return format_error(format.name, "cannot be read");
     }
@@ -7564,9 +8300,9 @@ struct Contents {
     return Contents{Encoding::protobuf, Bytes::adopt(std::move(*protobuf)), true};
 }
 
-inline Result<Bytes> read_source(const Source& source, const LoadOptions& options) {
+inline Result<Bytes> read_source(const Source& source, const LoadOptions& options, OpenedFile& opened) {
     if (source.name() != nullptr) {
-        return read_file(source.name(), options.map_files, &options.progress);
+        return read_file(source.name(), options.map_files, &options.progress, opened);
     }
     if (source.stream != nullptr) {
         return read_stream(*source.stream, &options.progress);
@@ -7574,48 +8310,59 @@ inline Result<Bytes> read_source(const Source& source, const LoadOptions& option
     return source.shared != nullptr ? *source.shared : Bytes::borrow(source.text);
 }
 
-[[gnu::cold]] inline Error empty_input(const Source& source, Encoding encoding) {
+ONNXIO_COLD inline Error empty_input(const Source& source, Encoding encoding) {
     const bool is_binary = encoding == Encoding::protobuf || encoding == Encoding::custom;
     return {is_binary ? ErrorKind::decode : ErrorKind::parse,
             source.path() != nullptr ? "the file is empty" : "the stream is empty",
             {.offset = 0}};
 }
 
-inline Result<Contents> read_contents(const Source& source, const LoadOptions& options,
-                                      bool has_text_codecs) {
+inline Result<Contents> read_contents(const Source& source, const LoadOptions& options, bool has_text_codecs,
+                                      bool wants_model, OpenedFile& opened) {
     const Result<ChosenFormat> chosen =
         choose_format(options.format, options.registry, source.name(), has_text_codecs);
     if (!chosen) {
         return chosen.error();
     }
-    Result<Bytes> bytes = read_source(source, options);
+    Result<Bytes> bytes = read_source(source, options, opened);
     if (!bytes) {
         return bytes.error();
     }
     if (bytes->empty() && !source.is_in_memory()) {
         return empty_input(source, chosen->encoding);
     }
-    if (chosen->encoding == Encoding::custom) {
-        return convert_contents(*chosen->custom, bytes->view());
+    Contents contents{chosen->encoding, std::move(*bytes), !source.is_in_memory() || source.shared != nullptr,
+                      chosen->custom};
+    if (contents.encoding == Encoding::custom) {
+        const Format& format = *contents.custom;
+        if (format.recognizes != nullptr && !format.recognizes(contents.bytes.view())) {
+            contents.encoding = Encoding::protobuf;
+        } else if (!wants_model || format.to_model == nullptr) {
+            return convert_contents(format, contents.bytes.view());
+        }
     }
-    return Contents{chosen->encoding, std::move(*bytes), !source.is_in_memory() || source.shared != nullptr};
+    return contents;
 }
 
 /// A codec's error, led by what the contents seem to be instead. `wrong_message` may be null.
-[[gnu::cold]] inline Error explain(const Error& error, const Contents& contents, const char* wrong_message) {
-    if (error.kind() != ErrorKind::decode && error.kind() != ErrorKind::parse) {
+ONNXIO_COLD inline Error explain(const Error& error, const Contents& contents, const char* wrong_message) {
+    if ((error.kind() != ErrorKind::decode && error.kind() != ErrorKind::parse) ||
+        contents.encoding == Encoding::custom) {
         return error;
     }
     const char* hint = name_contents(contents.bytes.view(), contents.encoding);
     if (hint == nullptr && contents.encoding == Encoding::protobuf) {
         hint = wrong_message;
     }
+    if (hint == nullptr) {
+        hint = name_comment(error.location().excerpt, contents.encoding);
+    }
     return hint == nullptr ? error
                            : Error(error.kind(), concat(hint, " (", error.cause(), ')'), error.location());
 }
 
 /// Refuses suspected contents that decoded without a fault, if we can say what they are.
-[[gnu::cold]] inline Result<void> refuse_known(const Contents& contents, const char* wrong_message) {
+ONNXIO_COLD inline Result<void> refuse_known(const Contents& contents, const char* wrong_message) {
     const char* hint = name_contents(contents.bytes.view(), contents.encoding);
     if (hint == nullptr && wrong_message == nullptr) {
         return {};
@@ -7625,6 +8372,12 @@ inline Result<Contents> read_contents(const Source& source, const LoadOptions& o
 
 template <class Codecs, Message T>
 Result<T> decode(const Contents& contents, const CodecOptions& options) {
+    if constexpr (std::same_as<T, ModelProto>) {
+        if (contents.encoding == Encoding::custom) {
+            return contents.custom->to_model(
+                contents.may_share ? contents.bytes : Bytes::copy(contents.bytes), options.limits);
+        }
+    }
     if constexpr (Codecs::has_text) {
         if (contents.encoding != Encoding::protobuf) {
             return Codecs::template read_text<T>(contents.encoding, contents.bytes.view(), options);
@@ -7636,7 +8389,7 @@ Result<T> decode(const Contents& contents, const CodecOptions& options) {
 /// Checks a message that has been decoded, or explains why none was, and sees to its external tensors.
 template <Message T>
 Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_external,
-                      const Source& source, const LoadOptions& options) {
+                      const Source& source, const LoadOptions& options, LoadAttempts& attempts) {
     if (!message) {
         return explain(message.error(), contents, WrongMessage<T>::name(contents.bytes.view()));
     }
@@ -7646,49 +8399,54 @@ Result<void> complete(Result<T>& message, const Contents& contents, bool may_be_
             return known;
         }
     }
-    return may_be_external ? attach_data(tensor_slots(*message), source, options) : Result<void>();
+    return may_be_external ? attach_data(tensor_slots(*message), source, options, attempts) : Result<void>();
 }
 
 template <class Codecs, Message T>
 Result<T> load_with(const Source& source, const LoadOptions& options) {
-    const Result<Contents> contents = read_contents(source, options, Codecs::has_text);
-    if (!contents) {
-        return source.named(contents.error());
+    for (LoadAttempts attempts;;) {
+        const Result<Contents> contents =
+            read_contents(source, options, Codecs::has_text, std::same_as<T, ModelProto>, attempts.model);
+        if (!contents) {
+            return source.named(contents.error());
+        }
+        bool may_be_external = true;  // the binary reader knows better, which spares most models a walk
+        Result<T> message =
+            decode<Codecs, T>(*contents, {options.limits, options.log, options.threads, &may_be_external});
+        const Result<void> completed =
+            complete(message, *contents, may_be_external, source, options, attempts);
+        if (attempts.must_repeat()) {
+            continue;
+        }
+        if (!completed) {
+            return source.named(completed.error());
+        }
+        return message;
     }
-    bool may_be_external = true;  // the binary reader knows better, which spares most models a walk
-    Result<T> message =
-        decode<Codecs, T>(*contents, {options.limits, options.log, options.threads, &may_be_external});
-    const Result<void> completed = complete(message, *contents, may_be_external, source, options);
-    if (!completed) {
-        return source.named(completed.error());
-    }
-    return message;
 }
 
 }  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_LOAD_HPP
 
-#ifndef ONNXIO_IO_DETAIL_SAVE_HPP
-#define ONNXIO_IO_DETAIL_SAVE_HPP
+#ifndef ONNXIO_IO_DETAIL_MODEL_WRITER_HPP
+#define ONNXIO_IO_DETAIL_MODEL_WRITER_HPP
 
+#include <concepts>
 #include <filesystem>
 #include <memory>
-#include <ostream>
-#include <string>
-#include <string_view>
-#include <system_error>
 #include <utility>
 
 #ifndef ONNXIO_IO_DETAIL_DOCUMENT_HPP
 #define ONNXIO_IO_DETAIL_DOCUMENT_HPP
 
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_WRITER_HPP
-#define ONNXIO_CODEC_PROTOBUF_WRITER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_WRITER_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_WRITER_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -7697,8 +8455,8 @@ Result<T> load_with(const Source& source, const LoadOptions& options) {
 #include <string_view>
 #include <utility>
 
-#ifndef ONNXIO_CODEC_PROTOBUF_PASS_HPP
-#define ONNXIO_CODEC_PROTOBUF_PASS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_PASS_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_PASS_HPP
 
 #include <algorithm>
 #include <atomic>
@@ -7721,7 +8479,7 @@ namespace onnxio::detail::wire {
 struct PassSettings {
     unsigned threads = 1;
     const StandIns* stand_ins = nullptr;
-    bool met_watched = false;
+    bool may_be_external = false;
 
     /// What to write for a message.
     template <class T>
@@ -7778,11 +8536,12 @@ template <class T>
 concept RareMessage = Message<T> && !requires { Table<T>::is_numerous; };
 
 template <class Pass, class T, std::size_t... Indices>
-void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> all);
+ONNXIO_ALWAYS_INLINE inline void show_fields(Pass& pass, const T& message,
+                                             std::index_sequence<Indices...> all);
 
 template <class Pass, class T>
-[[gnu::always_inline]] inline void show_messages(Pass& pass, std::uint32_t tag, const T* message,
-                                                 std::size_t count) {
+ONNXIO_ALWAYS_INLINE inline void show_messages(Pass& pass, std::uint32_t tag, const T* message,
+                                               std::size_t count) {
     for (; count != 0; --count, ++message) {
         const std::size_t mark = pass.enter(tag);
         show_fields(pass, pass.stand_in(*message), FieldIndices<T>());
@@ -7792,7 +8551,7 @@ template <class Pass, class T>
 
 template <class Pass, WireType Type, class T>
     requires(!RareMessage<T>)
-[[gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
+ONNXIO_NOINLINE void show_values(Pass& pass, std::uint32_t tag, const void* first, std::size_t count) {
     const T* values = static_cast<const T*>(first);
     if constexpr (Message<T>) {
         show_messages(pass, tag, values, count);
@@ -7808,8 +8567,8 @@ template <class Pass, WireType Type, class T>
 }
 
 template <class Pass, WireType Type, RareMessage T>
-[[gnu::cold, gnu::noinline]] void show_values(Pass& pass, std::uint32_t tag, const void* first,
-                                              std::size_t count) {
+ONNXIO_COLD ONNXIO_NOINLINE void show_values(Pass& pass, std::uint32_t tag, const void* first,
+                                             std::size_t count) {
     show_messages(pass, tag, static_cast<const T*>(first), count);
 }
 
@@ -7848,16 +8607,15 @@ inline void show_member(Pass& pass, std::uint32_t number, const typename Kind::M
             show(pass, make_tag(number, type), member.data(), count);
         }
     } else if (Kind::is_set(member)) {
-        if constexpr (Kind::is_watched) {
-            pass.met_watched = true;
+        if constexpr (Kind::marks_external) {
+            pass.may_be_external = true;
         }
         show_value<type>(pass, number, Kind::set_value_in(member));
     }
 }
 
 template <class Pass, class T, std::size_t... Indices>
-[[gnu::always_inline]] inline void show_fields(Pass& pass, const T& message,
-                                               std::index_sequence<Indices...> /*all*/) {
+inline void show_fields(Pass& pass, const T& message, std::index_sequence<Indices...> /*all*/) {
     (show_member<KindOf<T, Indices>>(pass, row_of<T, Indices>.number, message.*row_of<T, Indices>.member),
      ...);
     if (message.unknown_fields.has_value()) {
@@ -7871,10 +8629,10 @@ void show_root(Pass& pass, const T& message) {
 }
 
 }  // namespace onnxio::detail::wire
-#endif  // ONNXIO_CODEC_PROTOBUF_PASS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_PASS_HPP
 
-#ifndef ONNXIO_CODEC_PROTOBUF_PLAN_HPP
-#define ONNXIO_CODEC_PROTOBUF_PLAN_HPP
+#ifndef ONNXIO_CODEC_DETAIL_PROTOBUF_PLAN_HPP
+#define ONNXIO_CODEC_DETAIL_PROTOBUF_PLAN_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -7897,7 +8655,7 @@ struct PlannedPart {
     Lengths lengths;
     std::uint64_t offset = 0;  ///< From the start of the list.
     std::uint64_t size = 0;
-    bool met_watched = false;
+    bool may_be_external = false;
 };
 
 class Plan : public PassSettings {
@@ -7905,7 +8663,7 @@ public:
     explicit Plan(const PassSettings& settings) noexcept : PassSettings(settings) {}
     Plan(const Plan&) = delete;
     Plan& operator=(const Plan&) = delete;
-    [[gnu::noinline]] ~Plan() = default;
+    ONNXIO_NOINLINE ~Plan() = default;
 
     std::uint64_t size() const noexcept { return size_; }
     const Lengths& lengths() const noexcept { return lengths_; }
@@ -7936,7 +8694,7 @@ public:
     }
 
     /// Keeps a place for a length that is not known yet.
-    [[gnu::noinline]] std::size_t enter(std::uint32_t /*tag*/) {
+    ONNXIO_NOINLINE std::size_t enter(std::uint32_t /*tag*/) {
         if (entered_ == lengths_.size()) [[unlikely]] {
             extend_list<std::uint64_t, true>(&lengths_, std::clamp<std::size_t>(entered_, 64, 4096), 1);
         }
@@ -7944,26 +8702,26 @@ public:
         return entered_++;
     }
 
-    [[gnu::noinline]] void leave(std::uint32_t tag, std::size_t mark) noexcept {
+    ONNXIO_NOINLINE void leave(std::uint32_t tag, std::size_t mark) noexcept {
         lengths_[mark] = size_ - lengths_[mark];
         if (tag != no_tag) {
             varint(tag, lengths_[mark]);
         }
     }
 
-    [[gnu::cold, gnu::noinline]] void divide(Show<Plan> show, std::uint32_t tag, const LongList& list) {
+    ONNXIO_COLD ONNXIO_NOINLINE void divide(Show<Plan> show, std::uint32_t tag, const LongList& list) {
         const std::size_t first = parts_.size();
         parts_.resize(first + list.part_count());
         list.share_out(threads, [&](std::size_t index) {
             Plan own({.stand_ins = stand_ins});
             list.show_part(own, show, tag, index);
-            parts_[first + index] = {std::move(own.lengths_), 0, own.size_, own.met_watched};
+            parts_[first + index] = {std::move(own.lengths_), 0, own.size_, own.may_be_external};
         });
         const std::uint64_t start = size_;
         for (std::size_t index = first; index < parts_.size(); ++index) {
             parts_[index].offset = size_ - start;
             size_ += parts_[index].size;
-            met_watched = met_watched || parts_[index].met_watched;
+            may_be_external = may_be_external || parts_[index].may_be_external;
         }
     }
 
@@ -7984,7 +8742,7 @@ std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) 
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_PROTOBUF_PLAN_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_PLAN_HPP
 
 
 // Any message to protobuf bytes: rising field numbers, then the unknown fields as they came.
@@ -8002,11 +8760,11 @@ public:
           next_part_(plan.parts().data()),
           target_(target) {}
 
-    [[gnu::noinline]] void varint(std::uint32_t tag, std::uint64_t value) {
+    ONNXIO_NOINLINE void varint(std::uint32_t tag, std::uint64_t value) {
         sink_.commit(write_varint(write_varint(sink_.reserve(longest_tag + longest_varint), tag), value));
     }
 
-    [[gnu::noinline]] void bytes(std::uint32_t tag, std::string_view value) {
+    ONNXIO_NOINLINE void bytes(std::uint32_t tag, std::string_view value) {
         if (value.size() >= 0x80 || tag >= 0x80 || tag == no_tag) {
             if (tag != no_tag) {
                 varint(tag, value.size());
@@ -8043,7 +8801,7 @@ public:
         }
     }
 
-    [[gnu::noinline]] std::size_t enter(std::uint32_t tag) {
+    ONNXIO_NOINLINE std::size_t enter(std::uint32_t tag) {
         const std::uint64_t length = *next_length_++;
         if (tag != no_tag) {
             varint(tag, length);
@@ -8053,7 +8811,7 @@ public:
 
     void leave(std::uint32_t /*tag*/, std::size_t /*mark*/) noexcept {}
 
-    [[gnu::cold, gnu::noinline]] void divide(Show<Output> show, std::uint32_t tag, const LongList& list) {
+    ONNXIO_COLD ONNXIO_NOINLINE void divide(Show<Output> show, std::uint32_t tag, const LongList& list) {
         const std::size_t count = list.part_count();
         const PlannedPart* const parts = std::exchange(next_part_, next_part_ + count);
         const auto write_part = [&](Sink& sink, std::size_t index) {
@@ -8100,14 +8858,14 @@ void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = 
     wire::show_root(output, message);
 }
 
-/// The same bytes in a string that is allocated once. If the options ask about `watched` fields and there is
-/// one, it stops short of writing.
+/// The same bytes in a string that is allocated once. If the options ask about `external_marker` fields and
+/// there is one, it stops short of writing.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
     wire::Plan plan({options.threads, options.stand_ins});
     wire::show_root(plan, message);
     std::string bytes;
-    if (options.met_watched != nullptr && (*options.met_watched = plan.met_watched)) {
+    if (options.may_be_external != nullptr && (*options.may_be_external = plan.may_be_external)) {
         return bytes;
     }
     bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(plan.size(), max_of<std::size_t>)));
@@ -8123,7 +8881,7 @@ std::string protobuf_string(const T& message, const CodecOptions& options = {}) 
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_PROTOBUF_WRITER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_PROTOBUF_WRITER_HPP
 
 
 // A message as saving sees it, whatever its type: its tensors, and a way to write it with others in their
@@ -8138,15 +8896,18 @@ public:
     Document& operator=(const Document&) = delete;
     virtual ~Document() = default;
 
+    Encoding encoding() const noexcept { return chosen_.encoding; }
     bool is_protobuf() const noexcept { return chosen_.encoding == Encoding::protobuf; }
 
     /// The tensors of the caller's message.
     virtual TensorSlots tensors() const = 0;
+    /// The caller's message, if that is a model.
+    virtual const ModelProto* model() const noexcept = 0;
 
     /// From now on, stands for the caller's message with these replacements, which must stay alive.
-    [[gnu::cold]] void replace(const TensorSlots& slots) {
+    ONNXIO_COLD void replace(const TensorSlots& slot_list) {
         stand_ins_.clear();
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             if (slot.replacement.has_value()) {
                 stand_ins_.insert({slot.tensor, &*slot.replacement});
             }
@@ -8155,10 +8916,10 @@ public:
     }
 
     virtual std::uint64_t protobuf_size() const = 0;
-    /// With `met_watched`, it gives up on a message that may have external tensors, and says so there.
-    virtual std::string protobuf(bool* met_watched) const = 0;
+    /// With `may_be_external`, it gives up on a message that may have external tensors, and says so there.
+    virtual std::string protobuf(bool* may_be_external) const = 0;
 
-    [[gnu::cold]] Result<void> write(Sink::Drain drain) const {
+    ONNXIO_COLD Result<void> write(Sink::Drain drain) const {
         Sink sink(std::move(drain));
         if (chosen_.encoding != Encoding::custom) {
             encode(sink);
@@ -8189,11 +8950,18 @@ public:
         : Document(chosen, options), message_(message) {}
 
     TensorSlots tensors() const override { return tensor_slots(message_); }
+    const ModelProto* model() const noexcept override {
+        if constexpr (std::same_as<T, ModelProto>) {
+            return &message_;
+        } else {
+            return nullptr;
+        }
+    }
     std::uint64_t protobuf_size() const override { return detail::protobuf_size(message_, options_); }
-    std::string protobuf(bool* met_watched) const override {
-        return protobuf_string(
-            message_,
-            {.threads = options_.threads, .met_watched = met_watched, .stand_ins = options_.stand_ins});
+    std::string protobuf(bool* may_be_external) const override {
+        return protobuf_string(message_, {.threads = options_.threads,
+                                          .may_be_external = may_be_external,
+                                          .stand_ins = options_.stand_ins});
     }
 
 private:
@@ -8246,7 +9014,6 @@ private:
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
-#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8272,9 +9039,9 @@ namespace onnxio::detail {
 
 /// `path` is the name to give in an error. For a file that is going to be synced, `unstarted` counts the
 /// bytes that the disk has not been told of, so that it works on each step while the next is written.
-[[gnu::cold]] inline Result<void> write_all(const File& file, std::string_view bytes,
-                                            const std::filesystem::path& path, Meter& meter,
-                                            std::size_t* unstarted = nullptr) {
+ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view bytes,
+                                          const std::filesystem::path& path, Meter& meter,
+                                          std::size_t* unstarted = nullptr) {
     constexpr std::size_t sync_step = std::size_t{8} << 20U;
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
@@ -8282,7 +9049,11 @@ namespace onnxio::detail {
             native::expect_reads(bytes.data(), count);
         }
         if (!native::write(file.handle(), bytes.data(), count)) {
-            return file_error("cannot write the file", path);
+            const std::error_code cause = native::last_error();
+            return file_error(cause == std::errc::bad_address
+                                  ? "the values to write come from a mapped file that has been cut short"
+                                  : "cannot write the file",
+                              path, cause);
         }
         bytes.remove_prefix(count);
         meter.advance(count);
@@ -8294,6 +9065,18 @@ namespace onnxio::detail {
     return {};
 }
 
+/// A temporary file's name is that of its target, a dot, this many hexadecimal digits and ".tmp".
+inline constexpr std::size_t temporary_digits = 10;
+
+/// The name of the target that a temporary file stands for; empty if the name is not of that form.
+inline std::string_view target_of_temporary(std::string_view name) noexcept {
+    constexpr std::size_t tail = temporary_digits + 5;
+    const std::size_t dot = name.size() - tail;
+    const bool is_temporary = name.size() > tail && name.ends_with(".tmp") && name[dot] == '.' &&
+                              name.find_first_not_of("0123456789abcdef", dot + 1) == name.size() - 4;
+    return name.substr(0, is_temporary ? dot : 0);
+}
+
 /// The next contents of a path, under a temporary name beside it until they are installed.
 /// Unless they have been installed or kept, they are removed with this object.
 class StagedFile {
@@ -8301,7 +9084,7 @@ public:
     explicit StagedFile(std::filesystem::path target) noexcept : target_(std::move(target)) {}
     StagedFile(const StagedFile&) = delete;
     StagedFile& operator=(const StagedFile&) = delete;
-    [[gnu::noinline]] ~StagedFile() {
+    ONNXIO_NOINLINE ~StagedFile() {
         file_.close();
         if (is_ours_) {
             remove();
@@ -8312,30 +9095,34 @@ public:
     const std::filesystem::path& temporary() const noexcept { return temporary_; }
 
     /// The file takes the permissions of the one that it replaces, or else those of `relative`, if any.
-    [[gnu::cold]] Result<void> create(const std::filesystem::path& relative = {}) {
+    ONNXIO_COLD Result<void> create(const std::filesystem::path& relative = {}) {
         std::error_code error;
         std::filesystem::file_status old = std::filesystem::status(target_, error);
+        replaces_file_ = std::filesystem::exists(old);
         if (std::filesystem::is_directory(old) || std::filesystem::is_other(old)) {
             return Error(ErrorKind::io, "a folder or device has this name",
                          {.file = native::to_utf8(target_)});
         }
-        if (!std::filesystem::exists(old) && !relative.empty()) {
+        if (!replaces_file_ && !relative.empty()) {
             old = std::filesystem::status(relative, error);
         }
         do {
             choose_name();
             file_ = File(native::create(temporary_, old.permissions()));
         } while (!file_.is_open() && native::last_error() == std::errc::file_exists);
-        is_ours_ = file_.is_open();
-        return check(is_ours_, "cannot create the file");
+        Result<void> created = outcome(file_.is_open(), "cannot create the file");
+        claim();  // even after an error, which a network file system may report for a file that it made
+        return created;
     }
 
     /// Makes this a second name of a finished file, where the file system can.
-    [[gnu::cold]] bool link_to(const StagedFile& other) {
+    ONNXIO_COLD bool link_to(const StagedFile& other) {
         std::error_code error;
         choose_name();
         std::filesystem::create_hard_link(other.temporary_, temporary_, error);
-        is_ours_ = !error;
+        if (!error || state().is_same_file(other.state())) {
+            claim();
+        }
         return is_ours_;
     }
 
@@ -8350,14 +9137,37 @@ public:
         }
     }
 
+    /// For a data file, whose readers must be able to tell it from the next one. Write nothing after it.
+    void stamp() const noexcept { native::stamp(file_.handle()); }
+
     Result<void> finish(bool sync) {
-        return check((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
+        return outcome((!sync || native::sync(file_.handle())) && file_.close(), "cannot write the file");
     }
 
-    Result<void> install() {
-        is_ours_ = !native::replace(temporary_, target_);
-        return check(!is_ours_, "cannot replace the file");
+    /// A rename may work and report failure, as on NFS, or fail when the old file is gone, as on Windows.
+    /// So after an error the files tell what happened. Unless nothing did, the temporary file is kept.
+    ONNXIO_COLD Result<void> install() {
+        const FileState ours = state();
+        is_ours_ = false;
+        if (native::replace(temporary_, target_)) {
+            return {};
+        }
+        const std::error_code cause = native::last_error();
+        const FileState there = native::state_of(target_.c_str());
+        const bool is_unmoved = state().is_regular;
+        if (!is_unmoved && there.is_same_file(ours)) {
+            return {};
+        }
+        is_ours_ = is_unmoved && (there.is_regular || !replaces_file_);
+        const std::string name = quote(native::to_utf8(temporary_.filename()));
+        return file_error(
+            concat("cannot replace the file",
+                   is_unmoved && !is_ours_ ? concat(", whose new contents are kept as ", name) : ""),
+            target_, cause);
     }
+
+    /// False once the file has been installed or kept, or may have been.
+    bool is_disposable() const noexcept { return is_ours_; }
 
     /// Leaves the file under its temporary name, because a model refers to that.
     void keep() noexcept { is_ours_ = false; }
@@ -8368,17 +9178,26 @@ public:
     }
 
 private:
-    [[gnu::noinline]] Result<void> check(bool succeeded, const char* what) const {
+    FileState state() const { return native::state_of(temporary_.c_str()); }
+
+    void claim() {
+        is_ours_ = true;
+        if (file_watcher != nullptr) {
+            file_watcher->has_created_temporary(temporary_);
+        }
+    }
+
+    ONNXIO_NOINLINE Result<void> outcome(bool succeeded, const char* what) const {
         return succeeded ? Result<void>() : file_error(what, target_);
     }
 
     /// The name need only be unlikely: creating the file claims it.
-    [[gnu::cold]] void choose_name() {
+    ONNXIO_COLD void choose_name() {
         constexpr std::size_t longest_stem = 200;
         const auto now =
             static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
         seed_ = (seed_ + now + reinterpret_cast<std::uintptr_t>(this)) * 0x9E3779B97F4A7C15;
-        char digits[10];
+        char digits[temporary_digits];
         for (std::size_t i = 0; i < sizeof digits; ++i) {
             digits[i] = hex_digit(static_cast<std::uint32_t>(seed_ >> (60 - 4 * i)));
         }
@@ -8394,6 +9213,7 @@ private:
     std::size_t unstarted_ = 0;  ///< Bytes since the last `start_sync`.
     std::uint64_t seed_ = 0;
     bool is_ours_ = false;
+    bool replaces_file_ = false;
 };
 
 }  // namespace onnxio::detail
@@ -8403,7 +9223,7 @@ private:
 namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
-[[gnu::cold]] inline std::string safe_name(std::string_view name) {
+ONNXIO_COLD inline std::string safe_name(std::string_view name) {
     constexpr std::size_t longest = 80;
     std::string safe(name.substr(name.size() - (std::min)(name.size(), longest)));
     for (char& letter : safe) {
@@ -8414,11 +9234,11 @@ namespace onnxio::detail {
 }
 
 struct DataFile {
-    [[gnu::cold]] DataFile(const std::filesystem::path& folder, std::string name)
+    ONNXIO_COLD DataFile(const std::filesystem::path& folder, std::string name)
         : location(std::move(name)), staged(folder / native::from_utf8(location)) {}
 
     /// The location of the staged file.
-    [[gnu::cold]] std::string temporary_location() const {
+    ONNXIO_COLD std::string temporary_location() const {
         return concat(std::string_view(location).substr(0, location.rfind('/') + 1),
                       native::to_utf8(staged.temporary().filename()));
     }
@@ -8428,13 +9248,26 @@ struct DataFile {
     std::uint64_t size = 0;
 };
 
+class DataFiles;
+
+/// A layout for data files, whose code only the programs that name it compile.
+struct DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
+};
+
+inline std::string_view data_extension(const SaveOptions& options) noexcept {
+    return options.data_format != nullptr ? options.data_format->extension : ".data";
+}
+
 /// Lays tensors out in the staged data files of one model. One file is open at a time.
 class DataFiles {
 public:
-    [[gnu::cold]] DataFiles(const std::filesystem::path& model, const SaveOptions& options)
+    ONNXIO_COLD DataFiles(const std::filesystem::path& model, const SaveOptions& options)
         : model_(model),
           options_(options),
-          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), ".data")
+          stem_(options.data_file.empty() ? concat(native::to_utf8(model.filename()), data_extension(options))
                                           : options.data_file),
           meter_{&options.progress},
           sink_([this](std::string_view bytes) {
@@ -8444,17 +9277,17 @@ public:
     const std::vector<std::unique_ptr<DataFile>>& files() const noexcept { return files_; }
 
     /// The file at a location, or null. Letter case does not count, as on macOS and Windows.
-    [[gnu::cold]] const DataFile* find(std::string_view location) const {
+    ONNXIO_COLD const DataFile* find(std::string_view location) const {
         const auto found = by_location_.find(to_lower(location));
-        return found != by_location_.end() ? found->second : nullptr;
+        return found != by_location_.end() ? files_[found->second].get() : nullptr;
     }
 
-    /// Every data file's location is this, or this, a dot and more.
+    /// Every data file's location is this, or this, a dot and more, unless a `DataFormat` names them.
     const std::string& stem() const noexcept { return stem_; }
 
     void expect(std::uint64_t bytes) noexcept { meter_.total = bytes == 0 ? 0 : meter_.done + bytes; }
 
-    [[gnu::cold]] Result<ExternalReference> append(std::string_view name, std::string_view bytes) {
+    ONNXIO_COLD Result<ExternalReference> append(std::string_view name, std::string_view bytes) {
         const std::uint64_t alignment = (std::max)(options_.alignment, std::uint64_t{1});
         const std::uint64_t end = files_.empty() ? 0 : files_.back()->size;
         std::uint64_t padding = (alignment - end % alignment) % alignment;
@@ -8462,7 +9295,7 @@ public:
             options_.max_shard_size != 0 && end + padding + bytes.size() > options_.max_shard_size;
         if (files_.empty() || options_.file_per_tensor || is_full) {
             padding = 0;
-            if (Result<void> started = start_file(name); !started) {
+            if (Result<void> started = start_file(next_location(name)); !started) {
                 sink_.fail(started.error());
             }
         }
@@ -8478,10 +9311,33 @@ public:
         return ExternalReference{file.location, file.size - bytes.size(), bytes.size()};
     }
 
+    /// Completes the open file, and opens another, which `sink` then writes to.
+    ONNXIO_COLD Result<void> start_file(std::string location) {
+        if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
+            return ready;
+        }
+        if (to_lower(location) == to_lower(native::to_utf8(model_.filename()))) {
+            return Error(ErrorKind::invalid_argument, "a data file cannot have the model's own name");
+        }
+        DataFile& file =
+            *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
+        by_location_.insert({to_lower(file.location), files_.size() - 1});
+        if (file_watcher != nullptr) {
+            file_watcher->will_write_data(file.staged.target());
+        }
+        return file.staged.create(model_);
+    }
+
+    Sink& sink() noexcept { return sink_; }
+
     /// Completes the open file, if there is one.
-    [[gnu::cold]] Result<void> finish() {
+    ONNXIO_COLD Result<void> finish() {
         Result<void> flushed = sink_.finish();
-        return flushed && !files_.empty() ? files_.back()->staged.finish(options_.sync) : flushed;
+        if (!flushed || files_.empty()) {
+            return flushed;
+        }
+        files_.back()->staged.stamp();
+        return files_.back()->staged.finish(options_.sync);
     }
 
 private:
@@ -8493,7 +9349,7 @@ private:
         }
     }
 
-    [[gnu::cold]] std::string next_location(std::string_view tensor_name) const {
+    ONNXIO_COLD std::string next_location(std::string_view tensor_name) const {
         if (!options_.file_per_tensor) {
             return files_.empty() ? stem_ : concat(stem_, '.', files_.size());
         }
@@ -8502,7 +9358,7 @@ private:
     }
 
     /// Makes sure that the data files will have a folder, and one that loading accepts.
-    [[gnu::cold]] Result<void> prepare_folder() const {
+    ONNXIO_COLD Result<void> prepare_folder() const {
         constexpr std::uint64_t largest_alignment = std::uint64_t{1} << 30U;
         if (options_.alignment > largest_alignment) {
             return Error(ErrorKind::invalid_argument, "the alignment is more than 1 GiB");
@@ -8533,25 +9389,11 @@ private:
         return {};
     }
 
-    [[gnu::cold]] Result<void> start_file(std::string_view tensor_name) {
-        if (Result<void> ready = files_.empty() ? prepare_folder() : finish(); !ready) {
-            return ready;
-        }
-        std::string location = next_location(tensor_name);
-        if (to_lower(location) == to_lower(native::to_utf8(model_.filename()))) {
-            return Error(ErrorKind::invalid_argument, "a data file cannot have the model's own name");
-        }
-        DataFile& file =
-            *files_.emplace_back(std::make_unique<DataFile>(model_.parent_path(), std::move(location)));
-        by_location_.insert({to_lower(file.location), &file});
-        return file.staged.create(model_);
-    }
-
     const std::filesystem::path& model_;
     const SaveOptions& options_;
     std::string stem_;
     std::vector<std::unique_ptr<DataFile>> files_;
-    std::map<std::string, const DataFile*> by_location_;
+    NumberedNames by_location_;
     Meter meter_;
     Sink sink_;
 };
@@ -8577,7 +9419,7 @@ public:
         : model_(model), data_(data), sync_(sync) {}
 
     /// For where no old model can refer to the new data.
-    [[gnu::cold]] Result<void> install() const {
+    ONNXIO_COLD Result<void> install() const {
         std::vector<StagedFile*> data;
         for (const auto& file : data_.files()) {
             data.push_back(&file->staged);
@@ -8585,32 +9427,38 @@ public:
         return install_in_order(data);
     }
 
-    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
-    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
-    /// cover, twins of those files take the final names, and the final model follows.
-    [[gnu::cold]] Result<void> install_over(StagedFile& bridge) const {
-        std::vector<std::unique_ptr<StagedFile>> twins;
-        std::vector<StagedFile*> data;
+    /// The slow part of `install_over`, which changes nothing that others see.
+    ONNXIO_COLD Result<void> make_twins() {
         for (const auto& file : data_.files()) {
-            data.push_back(twins.emplace_back(std::make_unique<StagedFile>(file->staged.target())).get());
-            if (Result<void> made = duplicate(file->staged, *data.back()); !made) {
+            StagedFile& twin = *twins_.emplace_back(std::make_unique<StagedFile>(file->staged.target()));
+            if (Result<void> made = duplicate(file->staged, twin); !made) {
                 return made;
             }
         }
+        return {};
+    }
+
+    /// Replacing the data and then the model would leave the old graph with new weights in between. So a
+    /// bridge goes first: the new model, referring to the data files by their temporary names. Under its
+    /// cover, twins of those files take the final names, and the final model follows.
+    ONNXIO_COLD Result<void> install_over(StagedFile& bridge) const {
+        std::vector<StagedFile*> data;
+        for (const auto& twin : twins_) {
+            data.push_back(twin.get());
+        }
         Result<void> step = sync_names();
         step = step ? bridge.install() : step;
-        if (!step) {
+        if (bridge.is_disposable()) {
             return step;
         }
         for (const auto& file : data_.files()) {
             file->staged.keep();
         }
-        step = sync_names();
+        step = step ? sync_names() : step;
         step = step ? install_in_order(data) : step;
         if (!step) {
             return Error(ErrorKind::io,
-                         concat(step.error().cause(),
-                                "; the new model is whole, but may refer to files ending in .tmp"),
+                         concat(step.error().cause(), "; the new model may need the files that end in .tmp"),
                          step.error().location());
         }
         for (const auto& file : data_.files()) {
@@ -8621,7 +9469,7 @@ public:
 
 private:
     /// Makes the renames so far last, so that a power cut cannot keep a later one without them.
-    [[gnu::cold]] Result<void> sync_names() const {
+    ONNXIO_COLD Result<void> sync_names() const {
         const std::filesystem::path home = folder_of(model_.target());
         const std::filesystem::path data =
             data_.files().empty() ? home : folder_of(data_.files()[0]->staged.target());
@@ -8631,7 +9479,7 @@ private:
         return file_error("cannot sync its folder", model_.target());
     }
 
-    [[gnu::cold]] Result<void> install_in_order(const std::vector<StagedFile*>& data) const {
+    ONNXIO_COLD Result<void> install_in_order(const std::vector<StagedFile*>& data) const {
         for (StagedFile* file : data) {
             if (Result<void> installed = file->install(); !installed) {
                 return installed;
@@ -8645,7 +9493,7 @@ private:
     }
 
     /// Gives a staged file a second name, or where the file system has no hard links, a copy.
-    [[gnu::cold]] Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
+    ONNXIO_COLD Result<void> duplicate(const StagedFile& file, StagedFile& twin) const {
         if (twin.link_to(file)) {
             return {};
         }
@@ -8658,12 +9506,14 @@ private:
         }
         Meter unseen;
         const Result<void> written = twin.write(bytes->view(), unseen, sync_);
+        twin.stamp();
         return written ? twin.finish(sync_) : written;
     }
 
     StagedFile& model_;
     const DataFiles& data_;
     bool sync_;
+    std::vector<std::unique_ptr<StagedFile>> twins_;
 };
 
 }  // namespace onnxio::detail
@@ -8672,9 +9522,134 @@ private:
 #ifndef ONNXIO_IO_DETAIL_PLACEMENT_HPP
 #define ONNXIO_IO_DETAIL_PLACEMENT_HPP
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <string>
+#include <system_error>
 #include <utility>
+
+#ifndef ONNXIO_IO_DETAIL_EARLY_OPERANDS_HPP
+#define ONNXIO_IO_DETAIL_EARLY_OPERANDS_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+
+// The operands that a runtime reads while it loads a model, to infer shapes. It refuses a model that has
+// one of them in a data file. This is all that saving knows of operators.
+namespace onnxio::detail {
+
+struct EarlyInputs {
+    std::string_view op_type;
+    std::size_t first;
+    std::size_t last;
+};
+
+/// "Reduce" stands for each operator that starts so.
+// clang-format off
+inline constexpr EarlyInputs early_inputs[] = {
+    {"AffineGrid", 1, 1}, {"BlackmanWindow", 0, 0}, {"CenterCropPad", 1, 1}, {"Col2Im", 1, 2},
+    {"ConstantOfShape", 0, 0}, {"DFT", 1, 2}, {"Expand", 1, 1}, {"HammingWindow", 0, 0},
+    {"HannWindow", 0, 0}, {"MelWeightMatrix", 0, 1}, {"OneHot", 0, 1}, {"Pad", 1, 3},
+    {"Range", 0, 2}, {"Reduce", 1, 1}, {"Reshape", 1, 1}, {"Resize", 1, 3},
+    {"STFT", 1, 1}, {"STFT", 3, 3}, {"Slice", 1, 4}, {"Split", 1, 1},
+    {"SplitToSequence", 1, 1}, {"Squeeze", 1, 1}, {"Tile", 1, 1}, {"TopK", 1, 1},
+    {"Unsqueeze", 1, 1}, {"Upsample", 1, 1},
+};
+// clang-format on
+
+/// Finds those operands in a model. It goes by names alone, in any scope: a tensor too many stays inline,
+/// which does no harm.
+class EarlyOperands {
+public:
+    ONNXIO_COLD static void mark(const ModelProto& model, TensorSlots& slot_list) {
+        EarlyOperands operands;
+        for (const FunctionProto& function : model.functions) {
+            operands.visit(function.node);
+        }
+        operands.visit(*model.graph);
+        for (TensorSlot& slot : slot_list) {
+            slot.must_be_inline = operands.tensors_.find(slot.tensor) != operands.tensors_.end();
+        }
+    }
+
+private:
+    /// What a function or an operator of another domain does with an input, we cannot tell.
+    enum Use : std::size_t { not_read, maybe_read, surely_read };
+
+    /// A list of sizes, or a few numbers such as scales.
+    static bool is_like_operand(const TensorProto& tensor) noexcept {
+        const bool is_index =
+            tensor.data_type == TensorProto::INT64 || tensor.data_type == TensorProto::INT32;
+        const std::int64_t longest = is_index ? std::int64_t{1} << 20U : 8;
+        return tensor.dims.empty() || (tensor.dims.size() == 1 && tensor.dims[0] <= longest);
+    }
+
+    ONNXIO_COLD ONNXIO_NOINLINE std::size_t use_of(std::string_view name) const {
+        const auto found = uses_.find(std::string(name));
+        return found != uses_.end() ? found->second : std::size_t{not_read};
+    }
+
+    ONNXIO_COLD ONNXIO_NOINLINE void use_inputs(const NodeProto& node, std::size_t first, std::size_t last,
+                                                std::size_t use) {
+        for (std::size_t i = first; i <= last && i < node.input.size() && use != not_read; ++i) {
+            std::size_t& known = uses_.insert({std::string(node.input[i]), use}).first->second;
+            known = known > use ? known : use;
+        }
+    }
+
+    ONNXIO_COLD void define(std::string_view name, const TensorProto& tensor) {
+        const std::size_t use = use_of(name);
+        if (use == surely_read || (use == maybe_read && is_like_operand(tensor))) {
+            tensors_.insert({&tensor, nullptr});
+        }
+    }
+
+    ONNXIO_COLD void visit(const GraphProto& graph) {
+        visit(graph.node);
+        for (const TensorProto& tensor : graph.initializer) {
+            define(tensor.name, tensor);
+        }
+    }
+
+    /// From the last node up, so that each value's readers come before it.
+    ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
+        for (std::size_t i = nodes.size(); i-- > 0;) {
+            const NodeProto& node = nodes[i];
+            const std::string_view op_type = node.op_type;
+            const std::string_view output = node.output.empty() ? "" : std::string_view(node.output[0]);
+            for (const AttributeProto& attribute : node.attribute) {
+                if (attribute.g.has_value()) {
+                    visit(*attribute.g);
+                } else if (attribute.t.has_value() && op_type == "Constant") {
+                    define(output, *attribute.t);
+                }
+            }
+            if (!node.domain.empty() && node.domain != "ai.onnx") {
+                use_inputs(node, 0, node.input.size(), maybe_read);
+            } else if (op_type == "Identity" || op_type.starts_with("Cast") || op_type == "Dropout") {
+                use_inputs(node, 0, 0, use_of(output));  // an optimiser may drop the node, and infer again
+            }
+            const std::string_view family = op_type.starts_with("Reduce") ? "Reduce" : op_type;
+            for (const EarlyInputs& early : early_inputs) {
+                if (early.op_type == family) {
+                    use_inputs(node, early.first, early.last, surely_read);
+                }
+            }
+        }
+    }
+
+    NumberedNames uses_;
+    StandIns tensors_;  ///< As a set.
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_EARLY_OPERANDS_HPP
 
 
 // Decides where each tensor's values go: inline, in a new data file, or wherever they are.
@@ -8684,12 +9659,44 @@ namespace onnxio::detail {
 inline constexpr std::uint64_t largest_protobuf = max_of<std::int32_t>;
 
 /// The bytes that a tensor would take in a data file; zero if it cannot go to one.
-[[gnu::noinline]] inline std::uint64_t movable_size(const TensorProto& tensor) {
-    if (is_external(tensor)) {
+ONNXIO_NOINLINE inline std::uint64_t movable_size(const TensorProto& tensor) {
+    if (is_external(tensor) && !has_typed_values(tensor)) {
         return is_deferred(tensor) ? expected_size(tensor).value_or(1) : tensor.raw_data.size();
+    }
+    if (is_newer_type(tensor.data_type)) {
+        return tensor.raw_data.size();
     }
     const Result<Payload> payload = locate_payload(tensor);
     return payload && payload->stored == payload->needed ? raw_size(payload->type, payload->elements) : 0;
+}
+
+/// Those bytes, which fit the tensor's type and dims as far as we can tell.
+ONNXIO_COLD inline Result<Bytes> movable_bytes(const TensorProto& tensor) {
+    if (!is_external(tensor)) {
+        const bool is_opaque = is_newer_type(tensor.data_type) && tensor.raw_data.has_value();
+        return is_opaque ? tensor.raw_data : try_raw_bytes(tensor);
+    }
+    Result<Bytes> bytes = external_bytes(tensor);
+    if (const Result<void> fits = bytes ? DataOrigin::check_size(tensor, bytes->size()) : Result<void>();
+        !fits) {
+        return tensor_error(tensor.name, fits.error().cause());
+    }
+    return bytes;
+}
+
+ONNXIO_COLD ONNXIO_NOINLINE inline void set_entry(StringStringEntryProto& entry, std::string_view key,
+                                                  std::string_view value) {
+    entry.key = key;
+    entry.value = value;
+}
+
+/// An external tensor whose values are in `range`.
+ONNXIO_COLD inline Box<TensorProto> reference_to(const TensorProto& tensor, const ExternalReference& range) {
+    std::vector<StringStringEntryProto> entries(3);
+    set_entry(entries[0], "location", range.location);
+    set_entry(entries[1], "offset", concat(range.offset));
+    set_entry(entries[2], "length", concat(range.length.value_or(0)));
+    return as_reference(tensor, entries);
 }
 
 inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {
@@ -8698,7 +9705,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 }
 
 /// An external tensor as an inline one.
-[[gnu::cold]] inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
+ONNXIO_COLD inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
     const Result<Bytes> bytes = external_bytes(tensor);
     if (!bytes) {
         return bytes.error();
@@ -8710,17 +9717,17 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 
 /// Replaces the external tensors that go to no new data file. Loaded ones become inline, or with `keep`
 /// bare references. Deferred ones stay references, unless `must_load` and their origin is known.
-[[gnu::cold]] inline Result<void> place_the_rest(TensorSlots& slots, Weights weights, bool must_load) {
+ONNXIO_COLD inline Result<void> place_the_rest(TensorSlots& slot_list, Weights weights, bool must_load) {
     if (weights == Weights::verbatim) {
         return {};
     }
-    for (TensorSlot& slot : slots) {
+    for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
-        if (slot.is_in_data_file || !is_external(tensor)) {
+        if (slot.is_in_data_file || slot.replacement.has_value() || !is_external(tensor)) {
             continue;
         }
         if (weights == Weights::keep) {
-            if (!tensor.raw_data.empty()) {
+            if (!tensor.raw_data.empty() || has_typed_values(tensor)) {
                 slot.replacement = as_reference(tensor, tensor.external_data);
             }
         } else if (!is_deferred(tensor) || weights == Weights::inlined ||
@@ -8737,12 +9744,12 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
 
 /// Whether the model would pass 2 GiB with the tensors that are still inline. Measuring it costs a pass,
 /// which most models are spared.
-[[gnu::cold]] inline bool is_too_large(Document& document, TensorSlots& slots) {
+ONNXIO_COLD inline bool is_too_large(Document& document, TensorSlots& slot_list) {
     constexpr std::uint64_t surely_small = largest_protobuf / 8;
     constexpr std::uint64_t reference_size = 512;
     std::uint64_t payloads = 0;
     std::uint64_t references = 0;
-    for (TensorSlot& slot : slots) {
+    for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
         if (slot.is_in_data_file) {
             slot.replacement = without_payload(tensor);
@@ -8757,25 +9764,37 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
     if (payloads <= surely_small) {
         return false;
     }
-    document.replace(slots);
+    document.replace(slot_list);
     return document.protobuf_size() + references > largest_protobuf;
 }
 
 /// Marks the tensors that go to new data files beside a model in `folder`, and says whether deferred ones
 /// have to be loaded: because their files are elsewhere, or because new ones may take their names.
-[[gnu::cold]] inline bool choose_data_tensors(Document& document, TensorSlots& slots,
-                                              const std::filesystem::path& folder, const SaveOptions& options,
-                                              bool has_data_files) {
+ONNXIO_COLD inline bool choose_data_tensors(Document& document, TensorSlots& slot_list,
+                                            const std::filesystem::path& folder, const SaveOptions& options,
+                                            bool has_data_files) {
     const bool is_automatic = options.weights == Weights::automatic;
     bool must_load = has_data_files || !is_automatic;
+    const ModelProto* unsearched = document.model();  // most saves move nothing, and are spared the search
+    const auto move_out = [&](TensorSlot& slot) {
+        if (unsearched != nullptr) {
+            EarlyOperands::mark(*std::exchange(unsearched, nullptr), slot_list);
+        }
+        slot.is_in_data_file = !slot.must_be_inline;
+        must_load = true;
+    };
     const auto choose = [&](auto is_chosen) {
-        for (TensorSlot& slot : slots) {
+        for (TensorSlot& slot : slot_list) {
             if (!slot.is_in_data_file && is_chosen(*slot.tensor, slot.place)) {
-                slot.is_in_data_file = true;
-                must_load = true;
+                move_out(slot);
             }
         }
     };
+    for (TensorSlot& slot : slot_list) {
+        if (slot.is_in_data_file) {  // ahead of its model, which may turn out to need it inline
+            move_out(slot);
+        }
+    }
     const auto keeps_out = [&](const TensorProto& tensor) {
         return is_automatic ? movable_size(tensor) != 0 : is_worth_moving(tensor, options);
     };
@@ -8786,7 +9805,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
     for (const Place last : {Place::initializer, Place::attribute, Place::elsewhere}) {
         const bool is_asked =
             last == Place::initializer || (last == Place::attribute && options.move_attributes);
-        if ((is_automatic || !is_asked) && !is_too_large(document, slots)) {
+        if ((is_automatic || !is_asked) && !is_too_large(document, slot_list)) {
             break;
         }
         choose([&](const TensorProto& tensor, Place place) {
@@ -8794,7 +9813,7 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
         });
     }
     const DataOrigin* checked = nullptr;
-    for (const TensorSlot& slot : slots) {
+    for (const TensorSlot& slot : slot_list) {
         DataOrigin* origin = is_external(*slot.tensor) ? DataOrigin::of(*slot.tensor) : nullptr;
         if (origin != nullptr && origin != checked) {
             must_load = must_load || !origin->serves(folder);
@@ -8807,8 +9826,198 @@ inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& option
     return must_load;
 }
 
+/// Whether the options leave the layout of the data to us.
+inline bool has_default_layout(const SaveOptions& options) {
+    const SaveOptions plain;
+    return options.weights == plain.weights && options.size_threshold == plain.size_threshold &&
+           !options.move_attributes && options.data_file.empty() && !options.file_per_tensor &&
+           options.max_shard_size == 0 && options.alignment == plain.alignment &&
+           options.data_format == nullptr;
+}
+
+/// The file in memory that has an external tensor's values where its reference says, at `location`; or null.
+ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
+                                                      const std::string& location) {
+    const Result<ExternalReference> reference = try_external_reference(tensor);
+    if (!reference || (reference->location != location && reference->location != concat("./", location))) {
+        return nullptr;
+    }
+    const Result<Bytes> values = external_bytes(tensor);
+    if (!values || !DataOrigin::check_size(tensor, values->size())) {
+        return nullptr;
+    }
+    const LoadedDataFile* file = LoadedDataFile::find(*values, reference->offset);
+    const bool is_whole = file != nullptr && reference->length.value_or(file->state().size -
+                                                                        reference->offset) == values->size();
+    return is_whole ? file : nullptr;
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
+/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
+                                         const std::string& location) {
+    const std::filesystem::path path = folder / native::from_utf8(location);
+    const FileState state = native::state_of(path.c_str());
+    std::size_t unchanged = 0;
+    std::size_t loaded = 1;
+    for (const TensorSlot& slot : slot_list) {
+        const bool may_be_there = state.is_regular && is_external(*slot.tensor);
+        const LoadedDataFile* file = may_be_there ? file_holding(*slot.tensor, location) : nullptr;
+        if (file != nullptr && file->state() == state) {
+            ++unchanged;
+            loaded = (std::max)(loaded, file->tensors());
+        } else if (slot.is_in_data_file) {
+            return false;
+        }
+    }
+    std::error_code error;
+    return unchanged >= loaded && !std::filesystem::is_symlink(path, error);
+}
+
 }  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_PLACEMENT_HPP
+
+#ifndef ONNXIO_IO_DETAIL_SAVE_WARNINGS_HPP
+#define ONNXIO_IO_DETAIL_SAVE_WARNINGS_HPP
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+
+// What a save says of the files around it. It costs time, so ask only where a log takes warnings.
+namespace onnxio::detail {
+
+/// Files that one warning is about.
+class FileGroup {
+public:
+    ONNXIO_COLD ONNXIO_NOINLINE void add(const std::string& location) {
+        if (++count_ == 1 || location < first_) {
+            first_ = location;
+        }
+    }
+
+    ONNXIO_COLD ONNXIO_NOINLINE void warn(const Log& log, const char* before, const char* after) const {
+        if (count_ != 0) {
+            log.warning(concat(before, quote(first_),
+                               count_ > 1 ? concat(" and ", counted(count_ - 1, "more file")) : "", after));
+        }
+    }
+
+private:
+    std::uint64_t count_ = 0;
+    std::string first_;
+};
+
+/// The value of an `external_data` entry, given what follows its key in a model's file; or nothing.
+ONNXIO_COLD inline std::string_view value_after_key(std::string_view rest, Encoding encoding) noexcept {
+    if (encoding == Encoding::protobuf) {
+        const char* const end = rest.data() + rest.size();
+        const wire::Varint size =
+            rest.starts_with('\x12') ? wire::read_varint(rest.data() + 1, end) : wire::Varint();
+        const bool fits = size.next != nullptr && size.value <= wire::distance(size.next, end);
+        return {size.next, fits ? static_cast<std::size_t>(size.value) : 0};
+    }
+    // The key's closing quote comes first, and in JSON the two around "value".
+    for (int quotes = encoding == Encoding::json ? 4 : 2; quotes > 0; --quotes) {
+        rest.remove_prefix(rest.find('"') + 1);
+    }
+    return rest.substr(0, rest.find('"'));
+}
+
+/// The locations that a model's file names, in lower case. Decoding it would make every program that saves
+/// compile the readers too, so this searches it for their key.
+ONNXIO_COLD inline NumberedNames locations_in(const std::filesystem::path& path, Encoding encoding) {
+    constexpr std::string_view key = "location";
+    constexpr std::size_t longest_entry = 4096;
+    const Result<Bytes> model = read_file(path.c_str(), true, nullptr);
+    std::string_view rest = model ? model->view() : "";
+    NumberedNames locations;
+    for (std::size_t at = rest.find(key); at != std::string_view::npos; at = rest.find(key)) {
+        rest.remove_prefix(at + key.size());
+        const std::string_view value = value_after_key(rest.substr(0, longest_entry), encoding);
+        locations.insert({to_lower(value.substr(value.starts_with("./") ? 2 : 0)), 0});
+    }
+    return locations;
+}
+
+/// Whether `locations_in` would find this one: text formats may escape it, and a custom one may hide it.
+inline bool is_searchable(std::string_view location, Encoding encoding) noexcept {
+    bool is_plain = encoding != Encoding::custom;
+    for (const char letter : location) {
+        is_plain =
+            is_plain && letter >= ' ' && letter <= '~' && letter != '"' && letter != '\'' && letter != '\\';
+    }
+    return is_plain || encoding == Encoding::protobuf;
+}
+
+/// The files that `data` is going to replace, although the model at `path` does not name them.
+ONNXIO_COLD inline FileGroup foreign_files(const std::filesystem::path& path, Encoding encoding,
+                                           const DataFiles& data) {
+    const auto exists = [](const std::filesystem::path& file) {
+        return native::state_of(file.c_str()).is_regular;
+    };
+    bool replaces_any = false;
+    for (const auto& file : data.files()) {
+        replaces_any = replaces_any || exists(file->staged.target());
+    }
+    FileGroup foreign;
+    if (!replaces_any) {
+        return foreign;
+    }
+    const NumberedNames named = locations_in(path, encoding);
+    for (const auto& file : data.files()) {
+        if (named.find(to_lower(file->location)) == named.end() && exists(file->staged.target()) &&
+            (is_searchable(file->location, encoding) || !exists(path))) {
+            foreign.add(file->location);
+        }
+    }
+    return foreign;
+}
+
+/// What earlier saves to a path have left. It is never removed: another model may refer to it.
+class Leftovers {
+public:
+    ONNXIO_COLD Leftovers(const std::filesystem::path& path, const DataFiles& data)
+        : model_(native::to_utf8(path.filename())), data_(data) {
+        const std::string subfolder = data.stem().substr(0, data.stem().rfind('/') + 1);
+        search(folder_of(path), "");
+        if (!subfolder.empty()) {
+            search(folder_of(path) / native::from_utf8(subfolder), subfolder);
+        }
+    }
+
+    FileGroup unused;     ///< With the name of a data file, but not written by this save.
+    FileGroup temporary;  ///< Of the model or a data file.
+
+private:
+    bool is_data_name(std::string_view location) const {
+        return concat(location, '.').starts_with(concat(data_.stem(), '.'));
+    }
+
+    ONNXIO_COLD ONNXIO_NOINLINE void search(const std::filesystem::path& folder, std::string_view subfolder) {
+        std::error_code error;
+        for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
+             entry.increment(error)) {
+            const std::string location = concat(subfolder, native::to_utf8(entry->path().filename()));
+            const std::string_view target = target_of_temporary(location);
+            if (target == model_ || is_data_name(target)) {
+                temporary.add(location);
+            } else if (is_data_name(location) && data_.find(location) == nullptr && location != model_) {
+                unused.add(location);
+            }
+        }
+    }
+
+    std::string model_;
+    const DataFiles& data_;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_IO_DETAIL_SAVE_WARNINGS_HPP
 
 
 namespace onnxio::detail {
@@ -8828,11 +10037,15 @@ inline Meter meter_for(const Document& document, const SaveOptions& options) {
 class ModelFiles {
 public:
     /// The path and the options must outlive it.
-    [[gnu::cold]] ModelFiles(const std::filesystem::path& path, const SaveOptions& options)
+    ONNXIO_COLD ModelFiles(const std::filesystem::path& path, const SaveOptions& options)
         : path_(path), options_(options), data_(path, options) {}
 
     /// Writes a tensor's values ahead of its model. The reference is deferred, to where they will be.
-    [[gnu::cold]] Result<TensorProto> add(const TensorProto& tensor) {
+    ONNXIO_COLD Result<TensorProto> add(const TensorProto& tensor) {
+        if (options_.data_format != nullptr) {
+            return Error(ErrorKind::unsupported,
+                         "a data_format needs all the tensors at once, so it takes none ahead");
+        }
         const bool moves = is_worth_moving(tensor, options_);
         if (!moves && !is_external(tensor)) {
             return tensor;
@@ -8851,98 +10064,126 @@ public:
         return std::move(written->edit());
     }
 
-    [[gnu::cold]] Result<void> save(Document& document) {
-        TensorSlots slots = document.tensors();
-        if (Result<void> placed = place(document, slots); !placed) {
+    ONNXIO_COLD Result<void> save(Document& document) {
+        TensorSlots slot_list = document.tensors();
+        if (Result<void> placed = place(document, slot_list); !placed) {
             return placed;
         }
-        if (Result<void> checked = check_references(slots); !checked) {
+        if (Result<void> checked = check_references(slot_list); !checked) {
             return checked;
         }
         StagedFile model(path_);
-        document.replace(slots);
-        if (Result<void> written = write(document, slots, model); !written) {
+        document.replace(slot_list);
+        if (Result<void> written = write(document, slot_list, model); !written) {
             return written;
         }
-        Result<void> installed = install(document, slots, model);
-        if (installed && !keeps_references_) {
-            warn_of_leftovers();
+        Result<void> installed = install(document, slot_list, model);
+        lock_.release();
+        if (installed && options_.log.accepts(LogLevel::warning)) {
+            warn_of_other_files();
         }
         return installed;
     }
 
 private:
     bool was_added(const TensorProto& tensor) const noexcept {
-        return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get();
+        return origin_ != nullptr && DataOrigin::of(tensor) == origin_.get() && !has_typed_values(tensor);
     }
 
     /// Appends the tensor's values, and returns its reference. Tensors that shared a range share one again.
-    [[gnu::cold]] Result<Box<TensorProto>> store(const TensorProto& tensor) {
-        const Result<Bytes> bytes = is_external(tensor) ? external_bytes(tensor) : try_raw_bytes(tensor);
+    ONNXIO_COLD Result<Box<TensorProto>> store(const TensorProto& tensor) {
+        const Result<Bytes> bytes = movable_bytes(tensor);
         if (!bytes) {
             return bytes.error();
         }
-        if (const Result<void> fits = DataOrigin::check_size(tensor, data_.stem(), bytes->size()); !fits) {
-            return fits.error();
-        }
+        const bool may_be_shared = is_external(tensor) && !has_typed_values(tensor);
         const void*& earlier =
-            stored_.insert({is_external(tensor) ? bytes->data() : nullptr, nullptr}).first->second;
+            stored_.insert({may_be_shared ? bytes->data() : nullptr, nullptr}).first->second;
         const auto* twin = static_cast<const TensorProto*>(earlier);
-        if (is_external(tensor) && twin != nullptr &&
-            twin->external_data.back().value == concat(bytes->size())) {
+        if (may_be_shared && twin != nullptr && twin->external_data.back().value == concat(bytes->size())) {
             return as_reference(tensor, twin->external_data);
         }
         const Result<ExternalReference> range = data_.append(tensor.name, bytes->view());
         if (!range) {
             return range.error();
         }
-        std::vector<StringStringEntryProto> entries(3);
-        set_entry(entries[0], "location", range->location);
-        set_entry(entries[1], "offset", concat(range->offset));
-        set_entry(entries[2], "length", concat(bytes->size()));
-        Box<TensorProto> reference = as_reference(tensor, entries);
+        Box<TensorProto> reference = reference_to(tensor, *range);
         earlier = &*reference;
         return reference;
     }
 
-    [[gnu::cold, gnu::noinline]] static void set_entry(StringStringEntryProto& entry, std::string_view key,
-                                                       std::string_view value) {
-        entry.key = key;
-        entry.value = value;
-    }
-
-    /// Writes the data files, and gives each slot the replacement that it needs.
-    [[gnu::cold]] Result<void> place(Document& document, TensorSlots& slots) {
-        for (TensorSlot& slot : slots) {
+    /// Writes the data files, and gives each slot the replacement that it needs. A model that may go on using
+    /// the data that is there takes its turn first, so that no other save replaces that data in between.
+    ONNXIO_COLD Result<void> place(Document& document, TensorSlots& slot_list) {
+        bool has_external = false;
+        for (TensorSlot& slot : slot_list) {
             slot.is_in_data_file = was_added(*slot.tensor);
+            has_external = has_external || is_external(*slot.tensor);
+        }
+        if (has_external && options_.weights == Weights::automatic) {
+            lock_.take(path_);
         }
         const bool may_move = options_.weights == Weights::automatic || options_.weights == Weights::external;
-        const bool must_load =
-            may_move && choose_data_tensors(document, slots, folder_of(path_), options_, origin_ != nullptr);
+        const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
+                                                               options_, origin_ != nullptr);
+        keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
+                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+        if (must_load && !keeps_references_) {
+            lock_.release();
+        }
+        const Result<void> stored = store_chosen(slot_list);
+        const Result<void> finished = stored ? data_.finish() : stored;
+        const Result<void> taken = finished ? take_back(slot_list) : finished;
+        return taken ? place_the_rest(slot_list, options_.weights, must_load) : taken;
+    }
+
+    ONNXIO_COLD Result<void> store_chosen(TensorSlots& slot_list) {
+        if (options_.data_format != nullptr) {
+            return options_.data_format->store(slot_list, data_, options_);
+        }
+        const auto is_stored = [this](const TensorSlot& slot) {
+            return keeps_references_ || was_added(*slot.tensor);
+        };
         std::uint64_t total = 0;
-        for (const TensorSlot& slot : slots) {
-            total += slot.is_in_data_file && !was_added(*slot.tensor) ? movable_size(*slot.tensor) : 0;
+        for (const TensorSlot& slot : slot_list) {
+            total += slot.is_in_data_file && !is_stored(slot) ? movable_size(*slot.tensor) : 0;
         }
         data_.expect(total);
-        for (TensorSlot& slot : slots) {
+        for (TensorSlot& slot : slot_list) {
             if (slot.is_in_data_file) {
                 const TensorProto& tensor = *slot.tensor;
                 Result<Box<TensorProto>> reference =
-                    was_added(tensor) ? as_reference(tensor, tensor.external_data) : store(tensor);
+                    is_stored(slot) ? as_reference(tensor, tensor.external_data) : store(tensor);
                 if (!reference) {
                     return reference.error();
                 }
                 slot.replacement = std::move(*reference);
             }
         }
-        const Result<void> finished = data_.finish();
-        return finished ? place_the_rest(slots, options_.weights, must_load) : finished;
+        return {};
+    }
+
+    /// Reads back the tensors that were added ahead, and that the model turns out to need inline.
+    ONNXIO_COLD Result<void> take_back(TensorSlots& slot_list) const {
+        for (TensorSlot& slot : slot_list) {
+            if (slot.must_be_inline && was_added(*slot.tensor)) {
+                Box<TensorProto> staged = as_reference(*slot.tensor, slot.tensor->external_data);
+                refer_to_temporary(staged.edit());
+                const Result<Bytes> values = origin_->load(*staged);
+                if (!values) {
+                    return values.error();
+                }
+                slot.replacement = without_payload(*slot.tensor);
+                slot.replacement.edit().raw_data = *values;
+            }
+        }
+        return {};
     }
 
     /// Looks at the references that are written as they were.
-    [[gnu::cold]] Result<void> check_references(const TensorSlots& slots) {
+    ONNXIO_COLD Result<void> check_references(const TensorSlots& slot_list) {
         bool may_warn = options_.weights != Weights::keep && options_.weights != Weights::verbatim;
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             const TensorProto& tensor = slot.replacement.has_value() ? *slot.replacement : *slot.tensor;
             if (slot.is_in_data_file || !is_external(tensor)) {
                 continue;
@@ -8969,13 +10210,13 @@ private:
         return {};
     }
 
-    [[gnu::cold]] Result<void> write(const Document& document, const TensorSlots& slots,
-                                     StagedFile& file) const {
+    ONNXIO_COLD Result<void> write(const Document& document, const TensorSlots& slot_list,
+                                   StagedFile& file) const {
         if (Result<void> created = file.create(); !created) {
             return created;
         }
         std::uint64_t inline_bytes = 0;
-        for (const TensorSlot& slot : slots) {
+        for (const TensorSlot& slot : slot_list) {
             inline_bytes += (slot.replacement.has_value() ? *slot.replacement : *slot.tensor).raw_data.size();
         }
         file.expect(document.is_protobuf() ? inline_bytes : 0);
@@ -8987,23 +10228,40 @@ private:
     }
 
     /// A model that is already there may use the names of the data files, and then it takes a bridge.
-    [[gnu::cold]] Result<void> install(Document& document, TensorSlots& slots, StagedFile& model) const {
-        const Installer installer(model, data_, options_.sync);
-        std::error_code error;
-        if (data_.files().empty() || !std::filesystem::exists(path_, error)) {
-            return installer.install();
-        }
-        for (TensorSlot& slot : slots) {
-            if (slot.is_in_data_file) {
-                refer_to_temporary(slot.replacement.edit());
-            }
-        }
+    ONNXIO_COLD Result<void> install(Document& document, TensorSlots& slot_list, StagedFile& model) {
+        Installer installer(model, data_, options_.sync);
         StagedFile bridge(path_);
-        const Result<void> written = write(document, slots, bridge);
-        return written ? installer.install_over(bridge) : written;
+        const auto prepare_bridge = [&]() -> Result<void> {
+            std::error_code error;
+            if (data_.files().empty() || bridge.is_disposable() || !std::filesystem::exists(path_, error)) {
+                return {};
+            }
+            for (TensorSlot& slot : slot_list) {
+                if (slot.is_in_data_file) {
+                    refer_to_temporary(slot.replacement.edit());
+                }
+            }
+            const Result<void> written = write(document, slot_list, bridge);
+            return written ? installer.make_twins() : written;
+        };
+        Result<void> prepared = prepare_bridge();
+        if (prepared && !data_.files().empty()) {
+            lock_.take(path_);
+            prepared = prepare_bridge();  // for a model that came while we waited
+        }
+        if (!prepared) {
+            return prepared;
+        }
+        if (options_.log.accepts(LogLevel::warning)) {
+            foreign_ = foreign_files(path_, document.encoding(), data_);
+        }
+        if (file_watcher != nullptr) {
+            file_watcher->will_install();
+        }
+        return bridge.is_disposable() ? installer.install_over(bridge) : installer.install();
     }
 
-    [[gnu::cold]] void refer_to_temporary(TensorProto& reference) const {
+    ONNXIO_COLD void refer_to_temporary(TensorProto& reference) const {
         for (StringStringEntryProto& entry : reference.external_data) {
             if (const DataFile* file = entry.key == "location" ? data_.find(entry.value) : nullptr) {
                 set_entry(entry, "location", file->temporary_location());
@@ -9011,31 +10269,18 @@ private:
         }
     }
 
-    /// They are never removed: another model may refer to them.
-    [[gnu::cold]] void warn_of_leftovers() const {
-        const std::filesystem::path first = path_.parent_path() / native::from_utf8(data_.stem());
-        std::error_code error;
-        if (!options_.log.accepts(LogLevel::warning) ||
-            (data_.files().empty() && !std::filesystem::exists(first, error))) {
-            return;
+    ONNXIO_COLD void warn_of_other_files() const {
+        const Log& log = options_.log;
+        if (lock_.has_given_up()) {
+            log.warning("another program keeps the folder locked, so this save did not wait for its turn");
         }
-        const std::string_view stem = data_.stem();
-        const std::string_view subfolder = stem.substr(0, stem.rfind('/') + 1);
-        std::uint64_t count = 0;
-        std::string example;
-        for (std::filesystem::directory_iterator entry(folder_of(first), error), end; !error && entry != end;
-             entry.increment(error)) {
-            const std::string location = concat(subfolder, native::to_utf8(entry->path().filename()));
-            if (concat(location, '.').starts_with(concat(stem, '.')) && data_.find(location) == nullptr &&
-                location != native::to_utf8(path_.filename())) {
-                example = ++count == 1 || location < example ? location : example;
-            }
+        foreign_.warn(log, "this save replaced ",
+                      ", which no model at this path referred to; another model may");
+        const Leftovers leftovers(path_, data_);
+        if (!keeps_references_) {
+            leftovers.unused.warn(log, "the model no longer uses ", ", left from an earlier save");
         }
-        if (count != 0) {
-            options_.log.warning(concat("the model no longer uses ", quote(example),
-                                        count > 1 ? concat(" and ", counted(count - 1, "more file")) : "",
-                                        ", left from an earlier save"));
-        }
+        leftovers.temporary.warn(log, "a save that was cut short, or is still running, has left ", "");
     }
 
     const std::filesystem::path& path_;
@@ -9043,7 +10288,9 @@ private:
     DataFiles data_;
     StandIns stored_;                     ///< From the values of each external tensor to its new reference.
     std::shared_ptr<DataOrigin> origin_;  ///< That of the tensors that were added ahead.
-    bool keeps_references_ = false;
+    FolderLock lock_;
+    FileGroup foreign_;              ///< The replaced files that were not the old model's.
+    bool keeps_references_ = false;  ///< To files that this save does not write.
 };
 
 }  // namespace onnxio::detail
@@ -9052,103 +10299,6 @@ private:
 
 namespace onnxio {
 namespace detail {
-
-/// A stream that is set to throw on failure gets an `Error` like any other.
-[[gnu::cold]] inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
-    const auto check = [](bool succeeded) {
-        return succeeded ? Result<void>() : Error(ErrorKind::io, "cannot write to the stream");
-    };
-    if (stream.fail()) {
-        return check(false);
-    }
-    const std::ios::iostate throwing = stream.exceptions();
-    stream.exceptions(std::ios::goodbit);
-    const Result<void> written = document.write([&](std::string_view bytes) {
-        for (std::size_t at = 0; at < bytes.size() && !stream.fail(); at += transfer_size) {
-            const std::string_view piece = bytes.substr(at, transfer_size);
-            stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
-            meter.advance(piece.size());
-        }
-        return check(!stream.fail());
-    });
-    const bool flushed = !stream.flush().fail();
-    stream.clear(stream.rdstate() & ~throwing);
-    stream.exceptions(throwing);
-    return written ? check(flushed) : written;
-}
-
-[[gnu::cold]] inline Result<void> write_device(const Document& document, const std::filesystem::path& path,
-                                               Meter& meter) {
-    const File file(native::open_device(path));
-    if (!file.is_open()) {
-        return file_error("cannot open the file", path);
-    }
-    return document.write([&](std::string_view bytes) { return write_all(file, bytes, path, meter); });
-}
-
-[[gnu::cold]] inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
-    if (document.is_protobuf()) {
-        text = document.protobuf(nullptr);
-        meter.advance(text.size());
-        return {};
-    }
-    return document.write([&](std::string_view bytes) {
-        append_output(text, bytes);
-        meter.advance(bytes.size());
-        return Result<void>();
-    });
-}
-
-/// Saves to a string, a stream or a device, none of which has a folder for data files.
-[[gnu::cold]] inline Result<void> save_in_one_piece(Document& document, const Target& target,
-                                                    const SaveOptions& options) {
-    if (options.weights == Weights::external) {
-        return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
-    }
-    if (target.text != nullptr && document.is_protobuf() && !options.progress) {
-        bool may_be_external = false;  // measuring finds that out, which spares most models a walk
-        *target.text = document.protobuf(&may_be_external);
-        if (!may_be_external) {
-            warn_if_too_large(document, target.text->size(), options.log);
-            return {};
-        }
-    }
-    TensorSlots slots = document.tensors();
-    if (Result<void> placed = place_the_rest(slots, options.weights, false); !placed) {
-        return placed;
-    }
-    document.replace(slots);
-    Meter meter = meter_for(document, options);
-    Result<void> written;
-    if (target.text != nullptr) {
-        written = write_string(document, *target.text, meter);
-    } else if (target.stream != nullptr) {
-        written = write_stream(document, *target.stream, meter);
-    } else {
-        written = write_device(document, *target.path(), meter);
-    }
-    warn_if_too_large(document, meter.done, options.log);
-    return written;
-}
-
-[[gnu::cold]] inline Result<void> save_document(Document& document, const Target& target,
-                                                const SaveOptions& options) {
-    const bool is_file = target.path() != nullptr && !native::is_device(*target.path());
-    const Result<void> saved = is_file ? ModelFiles(*target.path(), options).save(document)
-                                       : save_in_one_piece(document, target, options);
-    return saved ? saved : target.named(saved.error());
-}
-
-template <class Codecs, Message T>
-Result<void> save_with(const T& message, const Target& target, const SaveOptions& options) {
-    const Result<ChosenFormat> chosen =
-        choose_format(options.format, options.registry, target.name(), Codecs::has_text);
-    if (!chosen) {
-        return target.named(chosen.error());
-    }
-    DocumentOf<Codecs, T> document(message, *chosen, options);
-    return save_document(document, target, options);
-}
 
 struct WriterState {
     WriterState(std::filesystem::path target, SaveOptions settings)
@@ -9160,7 +10310,7 @@ struct WriterState {
 };
 
 /// The format of a writer that can still be used.
-[[gnu::cold]] inline Result<ChosenFormat> writer_format(const WriterState* state) {
+ONNXIO_COLD inline Result<ChosenFormat> writer_format(const WriterState* state) {
     if (state == nullptr) {
         return Error(ErrorKind::invalid_argument, "the model writer has finished");
     }
@@ -9201,13 +10351,124 @@ Result<void> BasicModelWriter<Model>::try_finish(const Model& model) {
 }
 
 }  // namespace onnxio
+#endif  // ONNXIO_IO_DETAIL_MODEL_WRITER_HPP
+
+#ifndef ONNXIO_IO_DETAIL_SAVE_HPP
+#define ONNXIO_IO_DETAIL_SAVE_HPP
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <string_view>
+
+
+namespace onnxio::detail {
+
+/// A stream that is set to throw on failure gets an `Error` like any other.
+ONNXIO_COLD inline Result<void> write_stream(const Document& document, std::ostream& stream, Meter& meter) {
+    const auto outcome = [](bool succeeded) {
+        return succeeded ? Result<void>() : Error(ErrorKind::io, "cannot write to the stream");
+    };
+    if (stream.fail()) {
+        return outcome(false);
+    }
+    const std::ios::iostate throwing = stream.exceptions();
+    stream.exceptions(std::ios::goodbit);
+    const Result<void> written = document.write([&](std::string_view bytes) {
+        for (std::size_t at = 0; at < bytes.size() && !stream.fail(); at += transfer_size) {
+            const std::string_view piece = bytes.substr(at, transfer_size);
+            stream.write(piece.data(), static_cast<std::streamsize>(piece.size()));
+            meter.advance(piece.size());
+        }
+        return outcome(!stream.fail());
+    });
+    const bool flushed = !stream.flush().fail();
+    stream.clear(stream.rdstate() & ~throwing);
+    stream.exceptions(throwing);
+    return written ? outcome(flushed) : written;
+}
+
+ONNXIO_COLD inline Result<void> write_device(const Document& document, const std::filesystem::path& path,
+                                             Meter& meter) {
+    const File file(native::open_device(path));
+    if (!file.is_open()) {
+        return file_error("cannot open the file", path);
+    }
+    return document.write([&](std::string_view bytes) { return write_all(file, bytes, path, meter); });
+}
+
+ONNXIO_COLD inline Result<void> write_string(const Document& document, std::string& text, Meter& meter) {
+    if (document.is_protobuf()) {
+        text = document.protobuf(nullptr);
+        meter.advance(text.size());
+        return {};
+    }
+    return document.write([&](std::string_view bytes) {
+        append_output(text, bytes);
+        meter.advance(bytes.size());
+        return Result<void>();
+    });
+}
+
+/// Saves to a string, a stream or a device, none of which has a folder for data files.
+ONNXIO_COLD inline Result<void> save_in_one_piece(Document& document, const Target& target,
+                                                  const SaveOptions& options) {
+    if (options.weights == Weights::external) {
+        return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
+    }
+    if (target.text != nullptr && document.is_protobuf() && !options.progress) {
+        bool may_be_external = false;  // measuring finds that out, which spares most models a walk
+        *target.text = document.protobuf(&may_be_external);
+        if (!may_be_external) {
+            warn_if_too_large(document, target.text->size(), options.log);
+            return {};
+        }
+    }
+    TensorSlots slot_list = document.tensors();
+    if (Result<void> placed = place_the_rest(slot_list, options.weights, false); !placed) {
+        return placed;
+    }
+    document.replace(slot_list);
+    Meter meter = meter_for(document, options);
+    Result<void> written;
+    if (target.text != nullptr) {
+        written = write_string(document, *target.text, meter);
+    } else if (target.stream != nullptr) {
+        written = write_stream(document, *target.stream, meter);
+    } else {
+        written = write_device(document, *target.path(), meter);
+    }
+    warn_if_too_large(document, meter.done, options.log);
+    return written;
+}
+
+ONNXIO_COLD inline Result<void> save_document(Document& document, const Target& target,
+                                              const SaveOptions& options) {
+    const bool is_file = target.path() != nullptr && !native::is_device(*target.path());
+    const Result<void> saved = is_file ? ModelFiles(*target.path(), options).save(document)
+                                       : save_in_one_piece(document, target, options);
+    return saved ? saved : target.named(saved.error());
+}
+
+template <class Codecs, Message T>
+Result<void> save_with(const T& message, const Target& target, const SaveOptions& options) {
+    const Result<ChosenFormat> chosen =
+        choose_format(options.format, options.registry, target.name(), Codecs::has_text);
+    if (!chosen) {
+        return target.named(chosen.error());
+    }
+    DocumentOf<Codecs, T> document(message, *chosen, options);
+    return save_document(document, target, options);
+}
+
+}  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_SAVE_HPP
 
 #endif
 
-#ifdef ONNXIO_SEPARATE_COMPILATION
-#ifndef ONNXIO_IO_INSTANCES_HPP
-#define ONNXIO_IO_INSTANCES_HPP
+#if ONNXIO_CODECS_COMPILED_ONCE
+#ifndef ONNXIO_IO_DETAIL_COMPILED_MESSAGES_HPP
+#define ONNXIO_IO_DETAIL_COMPILED_MESSAGES_HPP
 
 
 // With ONNXIO_SEPARATE_COMPILATION, loading and saving are compiled once, in the file that also defines
@@ -9243,7 +10504,7 @@ Result<void> BasicModelWriter<Model>::try_finish(const Model& model) {
     ONNXIO_INSTANCE Result<void> load_deferred<T>(T&, const LoadOptions&);
 
 #define ONNXIO_TEXT_INSTANCES(T) ONNXIO_CODEC_INSTANCES(AllCodecs, T)
-#endif  // ONNXIO_IO_INSTANCES_HPP
+#endif  // ONNXIO_IO_DETAIL_COMPILED_MESSAGES_HPP
 
 
 namespace onnxio::detail {
@@ -9262,13 +10523,17 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #ifndef ONNXIO_CODEC_JSON_DOCUMENT_HPP
 #define ONNXIO_CODEC_JSON_DOCUMENT_HPP
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <utility>
 
-#ifndef ONNXIO_CODEC_JSON_BUILDER_HPP
-#define ONNXIO_CODEC_JSON_BUILDER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_JSON_DOCUMENT_READER_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_DOCUMENT_READER_HPP
+
+#include <string>
+
+#ifndef ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -9276,8 +10541,8 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_TEXT_ASSEMBLER_HPP
-#define ONNXIO_CODEC_TEXT_ASSEMBLER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_ASSEMBLER_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_ASSEMBLER_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -9286,8 +10551,8 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_TEXT_DESCRIPTOR_HPP
-#define ONNXIO_CODEC_TEXT_DESCRIPTOR_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_DESCRIPTOR_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_DESCRIPTOR_HPP
 
 #include <bit>
 #include <concepts>
@@ -9416,7 +10681,7 @@ const MessageInfo& describe();
 
 /// `emplace_back`. A list of strings or messages grows as in the binary reader, and so shares its code.
 template <class Value>
-[[gnu::noinline]] Value& append(std::vector<Value>& list) {
+ONNXIO_NOINLINE Value& append(std::vector<Value>& list) {
     if constexpr (Scalar<Value>) {
         return list.emplace_back();
     } else {
@@ -9547,10 +10812,10 @@ const MessageInfo& describe() {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_DESCRIPTOR_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_DESCRIPTOR_HPP
 
-#ifndef ONNXIO_CORE_NUMBERS_HPP
-#define ONNXIO_CORE_NUMBERS_HPP
+#ifndef ONNXIO_CORE_DETAIL_NUMBERS_HPP
+#define ONNXIO_CORE_DETAIL_NUMBERS_HPP
 
 #include <algorithm>
 #include <array>
@@ -9567,7 +10832,8 @@ const MessageInfo& describe() {
 
 
 // Numbers to and from text, exactly and in any locale. Floats go by reference and are tested by their
-// bits, so that neither an x87 register nor `-ffast-math` changes a NaN.
+// bits, so that neither an x87 register nor `-ffast-math` changes a NaN. A program that is linked with that
+// flag also has the processor take subnormal numbers for zero, so we do no arithmetic on those.
 namespace onnxio::detail {
 
 template <class T>
@@ -9600,6 +10866,37 @@ bool is_finite(const T& value) noexcept {
 template <Real T>
 bool is_nan(const T& value) noexcept {
     return magnitude_bits(value) > FloatBits<T>::infinity;
+}
+
+template <Real T>
+bool is_subnormal(const T& value) noexcept {
+    return magnitude_bits(value) != 0 && magnitude_bits(value) <= FloatBits<T>::fraction;
+}
+
+/// The same number as a double.
+inline double widened(const float& value) noexcept {
+    if (!is_subnormal(value)) {
+        return static_cast<double>(value);
+    }
+    const double magnitude = static_cast<double>(magnitude_bits(value)) * 0x1p-149;
+    return has_sign(value) ? -magnitude : magnitude;
+}
+
+inline double widened(const double& value) noexcept {
+    return value;
+}
+
+/// The bits of the float nearest to a number that is not negative.
+inline std::uint32_t narrowed_bits(const double& value) noexcept {
+    if (bits_of(value) >= bits_of(0x1p-126)) {
+        return bits_of(static_cast<float>(value));
+    }
+    // The number is `mantissa / 2^shift` of the smallest float.
+    const std::uint64_t mantissa =
+        (bits_of(value) & FloatBits<double>::fraction) + FloatBits<double>::fraction + 1;
+    const std::uint64_t shift = (std::min)(926 - (bits_of(value) >> 52U), std::uint64_t{63});
+    const std::uint64_t tie_to_even = (std::uint64_t{1} << (shift - 1)) - 1 + (mantissa >> shift & 1U);
+    return static_cast<std::uint32_t>((mantissa + tie_to_even) >> shift);
 }
 
 constexpr bool is_digit(char letter) noexcept {
@@ -9746,15 +11043,15 @@ T nearest_float(const Decimal& decimal) {
 
 /// `shortest_decimal` without `std::to_chars`.
 template <Real T>
-Decimal shortest_decimal_portably(const T& value) {
+ONNXIO_NOINLINE Decimal shortest_decimal_portably(const T& value) {
     const auto reads_back = [&](const Decimal& decimal) {
         return bits_of(nearest_float<T>(decimal)) == magnitude_bits(value);
     };
-    const bool is_subnormal = magnitude_bits(value) <= FloatBits<T>::fraction;
     const bool is_power_of_two = (bits_of(value) & FloatBits<T>::fraction) == 0;
     constexpr int most = std::numeric_limits<T>::max_digits10;
-    for (int precision = is_subnormal ? 1 : std::numeric_limits<T>::digits10; precision < most; ++precision) {
-        Decimal decimal = rounded_decimal(static_cast<double>(value), precision);
+    for (int precision = is_subnormal(value) ? 1 : std::numeric_limits<T>::digits10; precision < most;
+         ++precision) {
+        Decimal decimal = rounded_decimal(widened(value), precision);
         if (reads_back(decimal)) {
             return decimal;
         }
@@ -9766,7 +11063,7 @@ Decimal shortest_decimal_portably(const T& value) {
             return decimal;
         }
     }
-    return rounded_decimal(static_cast<double>(value), most);
+    return rounded_decimal(widened(value), most);
 }
 
 /// The fewest digits that read back as a finite value's magnitude.
@@ -9777,10 +11074,12 @@ Decimal shortest_decimal(const T& value) {
     std::array<char, 32> text;
     const char* const end =
         std::to_chars(text.data(), text.data() + text.size(), value, std::chars_format::scientific).ptr;
-    return decimal_from_scientific(text.data(), end);
-#else
-    return shortest_decimal_portably(value);
+    const Decimal decimal = decimal_from_scientific(text.data(), end);
+    if (decimal.buffer[0] != '0' || magnitude_bits(value) == 0) {  // else it took a subnormal for zero
+        return decimal;
+    }
 #endif
+    return shortest_decimal_portably(value);
 }
 
 /// The room that each `write_` function below needs. Each returns the end of what it wrote.
@@ -9844,7 +11143,7 @@ std::string number_text(const T& value) {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_NUMBERS_HPP
+#endif  // ONNXIO_CORE_DETAIL_NUMBERS_HPP
 
 
 namespace onnxio::detail {
@@ -9871,29 +11170,29 @@ inline std::string_view value_noun(const FieldInfo& field) noexcept {
 /// A slot is the place for one value of a field.
 class Assembler {
 public:
-    [[gnu::noinline]] Assembler(const Limits& limits, std::size_t input_size)
+    ONNXIO_NOINLINE Assembler(const Limits& limits, std::size_t input_size)
         : limits_(limits), budget_(limits, input_size), pool_(input_size) {}
 
     const std::string& cause() const noexcept { return cause_; }
 
-    [[gnu::cold, gnu::noinline]] bool fail(std::string_view cause) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail(std::string_view cause) {
         cause_ = cause;
         return false;
     }
 
     /// For a cause that names the field.
-    [[gnu::cold, gnu::noinline]] bool fail(std::string_view before, const FieldInfo& field,
-                                           std::string_view after = "") {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail(std::string_view before, const FieldInfo& field,
+                                          std::string_view after = "") {
         return fail(concat(before, quote(field.name), after));
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_value(const FieldInfo& field) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_value(const FieldInfo& field) {
         return fail(concat(quote(field.name), " takes ", value_noun(field)));
     }
 
     bool fail_range(const FieldInfo& field) { return fail("the number is outside the range of ", field); }
 
-    [[gnu::cold, gnu::noinline]] bool fail_name(const MessageInfo& type, std::string_view name) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_name(const MessageInfo& type, std::string_view name) {
         std::vector<std::string_view> names;
         for (const FieldInfo& field : type.fields) {
             names.push_back(field.name);
@@ -9954,7 +11253,7 @@ public:
             store(slot, bits_of(wide) | (negative ? FloatBits<double>::sign : 0));
             return parsed;
         }
-        const std::uint32_t bits = is_nan(wide) ? FloatBits<float>::nan : bits_of(static_cast<float>(wide));
+        const std::uint32_t bits = is_nan(wide) ? FloatBits<float>::nan : narrowed_bits(wide);
         store(slot, bits | (negative ? FloatBits<float>::sign : 0));
         return is_finite(wide) && bits == FloatBits<float>::infinity ? Parsed::out_of_range : parsed;
     }
@@ -9988,11 +11287,11 @@ private:
         return field.type == FieldType::boolean ? 1 : all_ones;
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::int32_t number) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_enum(const FieldInfo& field, std::int32_t number) {
         return fail(concat(quote(field.name), " has no value numbered ", number));
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_enum(const FieldInfo& field, std::string_view name) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_enum(const FieldInfo& field, std::string_view name) {
         std::vector<std::string_view> names;
         for (const EnumValue& value : field.enum_values) {
             names.push_back(value.name);
@@ -10000,11 +11299,11 @@ private:
         return fail(concat(quote(field.name), " has no value named ", quote(name), suggestion(name, names)));
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_depth() { return fail(too_deep(limits_)); }
-    [[gnu::cold, gnu::noinline]] bool fail_budget() { return fail(budget_.exceeded()); }
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_depth() { return fail(too_deep(limits_)); }
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_budget() { return fail(budget_.exceeded()); }
 
-    [[gnu::cold, gnu::noinline]] bool fail_claim(const MessageInfo& type, const FieldInfo& field,
-                                                 FieldSet seen) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_claim(const MessageInfo& type, const FieldInfo& field,
+                                                FieldSet seen) {
         for (const FieldInfo& other : type.fields) {
             if ((other.bit & seen & field.rivals) != 0) {
                 return fail(concat(quote(field.name), " cannot be set together with ", quote(other.name)));
@@ -10020,10 +11319,10 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_ASSEMBLER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_ASSEMBLER_HPP
 
-#ifndef ONNXIO_CODEC_TEXT_BASE64_HPP
-#define ONNXIO_CODEC_TEXT_BASE64_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_BASE64_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_BASE64_HPP
 
 #include <array>
 #include <cstddef>
@@ -10128,7 +11427,7 @@ inline constexpr auto base64_values = [] {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_BASE64_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_BASE64_HPP
 
 
 namespace onnxio::detail {
@@ -10337,15 +11636,15 @@ private:
         }
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_key(const FieldInfo& field, std::string_view key) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_key(const FieldInfo& field, std::string_view key) {
         return build_.fail(concat(quote(field.name), " has the key ", quote(key), " twice"));
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_root() {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_root() {
         return build_.fail(concat("expected an object with the fields of ", root_.type->name));
     }
 
-    [[gnu::cold, gnu::noinline]] bool fail_shape(const Frame& frame) {
+    ONNXIO_COLD ONNXIO_NOINLINE bool fail_shape(const Frame& frame) {
         const FieldInfo& field = *frame.field;
         if (!field.is_repeated) {
             return build_.fail_value(field);
@@ -10364,17 +11663,205 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_JSON_BUILDER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 
-#ifndef ONNXIO_CODEC_JSON_WRITER_HPP
-#define ONNXIO_CODEC_JSON_WRITER_HPP
+#ifndef ONNXIO_CORE_DETAIL_WALK_HPP
+#define ONNXIO_CORE_DETAIL_WALK_HPP
+
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+
+// The walk over nested messages.
+namespace onnxio::detail {
+
+/// A place in a message, as a chain of steps on the stack. It costs nothing until it is spelled out.
+struct FieldPath {
+    static constexpr std::size_t singular = max_of<std::size_t>;
+
+    const FieldPath* parent = nullptr;
+    std::string_view name{};  ///< Empty at the root.
+    std::size_t index = singular;
+
+    FieldPath child(std::string_view field, std::size_t element = singular) const noexcept {
+        return {this, field, element};
+    }
+
+    /// Such as `graph.node[3]`.
+    std::string str() const {
+        std::string text = parent != nullptr ? parent->str() : std::string();
+        text += text.empty() ? "" : ".";
+        text += name;
+        return index == singular ? text : concat(text, '[', index, ']');
+    }
+};
+
+template <class... Ts>
+struct TypeSet {
+    template <class T>
+    static constexpr bool has = (std::same_as<T, Ts> || ...);
+    template <class T>
+    using With = TypeSet<Ts..., T>;
+};
+
+/// `Seen`, with every message type that `T` can hold in its fields from `Index` on.
+template <class T, std::size_t Index, class Seen>
+constexpr auto nested_types(Seen seen) {
+    if constexpr (Index == field_count<T>) {
+        return seen;
+    } else {
+        using Value = typename FieldOf<T, Index>::Value;
+        if constexpr (Message<Value> && !Seen::template has<Value>) {
+            return nested_types<T, Index + 1>(nested_types<Value, 0>(typename Seen::template With<Value>()));
+        } else {
+            return nested_types<T, Index + 1>(seen);
+        }
+    }
+}
+
+/// Whether `T` is a `Target` or can hold one at some depth.
+template <class T, class Target>
+concept Reaches = Message<T> && decltype(nested_types<T, 0>(TypeSet<T>()))::template has<Target>;
+
+/// Refers to a visitor of any type, so that a file compiles one walk for each `Target`, not for each call.
+template <class Target>
+struct Visitor {
+    void* state;
+    void (*call)(void* state, Target& target, const FieldPath& path);
+};
+
+template <class Target, class T>
+void walk_from(T& message, const FieldPath& path, Visitor<Target> visit);
+
+template <class Target, class F, class T>
+void walk_field(T& message, const FieldPath& path, Visitor<Target> visit) {
+    if constexpr (F::is_map) {
+        std::size_t index = 0;
+        for (auto& entry : F::member(message)) {
+            walk_from<Target>(entry.second, path.child(F::name, index++), visit);
+        }
+    } else if constexpr (F::is_list) {
+        std::size_t index = 0;
+        for (auto& element : F::member(message)) {
+            walk_from<Target>(element, path.child(F::name, index++), visit);
+        }
+    } else if (F::present(message)) {
+        if constexpr (std::is_const_v<T>) {
+            walk_from<Target>(F::get(message), path.child(F::name), visit);
+        } else {
+            walk_from<Target>(F::add(message), path.child(F::name), visit);
+        }
+    }
+}
+
+template <class Target, class T>
+void walk_from(T& message, const FieldPath& path, Visitor<Target> visit) {
+    if constexpr (std::same_as<T, Target>) {
+        visit.call(visit.state, message, path);
+    }
+    for_each_field<std::remove_const_t<T>>([&]<class F>(F) {
+        if constexpr (Reaches<typename F::Value, std::remove_const_t<Target>>) {
+            walk_field<Target, F>(message, path, visit);
+        }
+    });
+}
+
+/// Calls `visit(target, path)` on every `Target` in `root`, the root included: outer ones first, and
+/// in field order. Targets are const if the root is. Fields that cannot hold one are not entered.
+template <Message Target, class T, class Visit>
+void walk(T& root, Visit visit) {
+    using Visited = std::conditional_t<std::is_const_v<T>, const Target, Target>;
+    const auto call = [](void* state, Visited& target, const FieldPath& path) {
+        (*static_cast<Visit*>(state))(target, path);
+    };
+    walk_from<Visited>(root, FieldPath(), {&visit, call});
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_WALK_HPP
+
+
+namespace onnxio::detail {
+
+/// Gives a document to a builder as events. The builder's limit on depth bounds the recursion.
+template <class Json>
+class DocumentReader {
+public:
+    explicit DocumentReader(JsonBuilder& builder) noexcept : builder_(builder) {}
+
+    bool read(const Json& json, const FieldPath& path) {
+        if (json.is_object()) {
+            return locate_fault(builder_.start_object(), path) && members(json, path) && builder_.end();
+        }
+        if (json.is_array()) {
+            return locate_fault(builder_.start_array(), path) && elements(json, path) && builder_.end();
+        }
+        return locate_fault(scalar(json), path);
+    }
+
+    const std::string& fault() const noexcept { return fault_; }
+
+private:
+    bool members(const Json& json, const FieldPath& path) {
+        for (auto member = json.begin(); member != json.end(); ++member) {
+            if (!locate_fault(builder_.key(member.key()), path) ||
+                !read(member.value(), path.child(member.key()))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    bool elements(const Json& json, FieldPath path) {
+        for (path.index = 0; json.size() > path.index; ++path.index) {
+            if (!read(json[path.index], path)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    bool scalar(const Json& json) {
+        if (json.is_string()) {
+            return builder_.scalar(JsonScalar::string,
+                                   json.template get_ref<const typename Json::string_t&>());
+        }
+        if (json.is_number_float()) {
+            return builder_.scalar(JsonScalar::number, number_text(json.template get<double>()));
+        }
+        if (json.is_null() || json.is_boolean()) {
+            return builder_.scalar(json.is_null() ? JsonScalar::null : JsonScalar::boolean, json.dump());
+        }
+        return builder_.scalar(JsonScalar::number, json.dump());
+    }
+
+    bool locate_fault(bool accepted, const FieldPath& path) {
+        if (!accepted) {
+            fault_ = path.str();
+        }
+        return accepted;
+    }
+
+    JsonBuilder& builder_;
+    std::string fault_;
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CODEC_DETAIL_JSON_DOCUMENT_READER_HPP
+
+#ifndef ONNXIO_CODEC_DETAIL_JSON_WRITER_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_WRITER_HPP
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_TEXT_EMITTER_HPP
-#define ONNXIO_CODEC_TEXT_EMITTER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_EMITTER_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_EMITTER_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -10383,8 +11870,8 @@ private:
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_TEXT_PLAIN_FLOATS_HPP
-#define ONNXIO_CODEC_TEXT_PLAIN_FLOATS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_PLAIN_FLOATS_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_PLAIN_FLOATS_HPP
 
 #include <array>
 #include <cfloat>
@@ -10470,116 +11957,7 @@ inline char* write_plain_float(char* out, const float& value) noexcept {
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_PLAIN_FLOATS_HPP
-
-#ifndef ONNXIO_CORE_WALK_HPP
-#define ONNXIO_CORE_WALK_HPP
-
-#include <concepts>
-#include <cstddef>
-#include <string>
-#include <string_view>
-#include <type_traits>
-#include <utility>
-
-
-// The walk over nested messages.
-namespace onnxio::detail {
-
-/// A place in a message, as a chain of steps on the stack. It costs nothing until it is spelled out.
-struct FieldPath {
-    static constexpr std::size_t singular = max_of<std::size_t>;
-
-    const FieldPath* parent = nullptr;
-    std::string_view name{};  ///< Empty at the root.
-    std::size_t index = singular;
-
-    FieldPath child(std::string_view field, std::size_t element = singular) const noexcept {
-        return {this, field, element};
-    }
-
-    /// Such as `graph.node[3]`.
-    std::string str() const {
-        std::string text = parent != nullptr ? parent->str() : std::string();
-        text += text.empty() ? "" : ".";
-        text += name;
-        return index == singular ? text : concat(text, '[', index, ']');
-    }
-};
-
-template <class... Ts>
-struct TypeSet {
-    template <class T>
-    static constexpr bool has = (std::same_as<T, Ts> || ...);
-    template <class T>
-    using With = TypeSet<Ts..., T>;
-};
-
-/// `Seen`, with every message type that `T` can hold in its fields from `Index` on.
-template <class T, std::size_t Index, class Seen>
-constexpr auto nested_types(Seen seen) {
-    if constexpr (Index == field_count<T>) {
-        return seen;
-    } else {
-        using Value = typename FieldOf<T, Index>::Value;
-        if constexpr (Message<Value> && !Seen::template has<Value>) {
-            return nested_types<T, Index + 1>(nested_types<Value, 0>(typename Seen::template With<Value>()));
-        } else {
-            return nested_types<T, Index + 1>(seen);
-        }
-    }
-}
-
-/// Whether `T` is a `Target` or can hold one at some depth.
-template <class T, class Target>
-concept Reaches = Message<T> && decltype(nested_types<T, 0>(TypeSet<T>()))::template has<Target>;
-
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit);
-
-template <class Target, class F, class T, class Visit>
-void walk_field(T& message, const FieldPath& path, Visit& visit) {
-    if constexpr (F::is_map) {
-        std::size_t index = 0;
-        for (auto& entry : F::member(message)) {
-            walk_from<Target>(entry.second, path.child(F::name, index++), visit);
-        }
-    } else if constexpr (F::is_list) {
-        std::size_t index = 0;
-        for (auto& element : F::member(message)) {
-            walk_from<Target>(element, path.child(F::name, index++), visit);
-        }
-    } else if (F::present(message)) {
-        if constexpr (std::is_const_v<T>) {
-            walk_from<Target>(F::get(message), path.child(F::name), visit);
-        } else {
-            walk_from<Target>(F::add(message), path.child(F::name), visit);
-        }
-    }
-}
-
-template <class Target, class T, class Visit>
-void walk_from(T& message, const FieldPath& path, Visit& visit) {
-    using Plain = std::remove_const_t<T>;
-    if constexpr (std::same_as<Plain, Target>) {
-        visit(message, path);
-    }
-    for_each_field<Plain>([&]<class F>(F) {
-        if constexpr (Reaches<typename F::Value, Target>) {
-            walk_field<Target, F>(message, path, visit);
-        }
-    });
-}
-
-/// Calls `visit(target, path)` on every `Target` in `root`, the root included: outer ones first, and
-/// in field order. Targets are const if the root is. Fields that cannot hold one are not entered.
-template <Message Target, class T, class Visit>
-void walk(T& root, Visit visit) {
-    walk_from<Target>(root, FieldPath(), visit);
-}
-
-}  // namespace onnxio::detail
-#endif  // ONNXIO_CORE_WALK_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_PLAIN_FLOATS_HPP
 
 
 namespace onnxio::detail {
@@ -10588,16 +11966,15 @@ namespace onnxio::detail {
 /// shortest spelling too, except for subnormals and four other magnitudes.
 inline Decimal reference_decimal(const float& value) {
     const std::uint32_t bits = magnitude_bits(value);
-    const bool is_subnormal = bits != 0 && bits <= FloatBits<float>::fraction;
     const bool is_lopsided =
         bits == bits_of(0x1p-96F) || bits == bits_of(0x1p87F) || bits == bits_of(0x1p90F);
     const bool rounds_twice = bits == 0x15AE43FD;
-    if (!is_subnormal && !is_lopsided && !rounds_twice) {
+    if (!is_subnormal(value) && !is_lopsided && !rounds_twice) {
         return shortest_decimal(value);
     }
     for (int precision = 6;; ++precision) {
-        const Decimal decimal = rounded_decimal(static_cast<double>(value), precision);
-        if (precision == 9 || bits_of(static_cast<float>(nearest_float<double>(decimal))) == bits) {
+        const Decimal decimal = rounded_decimal(widened(value), precision);
+        if (precision == 9 || narrowed_bits(nearest_float<double>(decimal)) == bits) {
             return decimal;
         }
     }
@@ -10613,7 +11990,7 @@ public:
     Emitter(Sink& sink, const CodecOptions& options) : sink_(sink), options_(options) {}
 
     /// One warning for each kind of loss.
-    [[gnu::noinline]] void report_losses(std::string_view format) const {
+    ONNXIO_NOINLINE void report_losses(std::string_view format) const {
         if (unknown_.count != 0) {
             options_.log.warning(concat(format, " cannot carry the unknown fields of ",
                                         counted(unknown_.count, "message"), unknown_.place()));
@@ -10624,7 +12001,7 @@ public:
         }
     }
 
-    [[gnu::cold, gnu::noinline]] void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail(ErrorKind kind, std::string_view cause, const FieldPath& path) {
         sink_.fail(Error(kind, cause, {.path = path.str()}));
     }
 
@@ -10700,7 +12077,7 @@ private:
         std::size_t count = 0;
         std::string first{};
 
-        [[gnu::cold, gnu::noinline]] void add(const FieldPath& path) {
+        ONNXIO_COLD ONNXIO_NOINLINE void add(const FieldPath& path) {
             if (count++ == 0) {
                 first = path.str();
             }
@@ -10710,16 +12087,16 @@ private:
         }
     };
 
-    [[gnu::cold, gnu::noinline]] void fail_depth(const FieldPath& path) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_depth(const FieldPath& path) {
         fail(ErrorKind::invalid_model, too_deep(options_.limits), path);
     }
 
-    [[gnu::cold, gnu::noinline]] void fail_enum(std::int32_t number, const FieldPath& path) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_enum(std::int32_t number, const FieldPath& path) {
         fail(ErrorKind::invalid_model, concat("its enum has no value numbered ", number), path);
     }
 
     template <class Integer>
-    [[gnu::noinline]] void number(Integer value) {
+    ONNXIO_NOINLINE void number(Integer value) {
         sink_.commit(write_number(sink_.reserve(longest_number), value));
     }
 
@@ -10730,7 +12107,7 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_EMITTER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_EMITTER_HPP
 
 
 namespace onnxio::detail {
@@ -10740,7 +12117,7 @@ constexpr bool is_plain_in_json(char byte) noexcept {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\';
 }
 
-[[gnu::noinline]] inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
+ONNXIO_NOINLINE inline void write_json_escape(Sink& sink, std::uint32_t code_point) {
     constexpr std::string_view bytes = "\"\\\b\f\n\r\t";
     constexpr std::string_view letters = "\"\\bfnrt";
     if (code_point > 0xFFFF) {
@@ -10872,7 +12249,7 @@ private:
         }
     }
 
-    [[gnu::cold, gnu::noinline]] void fail_string(std::string_view text, const FieldPath& path) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_string(std::string_view text, const FieldPath& path) {
         emit_.fail(ErrorKind::unsupported,
                    concat("JSON cannot carry ", quote(text), ", which is not UTF-8; the other formats can"),
                    path);
@@ -10895,7 +12272,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void quoted(std::string_view word) {
+    ONNXIO_NOINLINE void quoted(std::string_view word) {
         sink_.put('"');
         sink_.write(word);
         sink_.put('"');
@@ -10930,7 +12307,7 @@ private:
         sink_.put(bracket);
     }
 
-    [[gnu::noinline]] void new_line() {
+    ONNXIO_NOINLINE void new_line() {
         sink_.put('\n');
         emit_.indent(indent_);
     }
@@ -10947,7 +12324,7 @@ void write_json(const T& message, Sink& sink, const CodecOptions& options = {}) 
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_JSON_WRITER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_JSON_WRITER_HPP
 
 
 // Connects every message to `nlohmann::json` and `nlohmann::ordered_json`, which the caller includes.
@@ -10958,72 +12335,6 @@ concept JsonDocument = requires(const Json& json) {
     json.is_number_unsigned();
     json.dump();
 };
-
-namespace detail {
-
-/// Gives a document to a builder as events. The builder's limit on depth bounds the recursion.
-template <JsonDocument Json>
-class DocumentReader {
-public:
-    explicit DocumentReader(JsonBuilder& builder) noexcept : builder_(builder) {}
-
-    bool read(const Json& json, const FieldPath& path) {
-        if (json.is_object()) {
-            return check(builder_.start_object(), path) && members(json, path) && builder_.end();
-        }
-        if (json.is_array()) {
-            return check(builder_.start_array(), path) && elements(json, path) && builder_.end();
-        }
-        return check(scalar(json), path);
-    }
-
-    const std::string& fault() const noexcept { return fault_; }
-
-private:
-    bool members(const Json& json, const FieldPath& path) {
-        for (auto member = json.begin(); member != json.end(); ++member) {
-            if (!check(builder_.key(member.key()), path) || !read(member.value(), path.child(member.key()))) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    bool elements(const Json& json, FieldPath path) {
-        for (path.index = 0; path.index < json.size(); ++path.index) {
-            if (!read(json[path.index], path)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    bool scalar(const Json& json) {
-        if (json.is_string()) {
-            return builder_.scalar(JsonScalar::string,
-                                   json.template get_ref<const typename Json::string_t&>());
-        }
-        if (json.is_number_float()) {
-            return builder_.scalar(JsonScalar::number, number_text(json.template get<double>()));
-        }
-        if (json.is_null() || json.is_boolean()) {
-            return builder_.scalar(json.is_null() ? JsonScalar::null : JsonScalar::boolean, json.dump());
-        }
-        return builder_.scalar(JsonScalar::number, json.dump());
-    }
-
-    bool check(bool accepted, const FieldPath& path) {
-        if (!accepted) {
-            fault_ = path.str();
-        }
-        return accepted;
-    }
-
-    JsonBuilder& builder_;
-    std::string fault_;
-};
-
-}  // namespace detail
 
 /// `log` is told of what JSON cannot carry.
 template <JsonDocument Json, Message T>
@@ -11067,8 +12378,8 @@ void from_json(const Json& json, T& message) {
 }  // namespace onnxio
 #endif  // ONNXIO_CODEC_JSON_DOCUMENT_HPP
 
-#ifndef ONNXIO_IO_FUNCTIONS_HPP
-#define ONNXIO_IO_FUNCTIONS_HPP
+#ifndef ONNXIO_IO_LOAD_AND_SAVE_HPP
+#define ONNXIO_IO_LOAD_AND_SAVE_HPP
 
 #include <concepts>
 #include <string>
@@ -11176,18 +12487,6 @@ Info load_model_info(const detail::Source& source, const LoadOptions& options = 
 
 }  // namespace ONNXIO_JSON_NAMESPACE
 
-namespace detail {
-
-/// Load or save options that select `format`, whether or not it is registered.
-template <class Options>
-Options options_for(const Format& format) {
-    Options options{.format = format.name, .registry = default_registry()};
-    options.registry->add(format);
-    return options;
-}
-
-}  // namespace detail
-
 template <Message T, class Codecs>
 Result<std::string> Format::try_serialize(const T& message) const {
     return detail::serialize_with<Codecs>(message, detail::options_for<SaveOptions>(*this));
@@ -11200,10 +12499,10 @@ Result<T> Format::try_deserialize(std::string_view text) const {
 }
 
 }  // namespace onnxio
-#endif  // ONNXIO_IO_FUNCTIONS_HPP
+#endif  // ONNXIO_IO_LOAD_AND_SAVE_HPP
 
 
-#if !defined(ONNXIO_SEPARATE_COMPILATION) || defined(ONNXIO_IMPLEMENTATION)
+#if !ONNXIO_CODECS_COMPILED_ONCE || defined(ONNXIO_IMPLEMENTATION)
 #ifndef ONNXIO_IO_DEFINITIONS_HPP
 #define ONNXIO_IO_DEFINITIONS_HPP
 
@@ -11217,20 +12516,17 @@ Result<T> Format::try_deserialize(std::string_view text) const {
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_JSON_READER_HPP
-#define ONNXIO_CODEC_JSON_READER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_JSON_READER_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_READER_HPP
 
 #include <cstddef>
 #include <cstdint>
-#include <exception>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 
-#ifndef ONNXIO_CODEC_JSON_FEED_HPP
-#define ONNXIO_CODEC_JSON_FEED_HPP
+#ifndef ONNXIO_CODEC_DETAIL_JSON_FEED_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_FEED_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -11297,7 +12593,8 @@ public:
     /// Whether the last character belongs to that token.
     bool in_token() const noexcept { return last_ < token_end_; }
 
-    std::string_view number() const noexcept { return text_.substr(token_, token_end_ - token_); }
+    /// That key or value, as it is written.
+    std::string_view token_text() const noexcept { return text_.substr(token_, token_end_ - token_); }
 
     /// The value of the last string, given what the lexer made of it.
     std::string_view string(const std::string& lexed) const noexcept {
@@ -11331,7 +12628,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void start_token(char first) noexcept {
+    ONNXIO_NOINLINE void start_token(char first) noexcept {
         token_ = last_;
         std::size_t end = next_;
         if (first == '"') {
@@ -11374,10 +12671,17 @@ private:
 };
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_JSON_FEED_HPP
+#endif  // ONNXIO_CODEC_DETAIL_JSON_FEED_HPP
 
-#ifndef ONNXIO_CODEC_TEXT_SOURCE_HPP
-#define ONNXIO_CODEC_TEXT_SOURCE_HPP
+#ifndef ONNXIO_CODEC_DETAIL_JSON_SYNTAX_HPP
+#define ONNXIO_CODEC_DETAIL_JSON_SYNTAX_HPP
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#ifndef ONNXIO_CODEC_DETAIL_TEXT_SOURCE_HPP
+#define ONNXIO_CODEC_DETAIL_TEXT_SOURCE_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -11427,8 +12731,8 @@ inline Location locate(std::string_view text, std::size_t offset) {
 }
 
 /// The error for the token that starts at `offset`.
-[[gnu::cold, gnu::noinline]] inline Error parse_error(std::string_view text, std::size_t offset,
-                                                      std::string_view cause) {
+ONNXIO_COLD ONNXIO_NOINLINE inline Error parse_error(std::string_view text, std::size_t offset,
+                                                     std::string_view cause) {
     return {ErrorKind::parse, cause, locate(text, offset)};
 }
 
@@ -11498,7 +12802,125 @@ inline Result<std::string_view> decode_source(std::string_view bytes, std::strin
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXT_SOURCE_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXT_SOURCE_HPP
+
+
+// Why a text is not JSON. nlohmann_json tells that only in prose, which changes between its versions,
+// so a text that it has refused is walked once more.
+namespace onnxio::detail {
+
+constexpr bool starts_json_number(char first) noexcept {
+    return first == '-' || is_digit(first);
+}
+
+/// Follows the tokens of a text, and knows which may come next.
+class JsonGrammar {
+public:
+    /// False, and no change, if the token cannot stand here. The inside of a string or number is not read.
+    bool take(std::string_view token) {
+        const char first = token.front();
+        if (closers_.ends_with(first) && (is_empty_ || next_ == Next::comma)) {
+            closers_.pop_back();
+            return move_to(Next::comma);
+        }
+        if (next_ == Next::key) {
+            return first == '"' && move_to(Next::colon);
+        }
+        if (next_ == Next::colon) {
+            return first == ':' && move_to(Next::value);
+        }
+        if (next_ == Next::comma) {
+            return first == ',' && !closers_.empty() && start_item();
+        }
+        if (first == '{' || first == '[') {
+            closers_ += first == '{' ? '}' : ']';
+            is_empty_ = start_item();
+            return true;
+        }
+        const bool is_word = token == "true" || token == "false" || token == "null";
+        return (is_word || first == '"' || starts_json_number(first)) && move_to(Next::comma);
+    }
+
+    bool is_complete() const noexcept { return next_ == Next::comma && closers_.empty(); }
+
+    std::string expected() const {
+        if (is_complete()) {
+            return "expected the end of the text";
+        }
+        if (next_ == Next::colon) {
+            return "expected ':'";
+        }
+        if (next_ == Next::comma) {
+            return concat("expected ',' or '", closers_.back(), '\'');
+        }
+        const char* item = next_ == Next::key ? "expected a key in double quotes" : "expected a value";
+        return is_empty_ ? concat(item, ", or '", closers_.back(), '\'') : item;
+    }
+
+private:
+    enum class Next { value, key, colon, comma };
+
+    bool move_to(Next next) noexcept {
+        next_ = next;
+        is_empty_ = false;
+        return true;
+    }
+    bool start_item() noexcept { return move_to(closers_.back() == '}' ? Next::key : Next::value); }
+
+    std::string closers_;  ///< Of the objects and arrays that are open, the innermost last.
+    Next next_ = Next::value;
+    bool is_empty_ = false;  ///< Whether the innermost has only just begun.
+};
+
+constexpr bool is_open_json_string(std::string_view token) noexcept {
+    return token.starts_with('"') && !token.substr(1).ends_with('"');
+}
+
+/// What is wrong with a string or number in which the parser gave up, at the character `last`.
+constexpr std::string_view json_token_fault(std::string_view token, char last) noexcept {
+    if (!token.starts_with('"')) {
+        return "the number is malformed";
+    }
+    if (static_cast<unsigned char>(last) < ' ') {
+        return "the string has a line break or control character without an escape";
+    }
+    if (is_open_json_string(token)) {
+        return "the string has no closing quote";
+    }
+    return is_utf8(token) ? "the string has an unknown escape, or half of a surrogate pair"
+                          : "the string is not UTF-8";
+}
+
+/// `stop` is the offset of the last character that the parser read.
+ONNXIO_COLD ONNXIO_NOINLINE inline Error json_syntax_error(std::string_view text, std::size_t stop) {
+    const auto fault = [&](std::size_t offset, std::string_view cause) {
+        return parse_error(text, offset, concat("this is not valid JSON: ", cause));
+    };
+    JsonGrammar grammar;
+    JsonFeed feed(text);
+    JsonFeed::Iterator at{&feed};
+    while (!at.at_end()) {
+        ++at;
+        const bool begins = feed.in_token() && feed.last() == feed.token();
+        const std::string_view token = begins ? feed.token_text() : text.substr(feed.last(), 1);
+        if ((begins || !(feed.in_token() || is_white_space(token.front()))) && !grammar.take(token)) {
+            return fault(feed.last(), grammar.expected());
+        }
+        // The parser sees that such a number is cut short only at the character after it.
+        const bool is_cut = begins && starts_json_number(token.front()) && !is_digit(token.back());
+        if (is_cut || feed.last() >= stop) {
+            break;
+        }
+    }
+    const std::string_view token = feed.token_text();
+    if (at.at_end() && !grammar.is_complete() && !is_open_json_string(token)) {
+        return fault(text.size(), concat("the text ends too early; ", grammar.expected()));
+    }
+    return fault(feed.token(), json_token_fault(token, text[stop]));
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CODEC_DETAIL_JSON_SYNTAX_HPP
 
 
 #if ONNXIO_HAS_JSON
@@ -11514,17 +12936,15 @@ public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
 
-    /// `parse` is `parse_json`, which only a file that reads JSON compiles.
-    Result<void> read(bool (*parse)(JsonFeed&, JsonReader&)) {
-        if (!parse(feed_, *this)) {
-            return detail::parse_error(text_, fault_.value_or(feed_.token()), assembler_.cause());
-        }
+    /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
+    template <class Json>
+    Result<void> read() {
+        const bool parsed = Json::sax_parse(JsonFeed::Iterator{&feed_}, JsonFeed::Iterator(), this);
         // The parser takes a NUL for the end of the text.
-        if (text_[feed_.last()] == '\0') {
-            return detail::parse_error(text_, feed_.last(),
-                                       "this is not valid JSON: more follows the object");
+        if (is_malformed_ || (parsed && text_[feed_.last()] == '\0')) {
+            return json_syntax_error(text_, feed_.last());
         }
-        return {};
+        return parsed ? Result<void>() : detail::parse_error(text_, feed_.token(), assembler_.cause());
     }
 
     bool null() { return builder_.scalar(JsonScalar::null, "null"); }
@@ -11540,49 +12960,23 @@ public:
     bool start_array(std::size_t /*size*/) { return builder_.start_array(); }
     bool end_array() { return builder_.end(); }
 
-    /// Keeps the parser's reason, without its position and excerpt, which count only what it was fed.
-    [[gnu::cold]] bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                                   const std::exception& error) {
-        const std::string_view what = error.what();
-        const std::size_t dash = what.substr(0, what.find('\'')).find(" - ");
-        if (dash == std::string_view::npos) {
-            return assembler_.fail("the number is too large");
-        }
-        const std::string_view reason = what.substr(dash + 3, what.find("; last read") - (dash + 3));
-        if (reason.starts_with("unexpected end of input") && !text_.empty() && text_[feed_.last()] != '\0') {
-            fault_ = text_.size();
-        } else if (!reason.starts_with("invalid") && !reason.starts_with("unexpected number")) {
-            fault_ = feed_.in_token() ? feed_.token() : feed_.last();
-        }
-        return assembler_.fail(concat("this is not valid JSON: ", reason));
+    bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const auto& error) {
+        constexpr int number_overflow = 406;  // as nlohmann_json's manual numbers its exceptions
+        is_malformed_ = error.id != number_overflow;
+        return !is_malformed_ && assembler_.fail("the number is too large");
     }
 
 private:
-    bool number() { return builder_.scalar(JsonScalar::number, feed_.number()); }
+    bool number() { return builder_.scalar(JsonScalar::number, feed_.token_text()); }
 
     std::string_view text_;
     JsonFeed feed_;
     Assembler assembler_;
     JsonBuilder builder_;
-    std::optional<std::size_t> fault_;  ///< Where an error is, if not at the last key or value.
+    bool is_malformed_ = false;
 };
 
 inline namespace ONNXIO_JSON_NAMESPACE {
-
-#if ONNXIO_HAS_JSON
-/// `Json::sax_parse` also compiles a reader of five binary formats, so the versions whose insides we know
-/// are asked for their parser alone.
-template <class Json>
-bool parse_json(JsonFeed& feed, JsonReader& reader) {
-#if NLOHMANN_JSON_VERSION_MAJOR == 3 && \
-    (NLOHMANN_JSON_VERSION_MINOR == 11 || NLOHMANN_JSON_VERSION_MINOR == 12)
-    auto input = nlohmann::detail::input_adapter(JsonFeed::Iterator{&feed}, JsonFeed::Iterator());
-    return nlohmann::detail::parser<Json, decltype(input)>(std::move(input)).sax_parse(&reader);
-#else
-    return Json::sax_parse(JsonFeed::Iterator{&feed}, JsonFeed::Iterator(), &reader);
-#endif
-}
-#endif
 
 template <Message T>
 Result<T> read_json([[maybe_unused]] std::string_view text,
@@ -11591,7 +12985,7 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
     T message;
     JsonReader reader(text, options.limits, describe<T>(), &message);
     // The parser's type is named through `T`, to leave it alone until this template is used.
-    if (const auto status = reader.read(parse_json<std::enable_if_t<Message<T>, nlohmann::json>>); !status) {
+    if (const auto status = reader.read<std::enable_if_t<Message<T>, nlohmann::json>>(); !status) {
         return status.error();
     }
     return message;
@@ -11604,10 +12998,10 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
 
 }  // namespace ONNXIO_JSON_NAMESPACE
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_JSON_READER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_JSON_READER_HPP
 
-#ifndef ONNXIO_CODEC_ONNXTXT_READER_HPP
-#define ONNXIO_CODEC_ONNXTXT_READER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_READER_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_READER_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -11616,8 +13010,8 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
 #include <utility>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_READ_VALUES_HPP
-#define ONNXIO_CODEC_ONNXTXT_READ_VALUES_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_READ_VALUES_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_READ_VALUES_HPP
 
 #include <cstddef>
 #include <cstdint>
@@ -11626,8 +13020,8 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_INPUT_HPP
-#define ONNXIO_CODEC_ONNXTXT_INPUT_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_INPUT_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_INPUT_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -11637,16 +13031,16 @@ Result<T> read_json([[maybe_unused]] std::string_view text,
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_NOTE_HPP
-#define ONNXIO_CODEC_ONNXTXT_NOTE_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_NOTE_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_NOTE_HPP
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
-#define ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_OVERLAY_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_OVERLAY_HPP
 
 #include <cstddef>
 #include <cstring>
@@ -11689,8 +13083,8 @@ inline void copy_field(const FieldInfo& field, void* target, const void* source,
 }
 
 /// Copies some fields, and the unknown ones, to an empty message.
-[[gnu::noinline]] inline void copy_fields(const MessageInfo& type, void* target, const void* source,
-                                          FieldSet fields) {
+ONNXIO_NOINLINE inline void copy_fields(const MessageInfo& type, void* target, const void* source,
+                                        FieldSet fields) {
     Pool pool(0);
     for (const FieldInfo& field : type.fields_in(fields)) {
         copy_field(field, target, source, pool);
@@ -11732,10 +13126,10 @@ inline void overlay(const MessageInfo& type, void* element, const void* rest, Po
 }
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_OVERLAY_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_OVERLAY_HPP
 
-#ifndef ONNXIO_CODEC_ONNXTXT_WORDS_HPP
-#define ONNXIO_CODEC_ONNXTXT_WORDS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_WORDS_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_WORDS_HPP
 
 #include <array>
 #include <concepts>
@@ -11816,7 +13210,7 @@ constexpr bool is_in(Words words, std::string_view word) noexcept {
 }
 
 /// "; did you mean 'a'?", or nothing.
-[[gnu::cold, gnu::noinline]] inline std::string suggestion_in(Words words, std::string_view wrong) {
+ONNXIO_COLD ONNXIO_NOINLINE inline std::string suggestion_in(Words words, std::string_view wrong) {
     return suggestion(wrong, {words.begin(), words.end()});
 }
 
@@ -11910,10 +13304,10 @@ template <>
 inline constexpr std::string_view label_of<ValueInfoProto> = "value";
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_WORDS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_WORDS_HPP
 
-#ifndef ONNXIO_CODEC_TEXTPROTO_READER_HPP
-#define ONNXIO_CODEC_TEXTPROTO_READER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXTPROTO_READER_HPP
+#define ONNXIO_CODEC_DETAIL_TEXTPROTO_READER_HPP
 
 #include <algorithm>
 #include <array>
@@ -11922,8 +13316,8 @@ inline constexpr std::string_view label_of<ValueInfoProto> = "value";
 #include <string>
 #include <string_view>
 
-#ifndef ONNXIO_CODEC_TEXTPROTO_STRINGS_HPP
-#define ONNXIO_CODEC_TEXTPROTO_STRINGS_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXTPROTO_STRINGS_HPP
+#define ONNXIO_CODEC_DETAIL_TEXTPROTO_STRINGS_HPP
 
 #include <algorithm>
 #include <array>
@@ -12088,7 +13482,7 @@ inline std::string_view take_literal(std::string_view& text, std::string& bytes)
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXTPROTO_STRINGS_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXTPROTO_STRINGS_HPP
 
 
 namespace onnxio::detail {
@@ -12111,7 +13505,7 @@ public:
         : text_(text), rest_(text), comment_end_(comment_end_in(text)), build_(assembler) {}
 
     /// Adds the text's fields to a message.
-    [[gnu::noinline]] Result<void> read(const MessageInfo& type, void* message) {
+    ONNXIO_NOINLINE Result<void> read(const MessageInfo& type, void* message) {
         advance(0);
         if (fields(type, message, 0) && (rest_.empty() || build_.fail("expected a field name"))) {
             return {};
@@ -12345,10 +13739,10 @@ Result<T> read_textproto(std::string_view text, const CodecOptions& options = {}
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXTPROTO_READER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXTPROTO_READER_HPP
 
-#ifndef ONNXIO_CODEC_TEXTPROTO_WRITER_HPP
-#define ONNXIO_CODEC_TEXTPROTO_WRITER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_TEXTPROTO_WRITER_HPP
+#define ONNXIO_CODEC_DETAIL_TEXTPROTO_WRITER_HPP
 
 #include <cstddef>
 #include <string_view>
@@ -12366,7 +13760,7 @@ public:
     TextprotoWriter(Sink& sink, const CodecOptions& options, TextprotoLayout layout)
         : sink_(sink), emit_(sink, options), single_line_(layout == TextprotoLayout::single_line) {}
 
-    [[gnu::noinline]] void write(const MessageInfo& type, const void* message) {
+    ONNXIO_NOINLINE void write(const MessageInfo& type, const void* message) {
         fields(type, message, FieldPath());
         if (started_ && !single_line_) {
             sink_.put('\n');
@@ -12470,7 +13864,7 @@ private:
         sink_.put('}');
     }
 
-    [[gnu::noinline]] void start_line() {
+    ONNXIO_NOINLINE void start_line() {
         if (started_) {
             sink_.put(single_line_ ? ' ' : '\n');
             emit_.indent(single_line_ ? 0 : depth_);
@@ -12492,7 +13886,7 @@ void write_textproto(const T& message, Sink& sink, const CodecOptions& options =
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_TEXTPROTO_WRITER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_TEXTPROTO_WRITER_HPP
 
 
 // The body of a `#@` note: one message, as `{ textproto }` or as `"base64 of protobuf"`.
@@ -12532,7 +13926,7 @@ struct NoteType {
 };
 
 template <Message T>
-[[gnu::cold]] void write_rest_as_protobuf(const void* rest, Sink& sink) {
+ONNXIO_COLD void write_rest_as_protobuf(const void* rest, Sink& sink) {
     write_protobuf(*static_cast<const T*>(rest), sink);
 }
 
@@ -12587,10 +13981,10 @@ inline Result<void> read_note(const NoteType& type, void* rest, std::string_view
 }
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_NOTE_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_NOTE_HPP
 
-#ifndef ONNXIO_CODEC_ONNXTXT_SCANNER_HPP
-#define ONNXIO_CODEC_ONNXTXT_SCANNER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_SCANNER_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_SCANNER_HPP
 
 #include <algorithm>
 #include <concepts>
@@ -12636,14 +14030,14 @@ public:
         return true;
     }
 
-    [[gnu::noinline]] void expect(char mark) {
+    ONNXIO_NOINLINE void expect(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat('\'', mark, '\''));
         }
     }
 
     /// Ends a list that commas separate.
-    [[gnu::noinline]] void close(char mark) {
+    ONNXIO_NOINLINE void close(char mark) {
         if (!accept(mark)) {
             fail_expecting(concat("',' or '", mark, '\''));
         }
@@ -12656,7 +14050,7 @@ public:
         pass(2);
     }
 
-    [[gnu::noinline]] std::string_view identifier(std::string_view what) {
+    ONNXIO_NOINLINE std::string_view identifier(std::string_view what) {
         const std::string_view word = peek_identifier();
         if (word.empty()) {
             fail_expecting(what);
@@ -12692,7 +14086,7 @@ public:
         return has_escapes ? unescape(text.substr(0, length)) : text.substr(0, length);
     }
 
-    [[gnu::noinline]] std::string_view name(std::string_view what = "a name") {
+    ONNXIO_NOINLINE std::string_view name(std::string_view what = "a name") {
         return peek() == '"' ? string() : identifier(what);
     }
 
@@ -12713,7 +14107,7 @@ public:
     }
 
     template <std::integral T>
-    [[gnu::noinline]] void number(T& value) {
+    ONNXIO_NOINLINE void number(T& value) {
         const std::string_view token = peek_number();
         if (parse_integer(token, value) == Parsed::ok) {
             pass(token.size());
@@ -12747,7 +14141,7 @@ public:
     bool at_note(std::string_view label) const noexcept { return peek() == '#' && note_label() == label; }
 
     /// What follows the label, if a note with that label is next.
-    [[gnu::noinline]] std::optional<std::string_view> note(std::string_view label) {
+    ONNXIO_NOINLINE std::optional<std::string_view> note(std::string_view label) {
         if (!at_note(label)) {
             return std::nullopt;
         }
@@ -12759,16 +14153,16 @@ public:
     bool failed() const noexcept { return error_.has_value(); }
     const Error& error() const noexcept { return *error_; }
 
-    [[gnu::cold, gnu::noinline]] void fail_at(Position position, std::string_view cause) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_at(Position position, std::string_view cause) {
         if (!failed()) {
             error_ = parse_error(text_, static_cast<std::size_t>(position - text_.data()), cause);
         }
         at_ = end_;
     }
 
-    [[gnu::cold, gnu::noinline]] void fail(std::string_view cause) { fail_at(at_, cause); }
+    ONNXIO_COLD ONNXIO_NOINLINE void fail(std::string_view cause) { fail_at(at_, cause); }
 
-    [[gnu::cold, gnu::noinline]] void fail_expecting(std::string_view what) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_expecting(std::string_view what) {
         if (rest().starts_with("\xC2\xA0") || rest().starts_with("#@\xC2\xA0")) {
             fail("there is a no-break space here; replace it with a plain one");
         } else if (!is_ascii(peek())) {
@@ -12784,7 +14178,7 @@ public:
     }
 
 private:
-    [[gnu::cold, gnu::noinline]] void fail_range(TensorProto::DataType type) {
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_range(TensorProto::DataType type) {
         fail(concat("this number does not fit in ", type_name(type)));
     }
 
@@ -12816,7 +14210,7 @@ private:
     std::string_view line() const noexcept { return rest().substr(0, rest().find(comment_end_)); }
 
     // These two expect the cursor on `#@`.
-    [[gnu::noinline]] std::string_view note_label() const noexcept {
+    ONNXIO_NOINLINE std::string_view note_label() const noexcept {
         return leading_identifier(trim(line().substr(2)));
     }
     std::string_view note_body() const noexcept {
@@ -12838,7 +14232,7 @@ private:
     }
 
     /// Moves over `length` bytes, and on to the next token.
-    [[gnu::noinline]] void pass(std::size_t length) {
+    ONNXIO_NOINLINE void pass(std::size_t length) {
         const char* next = at_ + length;
         while (next != end_ && is_white_space(*next)) {
             ++next;
@@ -12849,7 +14243,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void pass_comments() {
+    ONNXIO_NOINLINE void pass_comments() {
         while (peek() == '#') {
             if (starts_note()) {
                 if (!starts_line()) {
@@ -12877,7 +14271,7 @@ private:
 };
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_SCANNER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_SCANNER_HPP
 
 
 namespace onnxio::detail::onnxtxt {
@@ -12892,7 +14286,7 @@ public:
     Input(std::string_view text, const Limits& limits)
         : Scanner(text), limits_(limits), budget_(limits, text.size()), pool_(text.size()) {}
 
-    [[gnu::noinline]] String keep(std::string_view text) {
+    ONNXIO_NOINLINE String keep(std::string_view text) {
         if (text.size() > String::max_size()) {
             fail("a string cannot hold 4 GiB");
             return {};
@@ -12991,20 +14385,20 @@ public:
     }
 
 private:
-    [[gnu::noinline]] std::size_t items_before(char mark) const noexcept {
+    ONNXIO_NOINLINE std::size_t items_before(char mark) const noexcept {
         const std::string_view run = rest().substr(0, rest().find(mark));
         return static_cast<std::size_t>(std::count(run.begin(), run.end(), ',')) + 1;
     }
 
     // Out of line, to keep the rest off the stack of a recursion.
     template <class T>
-    [[gnu::noinline]] void apply_body(std::string_view body, T& element, std::size_t depth) {
+    ONNXIO_NOINLINE void apply_body(std::string_view body, T& element, std::size_t depth) {
         T rest;
         lay_over(note_type<T>, &element, &rest, body, depth);
     }
 
-    [[gnu::noinline]] void lay_over(const NoteType& type, void* element, void* rest, std::string_view body,
-                                    std::size_t depth) {
+    ONNXIO_NOINLINE void lay_over(const NoteType& type, void* element, void* rest, std::string_view body,
+                                  std::size_t depth) {
         Limits limits = limits_;
         limits.max_depth -= depth;
         limits.base_bytes = budget_.left();
@@ -13024,8 +14418,8 @@ private:
         }
     }
 
-    [[gnu::cold, gnu::noinline]] void fail_budget() { fail(budget_.exceeded()); }
-    [[gnu::cold, gnu::noinline]] void fail_depth() { fail(too_deep(limits_)); }
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_budget() { fail(budget_.exceeded()); }
+    ONNXIO_COLD ONNXIO_NOINLINE void fail_depth() { fail(too_deep(limits_)); }
 
     Limits limits_;
     Budget budget_;
@@ -13034,13 +14428,13 @@ private:
 };
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_INPUT_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_INPUT_HPP
 
 
 // The parts of the grammar that hold no graph: types, tensors and values.
 namespace onnxio::detail::onnxtxt {
 
-[[gnu::cold, gnu::noinline]] inline void fail_on_type(Input& in) {
+ONNXIO_COLD ONNXIO_NOINLINE inline void fail_on_type(Input& in) {
     const std::string_view word = in.peek_identifier();
     if (word.empty() || is_type_word(word)) {
         return in.fail_expecting(word.empty() ? "a type" : "an element type");
@@ -13251,7 +14645,7 @@ inline void read_value_or_initializer(Input& in, GraphProto& graph, std::vector<
 }
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_READ_VALUES_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_READ_VALUES_HPP
 
 
 // Reads onnxtxt by recursive descent. docs/onnxtxt.md has the grammar.
@@ -13597,10 +14991,10 @@ Result<T> read_onnxtxt([[maybe_unused]] std::string_view text,
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_ONNXTXT_READER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_READER_HPP
 
-#ifndef ONNXIO_CODEC_ONNXTXT_WRITER_HPP
-#define ONNXIO_CODEC_ONNXTXT_WRITER_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_WRITER_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_WRITER_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -13608,24 +15002,24 @@ Result<T> read_onnxtxt([[maybe_unused]] std::string_view text,
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_WRITE_VALUES_HPP
-#define ONNXIO_CODEC_ONNXTXT_WRITE_VALUES_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_WRITE_VALUES_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_WRITE_VALUES_HPP
 
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_OUTPUT_HPP
-#define ONNXIO_CODEC_ONNXTXT_OUTPUT_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_OUTPUT_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_OUTPUT_HPP
 
 #include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#ifndef ONNXIO_CODEC_ONNXTXT_REST_HPP
-#define ONNXIO_CODEC_ONNXTXT_REST_HPP
+#ifndef ONNXIO_CODEC_DETAIL_ONNXTXT_BEYOND_GRAMMAR_HPP
+#define ONNXIO_CODEC_DETAIL_ONNXTXT_BEYOND_GRAMMAR_HPP
 
 #include <algorithm>
 #include <cstddef>
@@ -13712,8 +15106,8 @@ inline bool matters(const FieldInfo& field, ValueRun run) noexcept {
 }
 
 /// Copies what the text does not say: the fields that are not `said`, and those that have no spelling.
-[[gnu::noinline]] inline void copy_unsaid(const MessageInfo& type, void* rest, const void* message,
-                                          FieldSet said) {
+ONNXIO_NOINLINE inline void copy_unsaid(const MessageInfo& type, void* rest, const void* message,
+                                        FieldSet said) {
     FieldSet unsaid = 0;
     for (const FieldInfo& field : type.fields_set_in(message)) {
         const ValueRun run = field.values(message);
@@ -13738,7 +15132,7 @@ bool is_blank(const T& rest) noexcept {
 }
 
 /// For a string that must be a bare word. An empty one is kept as present, to replace its stand-in.
-[[gnu::noinline]] inline void keep_unless(bool is_said, String& rest, const String& text) {
+ONNXIO_NOINLINE inline void keep_unless(bool is_said, String& rest, const String& text) {
     if (!is_said) {
         rest = text.view();
     }
@@ -13847,6 +15241,9 @@ inline Payload shown_payload(const TensorProto& tensor) {
 }
 
 inline std::size_t entry_count(const Payload& payload) noexcept {
+    if (payload.is_raw && straddles_bytes(payload.type)) {
+        return static_cast<std::size_t>(payload.elements);
+    }
     return static_cast<std::size_t>(payload.is_raw ? payload.stored / payload.stride : payload.stored);
 }
 
@@ -13987,7 +15384,7 @@ inline ModelProto rest_of(const ModelProto& model) {
 }
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_REST_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_BEYOND_GRAMMAR_HPP
 
 
 namespace onnxio::detail::onnxtxt {
@@ -14000,7 +15397,7 @@ public:
     Output(Sink& sink, const Limits& limits) : sink_(sink), limits_(limits) {}
 
     void put(char mark) { sink_.put(mark); }
-    [[gnu::noinline]] void write(std::string_view text) { sink_.write(text); }
+    ONNXIO_NOINLINE void write(std::string_view text) { sink_.write(text); }
 
     template <class Number>
     void number(const Number& value) {
@@ -14014,7 +15411,7 @@ public:
     }
 
     template <class Number>
-    [[gnu::noinline]] void numbers(const std::vector<Number>& list, std::string_view separator) {
+    ONNXIO_NOINLINE void numbers(const std::vector<Number>& list, std::string_view separator) {
         std::string_view before;
         for (const Number& value : list) {
             sink_.write(before);
@@ -14023,7 +15420,7 @@ public:
         }
     }
 
-    [[gnu::noinline]] void string(std::string_view text) {
+    ONNXIO_NOINLINE void string(std::string_view text) {
         if (is_sayable(text)) {
             quoted(text);
         } else {
@@ -14031,7 +15428,7 @@ public:
         }
     }
 
-    [[gnu::noinline]] void name(std::string_view text) {
+    ONNXIO_NOINLINE void name(std::string_view text) {
         if (is_identifier(text)) {
             write(text);
         } else {
@@ -14049,7 +15446,7 @@ public:
     }
 
     /// A string where only an identifier will do.
-    [[gnu::noinline]] void word(std::string_view text, bool is_said) {
+    ONNXIO_NOINLINE void word(std::string_view text, bool is_said) {
         if (is_said) {
             return write(text);
         }
@@ -14086,7 +15483,7 @@ public:
     void indent() noexcept { ++level_; }
     void outdent() noexcept { --level_; }
 
-    [[gnu::noinline]] void new_line() {
+    ONNXIO_NOINLINE void new_line() {
         put('\n');
         for (std::size_t level = 0; level < level_; ++level) {
             write("   ");
@@ -14094,7 +15491,7 @@ public:
     }
 
     /// Starts a note, on a line that is still empty.
-    [[gnu::noinline]] void start_note(std::string_view label) {
+    ONNXIO_NOINLINE void start_note(std::string_view label) {
         if (!has_notes_) {
             has_notes_ = true;
             write(concat("#@ version ", notes_version));
@@ -14125,7 +15522,7 @@ public:
     }
 
 private:
-    [[gnu::noinline]] void note(const NoteType& type, const void* rest) {
+    ONNXIO_NOINLINE void note(const NoteType& type, const void* rest) {
         start_note(type.label);
         put(' ');
         write_note(type, rest, sink_, limits_);
@@ -14153,7 +15550,7 @@ private:
 };
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_OUTPUT_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_OUTPUT_HPP
 
 
 // Writes the parts of the grammar that hold no graph: types, tensors and values.
@@ -14232,9 +15629,10 @@ inline void write_entries(Output& out, const std::vector<StringStringEntryProto>
 template <class Number>
 void write_payload_as(Output& out, const Payload& shown) {
     const std::size_t count = entry_count(shown);
+    const bool unpacks = shown.is_raw && straddles_bytes(shown.type);
     for (std::size_t i = 0; i < count; ++i) {
         Number number{};
-        set_bits(number, static_cast<BitsOf<Number>>(shown.entry(i)));
+        set_bits(number, static_cast<BitsOf<Number>>(unpacks ? shown.element(i) : shown.entry(i)));
         if (i != 0) {
             out.put(',');
         }
@@ -14302,7 +15700,7 @@ inline void write_tensor(Output& out, const TensorProto& tensor, Place place, st
 }
 
 }  // namespace onnxio::detail::onnxtxt
-#endif  // ONNXIO_CODEC_ONNXTXT_WRITE_VALUES_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_WRITE_VALUES_HPP
 
 
 // Writes onnxtxt in the reference's layout. Each function shows just what `rest_of` leaves out.
@@ -14547,8 +15945,7 @@ inline void write_model(Output& out, const ModelProto& model) {
 }
 
 /// What is too deep to be read back is not written.
-[[gnu::noinline]] inline bool is_deeper_than(std::size_t levels, const MessageInfo& type,
-                                             const void* message) {
+ONNXIO_NOINLINE inline bool is_deeper_than(std::size_t levels, const MessageInfo& type, const void* message) {
     for (const FieldInfo& field : type.fields_set_in(message)) {
         const ValueRun run = field.type == FieldType::message ? field.values(message) : ValueRun();
         for (std::size_t index = 0; index < run.count; ++index) {
@@ -14593,7 +15990,7 @@ void write_onnxtxt([[maybe_unused]] const T& message, Sink& sink,
 }
 
 }  // namespace onnxio::detail
-#endif  // ONNXIO_CODEC_ONNXTXT_WRITER_HPP
+#endif  // ONNXIO_CODEC_DETAIL_ONNXTXT_WRITER_HPP
 
 
 namespace onnxio::detail {
@@ -14651,7 +16048,7 @@ private:
 
 #endif
 
-#ifdef ONNXIO_SEPARATE_COMPILATION
+#if ONNXIO_CODECS_COMPILED_ONCE
 namespace onnxio::detail {
 ONNXIO_FOR_EACH_ROOT(ONNXIO_TEXT_INSTANCES)
 ONNXIO_INSTANCE Result<ModelInfo> load_with<AllCodecs, ModelInfo>(const Source&, const LoadOptions&);
