@@ -24,7 +24,7 @@ std::size_t count_faults(const ModelProto& model) {
     CheckOptions options;
     options.catalogue.add("", R"(If Scan {
         1: (inputs: basic... mixed) -> (outputs: basic... mixed); then_branch body: graph? })");
-    return check(model, options).size();
+    return check_with(model, options).size();
 }
 
 std::string inlined(ModelProto& model) {

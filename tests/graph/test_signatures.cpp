@@ -1,6 +1,7 @@
 // What `check` and `Builder` make of operators' signatures.
 #include <doctest/doctest.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,7 +22,7 @@ std::string misfits(int opset, std::string_view nodes, std::string_view function
         "g (float[2] x, int64[1] n, bool c, seq(float[2]) s) => (float[2] x) <float[2] declared> {", nodes,
         '}', functions);
     std::vector<std::string> lines;
-    for (Finding finding : check(load_model_from_string(text, {.format = "onnxtxt"}), options)) {
+    for (Finding finding : check_with(load_model_from_string(text, {.format = "onnxtxt"}), options)) {
         if (finding.path == "graph.node[0]" || finding.path == "graph.node[0].attribute[0]") {
             finding.path.clear();
         }
@@ -148,6 +149,15 @@ TEST_CASE("check holds nodes against a user's signatures") {
     CHECK(misfits(18, "y = my.Blur(x)", "", options) == "error: Blur lacks its attribute 'radius'");
     CHECK(misfits(18, "y = my.Blurr(x)", "", options) ==
           "warning: domain 'my' has no operator 'Blurr'; did you mean 'Blur'?");
+}
+
+TEST_CASE("check can be passed by its name") {
+    std::vector<Finding> (*const pointer)(const ModelProto&) = check;
+    const std::function<std::vector<Finding>(const ModelProto&)> wrapper = check;
+    const ModelProto empty;
+    CHECK(has_errors(pointer(empty)));
+    CHECK(has_errors(wrapper(empty)));
+    CHECK(has_errors(std::invoke(check, empty)));
 }
 
 TEST_CASE("the builder logs what does not fit a signature, or fails on it") {

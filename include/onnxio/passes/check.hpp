@@ -16,7 +16,9 @@ struct CheckOptions {
 /// Everything that is wrong with the model's structure, and each node that does not fit its signature.
 /// For external data that is not loaded yet, it opens the data files.
 /// The parentheses keep Unreal's macro of this name away.
-ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options);
 ONNXIO_API std::vector<Finding>(check)(const ModelProto& model);
+
+/// The same with options. It is no overload, so that `check` can be passed by name, as to `std::async`.
+ONNXIO_API std::vector<Finding> check_with(const ModelProto& model, const CheckOptions& options);
 
 }  // namespace onnxio

@@ -8,14 +8,14 @@
 
 namespace onnxio {
 
-ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options) {
+ONNXIO_API std::vector<Finding> check_with(const ModelProto& model, const CheckOptions& options) {
     detail::CheckReport report(model.ir_version);
     detail::ModelChecker(model, options.catalogue, report).run();
     return report.take_findings();
 }
 
 ONNXIO_API std::vector<Finding>(check)(const ModelProto& model) {
-    return (check)(model, {});
+    return check_with(model, {});
 }
 
 }  // namespace onnxio
