@@ -208,7 +208,7 @@ TEST_CASE("names are a braced list, or any range of strings") {
     CHECK(make_node("Add", {inputs.begin(), inputs.end()}, {expected.output}) == expected);
     CHECK(make_node("Add", {inputs[0], "b"}, {"c"}) == expected);
     CHECK(make_node("Add", {}, {}) == NodeProto{.op_type = "Add"});
-    static_assert(!std::is_convertible_v<std::string, StringList>);
+    static_assert(!StringRange<std::string>);
 
     const std::vector<std::string> ends{"v1", "v3"};
     CHECK(listing(extract(model_of(chain(5)), std::span(ends).first(1), std::span(ends).last(1))) ==
@@ -217,6 +217,26 @@ TEST_CASE("names are a braced list, or any range of strings") {
     const std::vector<std::string> operands{builder.input("a", TensorProto::FLOAT, {1})};
     builder.output("y", builder.op("Relu", operands));
     CHECK(listing(builder.build()) == "y=Relu(a)");
+}
+
+TEST_CASE("the functions that take names keep their signatures with vectors") {
+    using Names = std::vector<String>;
+    using Attributes = std::vector<AttributeProto>;
+    NodeProto (*const make)(String, Names, Names, Attributes, String, String) = make_node;
+    ModelProto (*const cut)(ModelProto, const Names&, const Names&) = extract;
+    String (Builder::* const add)(std::string_view, Names, Attributes) = &Builder::op;
+    CHECK(make("Sum", {"a", "a", "a"}, {}, {}, {}, {}) == make_node("Sum", {3, String("a")}, {}));
+    CHECK(listing(cut(model_of(chain(5)), {"v1"}, {"v2"})) == "v2=Relu(v1)");
+    CHECK((Builder().*add)("Relu", {"a"}, {}) == "Relu_output");
+
+    struct Converts {
+        operator Names() const { return {"a"}; }
+    };
+    Names moved{"b"};
+    const String* const storage = moved.data();
+    const NodeProto node = make_node("Relu", Converts(), std::move(moved));
+    CHECK(node.input == Names{"a"});
+    CHECK(node.output.data() == storage);
 }
 
 TEST_CASE("a builder makes a valid model of one node") {

@@ -111,6 +111,14 @@ TEST_CASE("explicit outputs must exist") {
     CHECK(fails_with(frozen.try_set_outputs({"Input", "Identiy:0"}),
                      "no node 'Identiy'; did you mean 'Identity'?"));
     CHECK(names(frozen.outputs()) == "Input:0 Identity:1");
+
+    struct Converts {
+        operator std::vector<std::string>() const { return {"Input"}; }
+    };
+    frozen.set_outputs(Converts());
+    CHECK(names(frozen.outputs()) == "Input:0");
+    frozen.set_outputs(std::vector<String>{"Identity"});
+    CHECK(names(frozen.outputs()) == "Identity:0");
 }
 
 TEST_CASE("faults are warnings, and the level decides what is heard") {

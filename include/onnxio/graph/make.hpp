@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "onnxio/core/string_list.hpp"
+#include "onnxio/core/detail/string_lists.hpp"
 #include "onnxio/graph/attribute.hpp"
 
 // Nodes and typed values in one expression.
@@ -72,7 +72,7 @@ inline ValueInfoProto make_tensor_value_info(String name, TensorProto::DataType 
     return {.name = std::move(name), .type = make_tensor_type(element_type, shape)};
 }
 
-inline NodeProto make_node(String op_type, StringList inputs, StringList outputs,
+inline NodeProto make_node(String op_type, std::vector<String> inputs, std::vector<String> outputs,
                            std::vector<AttributeProto> attributes = {}, String name = {},
                            String domain = {}) {
     return {.input = std::move(inputs),
@@ -81,6 +81,16 @@ inline NodeProto make_node(String op_type, StringList inputs, StringList outputs
             .op_type = std::move(op_type),
             .attribute = std::move(attributes),
             .domain = std::move(domain)};
+}
+
+/// The same with any ranges of strings, one of which may be a braced list.
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+NodeProto make_node(String op_type, Inputs&& inputs, Outputs&& outputs,
+                    std::vector<AttributeProto> attributes = {}, String name = {}, String domain = {}) {
+    return make_node(std::move(op_type), detail::copy_strings<String>(inputs),
+                     detail::copy_strings<String>(outputs), std::move(attributes), std::move(name),
+                     std::move(domain));
 }
 
 }  // namespace onnxio

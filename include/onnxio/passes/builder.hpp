@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "onnxio/core/detail/linkage.hpp"
+#include "onnxio/core/detail/string_lists.hpp"
 #include "onnxio/core/log.hpp"
 #include "onnxio/graph/detail/imports.hpp"
 #include "onnxio/graph/detail/unique_names.hpp"
@@ -91,13 +92,14 @@ public:
     }
 
     /// Adds a node with one output. An operator of another domain is spelled "ai.onnx.ml.Scaler".
-    String op(std::string_view op_type, StringList inputs, std::vector<AttributeProto> attributes = {}) {
+    String op(std::string_view op_type, std::vector<String> inputs,
+              std::vector<AttributeProto> attributes = {}) {
         return multi_op(op_type, std::move(inputs), 1, std::move(attributes)).front();
     }
 
     /// Adds a node with any number of outputs.
-    std::vector<String> multi_op(std::string_view op_type, StringList inputs, std::size_t output_count,
-                                 std::vector<AttributeProto> attributes = {}) {
+    std::vector<String> multi_op(std::string_view op_type, std::vector<String> inputs,
+                                 std::size_t output_count, std::vector<AttributeProto> attributes = {}) {
         NodeProto node{.input = std::move(inputs), .attribute = std::move(attributes)};
         if (const std::size_t dot = op_type.rfind('.'); dot != std::string_view::npos) {
             node.domain = detail::canonical_domain(op_type.substr(0, dot));
@@ -110,6 +112,20 @@ public:
             final_names_.insert(node.output.back(), {});
         }
         return graph_.node.emplace_back(std::move(node)).output;
+    }
+
+    /// The same two with any range of strings.
+    template <StringRange Inputs>
+        requires detail::NeedCopying<String, Inputs>
+    String op(std::string_view op_type, Inputs&& inputs, std::vector<AttributeProto> attributes = {}) {
+        return op(op_type, detail::copy_strings<String>(inputs), std::move(attributes));
+    }
+
+    template <StringRange Inputs>
+        requires detail::NeedCopying<String, Inputs>
+    std::vector<String> multi_op(std::string_view op_type, Inputs&& inputs, std::size_t output_count,
+                                 std::vector<AttributeProto> attributes = {}) {
+        return multi_op(op_type, detail::copy_strings<String>(inputs), output_count, std::move(attributes));
     }
 
     /// Makes `value` an output under `name`.

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <utility>
+#include <vector>
 
 #include "onnxio/core/detail/linkage.hpp"
+#include "onnxio/core/detail/string_lists.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/string_list.hpp"
 #include "onnxio/schema/model.hpp"
 
 namespace onnxio {
@@ -12,10 +13,25 @@ namespace onnxio {
 /// The model that computes `outputs` from `inputs`, which are any values of the main graph. It keeps the
 /// initializers and functions that it needs, and no training information. Where a new input or output
 /// has no declared type or rank, it runs `infer_shapes` first.
-ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const StringList& inputs,
-                                          const StringList& outputs);
+ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
+                                          const std::vector<String>& outputs);
 
-inline ModelProto extract(ModelProto model, const StringList& inputs, const StringList& outputs) {
+inline ModelProto extract(ModelProto model, const std::vector<String>& inputs,
+                          const std::vector<String>& outputs) {
+    return try_extract(std::move(model), inputs, outputs).value();
+}
+
+/// The same with any ranges of strings, one of which may be a braced list.
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+Result<ModelProto> try_extract(ModelProto model, Inputs&& inputs, Outputs&& outputs) {
+    return try_extract(std::move(model), detail::copy_strings<String>(inputs),
+                       detail::copy_strings<String>(outputs));
+}
+
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+ModelProto extract(ModelProto model, Inputs&& inputs, Outputs&& outputs) {
     return try_extract(std::move(model), inputs, outputs).value();
 }
 

@@ -2,11 +2,10 @@
 
 #include <initializer_list>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "onnxio/core/string_list.hpp"
+#include "onnxio/core/detail/string_lists.hpp"
 
 namespace onnxio::runtime {
 
@@ -18,12 +17,9 @@ public:
 
     Fetches(std::initializer_list<std::string> names) : names_(names) {}
     Fetches(std::vector<std::string> names) : names_(std::move(names)) {}
-    template <StringRange Range>
-    Fetches(Range&& names) {
-        for (const auto& name : names) {
-            names_.emplace_back(std::string_view(name));
-        }
-    }
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    Fetches(Names&& names) : names_(onnxio::detail::copy_strings<std::string>(names)) {}
 
     /// The graph's outputs.
     static Fetches outputs() { return Fetches(Kind::outputs); }

@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/core/detail/string_lists.hpp"
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
-#include "onnxio/core/string_list.hpp"
 #include "onnxio/tensorflow/attribute.hpp"
 #include "onnxio/tensorflow/detail/nodes.hpp"
 #include "onnxio/tensorflow/detail/operators.hpp"
@@ -78,9 +78,9 @@ public:
     }
 
     /// Replaces the outputs with tensors named `node` or `node:1`, or on failure leaves them.
-    Result<void> try_set_outputs(const StringList& names) {
+    Result<void> try_set_outputs(const std::vector<std::string>& names) {
         std::vector<TensorInfo> outputs;
-        for (const String& name : names) {
+        for (const std::string& name : names) {
             const NodeDef* const node = find(name);
             if (node == nullptr || !produces_tensor(*node)) {
                 return Error(ErrorKind::invalid_argument, node == nullptr ? no_node(name) : no_tensor(*node));
@@ -91,7 +91,20 @@ public:
         return {};
     }
 
-    void set_outputs(const StringList& names) { try_set_outputs(names).value(); }
+    void set_outputs(const std::vector<std::string>& names) { try_set_outputs(names).value(); }
+
+    /// The same two with any range of strings.
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    Result<void> try_set_outputs(Names&& names) {
+        return try_set_outputs(onnxio::detail::copy_strings<std::string>(names));
+    }
+
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    void set_outputs(Names&& names) {
+        try_set_outputs(names).value();
+    }
 
     /// Makes the first tensor of every node an output, constants and placeholders included.
     void mark_all_outputs() {

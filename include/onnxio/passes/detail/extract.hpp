@@ -160,8 +160,8 @@ inline void remove_uncalled_functions(ModelProto& model) {
 
 namespace onnxio {
 
-ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const StringList& inputs,
-                                          const StringList& outputs) {
+ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
+                                          const std::vector<String>& outputs) {
     if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {
         detail::inference::annotate_fully(model);
     }
