@@ -241,6 +241,7 @@ void use_list(List list) {
     list.CopyFrom(other);
     other.Clear();
     other.Assign(list.begin(), list.begin() + 2);
+    std::copy(list.begin(), list.end(), proto::RepeatedFieldBackInserter(&other));
     *other.Add() = list[0];
     put_list(other);
 }
@@ -287,6 +288,10 @@ void use_lists() {
     delete extracted[0];
     nodes.AddAllocated(nodes.ReleaseLast());
     SHOW(graph);
+    *proto::RepeatedPtrFieldBackInserter(&nodes) = graph.node(0);
+    std::sort(nodes.pointer_begin(), nodes.pointer_end(),
+              [](const NodeProto* a, const NodeProto* b) { return a->name() < b->name(); });
+    SHOW(graph, graph.node().data()[0] == first, nodes.mutable_data()[1] == &nodes[1]);
 }
 
 /// Messages with their lengths before them, and a stream's limits.
@@ -374,15 +379,25 @@ void use_text() {
                                             &node));
     std::string text;
     SHOW(proto::TextFormat::PrintToString(node, &text));
-    for (int style = 0; style < 4; ++style) {
+    for (int style = 0; style < 8; ++style) {
         proto::util::JsonPrintOptions options;
         options.add_whitespace = style % 2 != 0;
-        options.preserve_proto_field_names = style / 2 != 0;
+        options.preserve_proto_field_names = style / 2 % 2 != 0;
+        options.always_print_fields_with_no_presence = style / 4 != 0;
         std::string json;
         SHOW(proto::util::MessageToJsonString(node, &json, options).ok());
         text += json;
     }
     std::cout << text << '\n';
+
+    proto::util::JsonParseOptions lenient;
+    lenient.ignore_unknown_fields = true;
+    const char* const newer = R"({"a": {"name": [1, {"b": null}, []]}, "name": "n", "c": "d", "e": null,
+        "attribute": [{"x": [{}], "type": "LATER", "i": 1}, {"type": "INT"}], "z": []})";
+    node.Clear();  // we clear it as protobuf 3.21 does, and the reference is newer
+    SHOW(proto::util::JsonStringToMessage(newer, &node, lenient).ok());
+    SHOW(node);
+    SHOW(proto::util::JsonStringToMessage(R"({"a": 1, "name": []})", &node, lenient).ok());
 }
 
 /// Each way in and out must give the same bytes.

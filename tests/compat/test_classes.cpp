@@ -189,6 +189,14 @@ TEST_CASE("a length that the stream does not honour claims little memory") {
     CHECK(tensor.raw_data().capacity() < 100'000'000);
 }
 
+TEST_CASE("JSON shows absent numbers and strings on request, but no absent message or member of a oneof") {
+    onnx::TypeProto type;
+    type.mutable_tensor_type()->mutable_shape()->add_dim();
+    std::string json;
+    CHECK(compat::MessageToJsonString(type, &json, {.always_print_primitive_fields = true}).ok());
+    CHECK(json == R"({"tensorType":{"elemType":0,"shape":{"dim":[{"denotation":""}]}},"denotation":""})");
+}
+
 TEST_CASE("the classes print and read text") {
     onnx::AttributeProto attribute;
     attribute.set_f(1);

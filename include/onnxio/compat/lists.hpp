@@ -155,6 +155,8 @@ public:
     using const_pointer = const T*;
     using iterator = detail::PointeeIterator<T>;
     using const_iterator = detail::PointeeIterator<const T>;
+    using pointer_iterator = T**;
+    using const_pointer_iterator = const T* const*;
     using reverse_iterator = std::reverse_iterator<iterator>;
     using const_reverse_iterator = std::reverse_iterator<const_iterator>;
 
@@ -283,6 +285,14 @@ public:
     const_reverse_iterator rbegin() const noexcept { return const_reverse_iterator(end()); }
     const_reverse_iterator rend() const noexcept { return const_reverse_iterator(begin()); }
 
+    /// The pointers to the elements. Reordering these leaves each element at its address.
+    const_pointer_iterator data() const noexcept { return reinterpret_cast<const T* const*>(list_.slots()); }
+    pointer_iterator mutable_data() noexcept { return reinterpret_cast<T**>(list_.slots()); }
+    pointer_iterator pointer_begin() noexcept { return mutable_data(); }
+    pointer_iterator pointer_end() noexcept { return mutable_data() + size(); }
+    const_pointer_iterator pointer_begin() const noexcept { return data(); }
+    const_pointer_iterator pointer_end() const noexcept { return data() + size(); }
+
 private:
     static constexpr detail::Kind kind() {
         return std::is_same<T, std::string>::value ? detail::Kind::string : detail::Kind::message;
@@ -290,6 +300,17 @@ private:
 
     detail::PointerList list_;
 };
+
+/// `std::back_inserter` for either kind of list.
+template <class List>
+detail::Appender<List> RepeatedFieldBackInserter(List* list) noexcept {
+    return detail::Appender<List>(list);
+}
+
+template <class T>
+detail::Appender<RepeatedPtrField<T>> RepeatedPtrFieldBackInserter(RepeatedPtrField<T>* list) noexcept {
+    return RepeatedFieldBackInserter(list);
+}
 
 }  // namespace compat
 }  // namespace onnxio

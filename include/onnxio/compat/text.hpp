@@ -38,12 +38,14 @@ private:
 
 struct JsonPrintOptions {
     bool add_whitespace = false;
-    bool preserve_proto_field_names = false;     ///< "op_type" in place of "opType".
-    bool always_print_primitive_fields = false;  ///< Has no effect: what is absent is left out.
+    bool preserve_proto_field_names = false;  ///< "op_type" in place of "opType".
+    bool always_print_primitive_fields =
+        false;  ///< Empty lists, and absent numbers and strings outside oneofs.
+    bool always_print_fields_with_no_presence = false;  ///< Empty lists.
 };
 
 struct JsonParseOptions {
-    bool ignore_unknown_fields = false;  ///< Has no effect: an unknown name is a failure.
+    bool ignore_unknown_fields = false;  ///< And unknown names of enum values.
 };
 
 /// Appends to `output`.

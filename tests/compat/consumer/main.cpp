@@ -23,9 +23,11 @@ int main(int, char** argv) {
     if (!model.ParseFromCodedStream(&coded)) {
         return 1;
     }
-    // This binds a reference to the constant, which C++11 must find a definition of.
+    // These bind references to constants, which C++11 must find definitions of.
     const std::map<theirs::TensorProto::DataType, std::string> names{{theirs::TensorProto::FLOAT, "float"}};
     model.set_producer_name(names.at(theirs::TensorProto::FLOAT));
+    model.set_ir_version(
+        std::min(static_cast<int>(model.ir_version()), theirs::TensorProto::DataType_ARRAYSIZE));
     std::ofstream output(argv[2], std::ios::binary);
     return model.SerializeToOstream(&output) ? 0 : 1;
 }

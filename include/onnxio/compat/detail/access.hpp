@@ -106,6 +106,16 @@ inline void* value_at(Message& message, const Field& field, int index) noexcept 
     return const_cast<void*>(value_at(static_cast<const Message&>(message), field, index));
 }
 
+/// Visits the messages that this one holds itself.
+inline void for_each_child(Message& message, void (*visit)(Message&)) {
+    for (const Field& field : Access::fields_set_in(message)) {
+        const int count = field.kind == Kind::message ? count_of(message, field) : 0;
+        for (int index = 0; index < count; ++index) {
+            visit(*static_cast<Message*>(value_at(message, field, index)));
+        }
+    }
+}
+
 inline NumberList& edit_numbers(Message& message, const Field& field) noexcept {
     Access::make_present(message, field, 0);
     return member_of<NumberList>(message, field);

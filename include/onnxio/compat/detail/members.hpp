@@ -184,10 +184,11 @@ public: \
 // Before C++17, a constant that is bound to a reference needs a definition, which only a template's may have
 // in a header.
 #ifdef __cpp_inline_variables
-#define ONNXIO_AS_DEFINITION(Enum, value)
+#define ONNXIO_DEFINE_NESTED(Enum, T, name)
 #else
-#define ONNXIO_AS_DEFINITION(Enum, value) template <class Unused> constexpr Enum Enum##_Nested<Unused>::value;
+#define ONNXIO_DEFINE_NESTED(Enum, T, name) template <class Unused> constexpr T Enum##_Nested<Unused>::name;
 #endif
+#define ONNXIO_AS_DEFINITION(Enum, value) ONNXIO_DEFINE_NESTED(Enum, Enum, value)
 
 /// An enum with its functions. The names of its bounds start with `Bounds`.
 #define ONNXIO_ENUM(Enum, Bounds, AS_ENUMERATOR) \
@@ -224,6 +225,7 @@ public: \
     }; \
     ONNXIO_VALUES_##Enum(ONNXIO_AS_DEFINITION, Enum) \
     ONNXIO_AS_DEFINITION(Enum, Short##_MIN) \
-    ONNXIO_AS_DEFINITION(Enum, Short##_MAX)
+    ONNXIO_AS_DEFINITION(Enum, Short##_MAX) \
+    ONNXIO_DEFINE_NESTED(Enum, int, Short##_ARRAYSIZE)
 
 // clang-format on

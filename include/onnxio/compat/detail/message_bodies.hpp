@@ -199,12 +199,7 @@ std::string* Message::mutable_unknown_fields() {
 
 void Message::DiscardUnknownFields() noexcept {
     unknown_.reset();
-    for (const detail::Field& field : detail::Access::fields_set_in(*this)) {
-        const int count = field.kind == detail::Kind::message ? count_of(*this, field) : 0;
-        for (int index = 0; index < count; ++index) {
-            static_cast<Message*>(value_at(*this, field, index))->DiscardUnknownFields();
-        }
-    }
+    detail::for_each_child(*this, [](Message& child) { child.DiscardUnknownFields(); });
 }
 
 int Message::which_of(detail::FieldSet oneof) const noexcept {

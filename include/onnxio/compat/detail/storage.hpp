@@ -133,6 +133,30 @@ private:
     void* const* slot_ = nullptr;
 };
 
+/// An output iterator that adds to a list.
+template <class List>
+class Appender {
+public:
+    using iterator_category = std::output_iterator_tag;
+    using value_type = void;
+    using difference_type = std::ptrdiff_t;
+    using pointer = void;
+    using reference = void;
+
+    explicit Appender(List* list) noexcept : list_(list) {}
+
+    Appender& operator=(typename List::value_type value) {
+        list_->Add(std::move(value));
+        return *this;
+    }
+    Appender& operator*() noexcept { return *this; }
+    Appender& operator++() noexcept { return *this; }
+    Appender operator++(int) noexcept { return *this; }
+
+private:
+    List* list_;
+};
+
 }  // namespace detail
 }  // namespace compat
 }  // namespace onnxio

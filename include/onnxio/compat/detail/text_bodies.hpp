@@ -55,6 +55,17 @@ static bool print_textproto(const Message& message, std::string& text, codec::Te
     return report(print<codec::TextprotoWriter>(message, text, layout), message);
 }
 
+/// Makes every number and string present that is not in a oneof, at all depths.
+static void add_defaults(Message& message) {
+    const Layout& layout = Access::layout(message);
+    for (const Field& field : layout) {
+        if (field.kind != Kind::message && !is_list(field.label) && (layout.oneof & bit_of(field.row)) == 0) {
+            add_value(message, layout, field);
+        }
+    }
+    for_each_child(message, add_defaults);
+}
+
 /// Spells our JSON as protobuf's C++ library does. Each line holds at most one name, and starts with it.
 static void restyle_json(std::string_view json, const JsonPrintOptions& options, std::string& styled) {
     while (!json.empty()) {
@@ -137,8 +148,18 @@ bool TextFormat::Parse(ZeroCopyInputStream* input, Message* message) {
 }
 
 JsonStatus MessageToJsonString(const Message& message, std::string* output, const JsonPrintOptions& options) {
+    detail::BoxedMessage filled;
+    if (options.always_print_primitive_fields) {
+        filled.reset(message.New());
+        filled->CopyFrom(message);
+        detail::add_defaults(*filled);
+    }
+    const bool shows_empty_lists =
+        options.always_print_primitive_fields || options.always_print_fields_with_no_presence;
     std::string json;
-    if (const Result<void> status = detail::print<detail::codec::JsonWriter>(message, json); !status) {
+    const Result<void> status =
+        detail::print<detail::codec::JsonWriter>(filled ? *filled : message, json, shows_empty_lists);
+    if (!status) {
         return JsonStatus(status.error().what());
     }
     detail::restyle_json(json, options, *output);
@@ -146,11 +167,14 @@ JsonStatus MessageToJsonString(const Message& message, std::string* output, cons
 }
 
 JsonStatus JsonStringToMessage([[maybe_unused]] detail::Text text, Message* message,
-                               const JsonParseOptions& /*options*/) {
+                               [[maybe_unused]] const JsonParseOptions& options) {
     message->Clear();
 #if ONNXIO_HAS_JSON
     const detail::AnyStruct twin(*message);
     detail::codec::JsonReader reader({text.data, text.size}, Limits(), twin.info, twin.object.get());
+    if (options.ignore_unknown_fields) {
+        reader.ignore_unknown_names();
+    }
     if (const Result<void> status = reader.read<nlohmann::json>(); !status) {
         return JsonStatus(status.error().what());
     }

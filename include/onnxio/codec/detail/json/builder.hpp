@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -58,12 +59,18 @@ public:
     JsonBuilder(const MessageInfo& type, void* message, Assembler& assembler)
         : root_{.type = &type, .message = message}, build_(assembler) {}
 
+    /// Passes over the fields and the names of enum values that the schema lacks.
+    void ignore_unknown_names() noexcept { ignores_unknown_ = true; }
+
     bool start_object() {
         if (frames_.empty()) {
             frames_.push_back(root_);
             return true;
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         if (top.field->map != nullptr && !top.is_open) {
             return open(top);
         }
@@ -84,6 +91,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         return top.field->is_repeated && top.field->map == nullptr && !top.is_open ? open(top)
                                                                                    : fail_shape(top);
     }
@@ -100,6 +110,9 @@ public:
 
     bool key(std::string_view name) {
         Frame& top = frames_.back();
+        if (top.type == nullptr) {
+            return true;
+        }
         if (top.is_open) {
             return start_entry(top, name);
         }
@@ -107,7 +120,7 @@ public:
         for (std::size_t i = 0; top.field == nullptr && i < top.type->fields.size(); ++i) {
             top.field = is_camel_case_of(name, top.type->fields[i].name) ? &top.type->fields[i] : nullptr;
         }
-        return top.field != nullptr || build_.fail_name(*top.type, name);
+        return top.field != nullptr || ignores_unknown_ || build_.fail_name(*top.type, name);
     }
 
     /// `text` is a string's value, or the spelling of anything else.
@@ -116,6 +129,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return true;
+        }
         if (kind == JsonScalar::null && !top.is_open) {
             return (top.seen & top.field->bit) == 0 || claim(top);
         }
@@ -123,18 +139,21 @@ public:
         if (!accepts(field, kind)) {
             return fail_shape(top);
         }
+        if (ignores_unknown_ && is_unknown_enum_name(field, text)) {
+            return true;
+        }
         void* const slot = next_slot(top);
         return slot != nullptr && set(field, slot, text);
     }
 
 private:
-    /// A message that is being read.
+    /// A message that is being read, or with no `type`, an object or array that is ignored.
     struct Frame {
         const MessageInfo* type = nullptr;
         void* message = nullptr;
         std::size_t depth = 0;
         FieldSet seen = 0;
-        const FieldInfo* field = nullptr;  ///< That of the last key.
+        const FieldInfo* field = nullptr;  ///< That of the last key, unless it is ignored.
         bool is_open = false;              ///< The array or map of `field` has begun.
         void* mapped = nullptr;            ///< The slot of a map's last key.
     };
@@ -149,6 +168,21 @@ private:
         }
         return field.type != FieldType::message &&
                (kind == JsonScalar::string || (kind == JsonScalar::number && !is_text(field.type)));
+    }
+
+    static bool is_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return !field.enum_values.empty() && !text.empty() && text[0] > '9';
+    }
+
+    static bool is_unknown_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return is_enum_name(field, text) &&
+               std::none_of(field.enum_values.begin(), field.enum_values.end(),
+                            [text](const EnumValue& value) { return value.name == text; });
+    }
+
+    bool start_ignored() {
+        frames_.push_back({.depth = frames_.back().depth + 1});
+        return build_.allows_depth(frames_.back().depth);
     }
 
     bool claim(Frame& frame) { return build_.claim(*frame.type, *frame.field, frame.seen); }
@@ -199,7 +233,7 @@ private:
 
     bool set_number(const FieldInfo& field, void* slot, std::string_view text) {
         const bool negative = text.starts_with('-');
-        if (!field.enum_values.empty() && !text.empty() && text[0] > '9') {
+        if (is_enum_name(field, text)) {
             return build_.set_enum(field, slot, text);
         }
         text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
@@ -240,6 +274,7 @@ private:
     Assembler& build_;
     std::vector<Frame> frames_;
     std::string bytes_;
+    bool ignores_unknown_ = false;
 };
 
 }  // namespace onnxio::detail

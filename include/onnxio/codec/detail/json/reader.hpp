@@ -26,6 +26,8 @@ public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
 
+    void ignore_unknown_names() noexcept { builder_.ignore_unknown_names(); }
+
     /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
     template <class Json>
     Result<void> read() {

@@ -59,7 +59,8 @@ ONNXIO_NOINLINE inline void write_json_escape(Sink& sink, std::uint32_t code_poi
 
 class JsonWriter {
 public:
-    JsonWriter(Sink& sink, const CodecOptions& options) : sink_(sink), emit_(sink, options) {}
+    JsonWriter(Sink& sink, const CodecOptions& options, bool shows_empty_lists = false)
+        : sink_(sink), emit_(sink, options), shows_empty_lists_(shows_empty_lists) {}
 
     void write(const MessageInfo& type, const void* message) {
         object(type, message, 0, FieldPath());
@@ -67,12 +68,22 @@ public:
     }
 
 private:
+    FieldRange fields_to_show(const MessageInfo& type, const void* message) const {
+        FieldSet shown = type.present(message);
+        if (shows_empty_lists_) {
+            for (const FieldInfo& field : type.fields) {
+                shown |= field.is_repeated ? field.bit : 0;
+            }
+        }
+        return type.fields_in(shown);
+    }
+
     void object(const MessageInfo& type, const void* message, std::size_t depth, const FieldPath& path) {
         if (!emit_.enter(type, message, depth, path)) {
             return;
         }
         open('{');
-        for (const FieldInfo& field : type.fields_set_in(message)) {
+        for (const FieldInfo& field : fields_to_show(type, message)) {
             const ValueRun run = field.values(message);
             start_item();
             quoted(field.name);
@@ -213,6 +224,7 @@ private:
 
     Sink& sink_;
     Emitter emit_;
+    bool shows_empty_lists_;
     std::size_t indent_ = 0;
     bool is_empty_ = true;  ///< The innermost object or array has no item yet.
 };

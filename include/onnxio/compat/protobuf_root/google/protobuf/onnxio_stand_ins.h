@@ -31,7 +31,9 @@ using uint64 = std::uint64_t;
 using ::onnxio::compat::Message;
 using MessageLite = Message;
 using ::onnxio::compat::RepeatedField;
+using ::onnxio::compat::RepeatedFieldBackInserter;
 using ::onnxio::compat::RepeatedPtrField;
+using ::onnxio::compat::RepeatedPtrFieldBackInserter;
 using ::onnxio::compat::ShutdownProtobufLibrary;
 using ::onnxio::compat::TextFormat;
 
