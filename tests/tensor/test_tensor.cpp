@@ -172,7 +172,8 @@ TEST_CASE("sparse to dense takes flat positions or coordinates") {
     CHECK(to_dense(sparse) == make_tensor("s", {2, 3}, {"", "a", "", "", "", "b"}));
 
     sparse.dims = {1 << 20, 1 << 20};
-    CHECK(cause_of(try_to_dense(sparse)).ends_with("raise limits.max_expansion"));
+    CHECK(cause_of(try_to_dense(sparse))
+              .ends_with("raise limits.max_expansion (--max-expansion in the command)"));
     sparse.dims = {2, 2};
     CHECK(cause_of(try_to_dense(sparse)) == "tensor 's': index 2 of value 1 lies outside dims [2,2]");
     sparse.indices = make_tensor("", {2}, {1, 1});

@@ -184,9 +184,10 @@ TEST_CASE("a hundred levels load below the root, and no more") {
     }
     CHECK(detail::protobuf_string(read<SequenceProto>(bytes)) == bytes);
     bytes = delimited(5, bytes);
-    CHECK(failure<SequenceProto>(bytes).ends_with("raise limits.max_depth"));
+    CHECK(failure<SequenceProto>(bytes).ends_with("raise limits.max_depth (--max-depth in the command)"));
     CHECK(failure<SequenceProto>(bytes, {.limits = {.max_depth = 101}}) == "no error");
-    CHECK(failure<ModelProto>(std::string(100'000, '\x7B')).ends_with("raise limits.max_depth"));
+    CHECK(failure<ModelProto>(std::string(100'000, '\x7B'))
+              .ends_with("raise limits.max_depth (--max-depth in the command)"));
 }
 
 TEST_CASE("empty messages and merged unknown fields cannot expand without bound") {
@@ -197,8 +198,10 @@ TEST_CASE("empty messages and merged unknown fields cannot expand without bound"
         merges += hex("3a02 1801");
     }
     const detail::CodecOptions strict{.limits = {.base_bytes = 0}};
-    CHECK(failure<NodeProto>(attributes, strict).ends_with("raise limits.max_expansion"));
-    CHECK(failure<ModelProto>(merges, strict).ends_with("raise limits.max_expansion"));
+    CHECK(failure<NodeProto>(attributes, strict)
+              .ends_with("raise limits.max_expansion (--max-expansion in the command)"));
+    CHECK(failure<ModelProto>(merges, strict)
+              .ends_with("raise limits.max_expansion (--max-expansion in the command)"));
     CHECK(read<NodeProto>(attributes).attribute.size() == 5000);
 }
 
@@ -342,7 +345,7 @@ TEST_CASE("threads refuse for its memory exactly what one thread does") {
             bytes, {.limits = {.max_expansion = 0, .base_bytes = budget}, .threads = threads});
     };
     CHECK(outcome(needed, 3) == "no error");
-    CHECK(outcome(needed - 1, 3).ends_with("raise limits.max_expansion"));
+    CHECK(outcome(needed - 1, 3).ends_with("raise limits.max_expansion (--max-expansion in the command)"));
     CHECK(outcome(needed - 1, 3) == outcome(needed - 1, 1));
 }
 
