@@ -19,14 +19,14 @@ import support
 from test_layouts import GIB, convert, external_tensor, save_tensors
 
 
-def python_model(path, first):
+def python_model(path, first, location=None):
     """y = x + a + b, saved by the reference, which packs the tensors where we would align them."""
     model = onnx.parser.parse_model(
         '<ir_version: 10, opset_import: ["": 21]> g (float[300] x) => (float[300] y) { y = Sum(x, a, b) }'
     )
     for index, name in enumerate("ab"):
         model.graph.initializer.append(numpy_helper.from_array(np.full(300, first + index, np.float32), name))
-    onnx.save(model, path, save_as_external_data=True, location=f"{path.name}.data")
+    onnx.save(model, path, save_as_external_data=True, location=location or f"{path.name}.data")
 
 
 def weights(path):
@@ -56,8 +56,17 @@ class OtherModels(InFolder):
         )
         self.assertEqual([weights(self.model), weights(backup)], [self.weights] * 2)
 
+    def test_an_edit_in_place_leaves_numbered_data_untouched(self):
+        shutil.copy(self.model, self.folder / "backup.onnx")
+        convert(self.model, self.model, "--weights", "external")
+        numbered = self.folder / "m.onnx.2.data"
+        before = numbered.stat().st_mtime_ns
+        self.assertEqual(convert(self.model, self.model).stderr, "")
+        self.assertEqual((numbered.stat().st_mtime_ns, weights(self.model)), (before, self.weights))
+
     def test_a_new_layout_spares_a_copy(self):
-        for name, make in (("backup.onnx", shutil.copy), ("m.onnx.bak", shutil.copy), ("hard.onnx", os.link)):
+        copies = dict.fromkeys(("backup.onnx", "m.onnx.bak", "m.orig", "backup"), shutil.copy)
+        for name, make in {**copies, "hard.onnx": os.link}.items():
             with self.subTest(name):
                 home = self.folder / name.replace(".", "-")
                 home.mkdir()
@@ -80,6 +89,13 @@ class OtherModels(InFolder):
         self.assertIn("'old.onnx' keeps its weights in 'm.onnx.data'", convert(other, self.model).stderr)
         self.assertIn("the output needs another name", convert(other, self.data, status=2).stderr)
         self.assertEqual([weights(old), weights(self.model)], [self.weights, weights(other)])
+
+    def test_data_with_the_extension_of_a_model_is_spared(self):
+        other = self.folder / "other.onnx"
+        python_model(other, 1, "weights.pb")
+        refused = convert(self.model, self.folder / "weights.pb", status=2)
+        self.assertIn("'other.onnx' keeps its weights in 'weights.pb'", refused.stderr)
+        self.assertEqual(weights(other), self.weights)
 
     def test_no_file_of_the_input_is_overwritten(self):
         (self.folder / "alias").symlink_to(".")
@@ -160,18 +176,30 @@ class CutShort(InFolder):
 
 
 class Messages(InFolder):
+    def run_with_all_moved(self, text, *words):
+        words = ["--from", "onnxtxt", "--weights", "external", "--size-threshold", "0", *words]
+        convert("-", self.model, *words, stdin=text)
+        python = support.environment("runtime") / "bin/python"
+        return support.run(python, Path(__file__).with_name("run_model.py"), self.model).stdout
+
     def test_the_runtime_loads_a_model_with_a_long_list_of_sizes(self):
         parts = ", ".join(f"p{index}" for index in range(128))
         text = f"""<ir_version: 10, opset_import: ["": 21]> g (float[256] x) => (float[2] y)
             <int64[128] sizes = {{{",".join("2" * 128)}}}, float[2] bias = {{1, 2}}>
             {{ {parts} = Split(x, sizes) y = Add(p5, bias) }}"""
-        convert(
-            "-", self.model, "--from", "onnxtxt", "--weights", "external", "--size-threshold", "0", stdin=text
-        )
-        python = support.environment("runtime") / "bin/python"
-        self.assertEqual(
-            support.run(python, Path(__file__).with_name("run_model.py"), self.model).stdout, "3.0\n"
-        )
+        self.assertEqual(self.run_with_all_moved(text), "3.0\n")
+
+    def test_the_runtime_loads_a_model_whose_attributes_were_moved(self):
+        text = """<ir_version: 10, opset_import: ["": 21, "local": 1]> g (float[2, 1] x) => (float[2] y) {
+                flat = local.Shaped<given = int64[1] {2}>(x)
+                size = Shape(flat)
+                y = ConstantOfShape<value = float[1] {3}>(size)
+            }
+            <domain: "local", opset_import: ["": 21]> Shaped<given>(i) => (o) {
+                shape = Constant<value: tensor = @given>()
+                o = Reshape(i, shape)
+            }"""
+        self.assertEqual(self.run_with_all_moved(text, "--move-attributes"), "6.0\n")
 
     def test_the_extension_of_another_format_gets_a_warning(self):
         save_tensors([], self.model)

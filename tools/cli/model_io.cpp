@@ -182,9 +182,8 @@ void save_to_file(const Save& save, const Arguments& arguments, SaveOptions opti
     const std::string name = detail::native::to_utf8(target.filename());
     const bool is_named = !options.data_file.empty();
     if (!is_named && (!given_layout_option(arguments).empty() || !others.is_in_place())) {
-        options.data_file =
-            concat(name, detail::data_extension(
-                             options));  // a stated name is written anew, and never shared with the input
+        // A stated name is written anew, and never shared with the input.
+        options.data_file = concat(name, detail::data_extension(options));
     }
     std::string objection;
     for (int number = 2;; ++number) {

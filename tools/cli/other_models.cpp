@@ -1,5 +1,6 @@
 #include "other_models.hpp"
 
+#include <fstream>
 #include <system_error>
 
 #include "onnxio/io/detail/folder_lock.hpp"
@@ -49,12 +50,23 @@ bool has_model_extension(std::string_view name) {
     return false;
 }
 
-/// A backup such as "m.onnx.bak" or "m.onnx~" counts too, but not the temporary file of a save.
-bool may_be_model(const std::string& name) {
-    const std::string lower = detail::to_lower(name);
-    const bool is_backup =
-        lower.find(".onnx") != std::string::npos && lower.find(".data") == std::string::npos;
-    return has_model_extension(name) || (is_backup && detail::target_of_temporary(name).empty());
+/// A binary model starts with the tag of `ir_version`. So do some other files, which then fail to load.
+bool starts_like_model(const fs::path& file) {
+    return std::ifstream(file, std::ios::binary).get() == 0x08;
+}
+
+/// A backup under any name counts too, but not the temporary file of a save.
+bool may_be_model(const fs::path& file) {
+    const std::string name = name_of(file);
+    return detail::native::state_of(file.c_str()).is_regular && detail::target_of_temporary(name).empty() &&
+           (has_model_extension(name) || starts_like_model(file));
+}
+
+/// Spares the search where a save replaces an earlier output. Data may have a name such as "weights.pb".
+bool may_be_data(const fs::path& file) {
+    const bool is_text = default_registry().for_path(file).name != "protobuf";
+    return detail::native::state_of(file.c_str()).is_regular && !is_text &&
+           !(has_model_extension(name_of(file)) && starts_like_model(file));
 }
 
 }  // namespace
@@ -78,8 +90,7 @@ OtherModels::OtherModels(fs::path target, const std::vector<StoredModel>& inputs
 }
 
 std::string OtherModels::objection_to_target() {
-    std::error_code error;
-    if (!has_model_extension(name_of(target_)) && fs::exists(target_, error)) {
+    if (may_be_data(target_)) {
         search(folder_of(target_));
     }
     return objection_in(against_target_, target_);
@@ -126,8 +137,7 @@ void OtherModels::search(const fs::path& folder) {
     std::error_code error;
     for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
         const fs::path& file = entry->path();
-        if (may_be_model(name_of(file)) && detail::native::state_of(file.c_str()).is_regular &&
-            !leads_to(file, target_)) {
+        if (may_be_model(file) && !leads_to(file, target_)) {
             files.insert(file);
         }
     }

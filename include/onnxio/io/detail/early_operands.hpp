@@ -73,8 +73,7 @@ private:
         }
     }
 
-    ONNXIO_COLD void define(std::string_view name, const TensorProto& tensor) {
-        const std::size_t use = use_of(name);
+    ONNXIO_COLD void define(const TensorProto& tensor, std::size_t use) {
         if (use == surely_read || (use == maybe_read && is_like_operand(tensor))) {
             tensors_.insert({&tensor, nullptr});
         }
@@ -83,7 +82,7 @@ private:
     ONNXIO_COLD void visit(const GraphProto& graph) {
         visit(graph.node);
         for (const TensorProto& tensor : graph.initializer) {
-            define(tensor.name, tensor);
+            define(tensor, use_of(tensor.name));
         }
     }
 
@@ -93,14 +92,17 @@ private:
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
             const std::string_view output = node.output.empty() ? "" : std::string_view(node.output[0]);
+            const bool is_standard = node.domain.empty() || node.domain == "ai.onnx";
             for (const AttributeProto& attribute : node.attribute) {
                 if (attribute.g.has_value()) {
                     visit(*attribute.g);
                 } else if (attribute.t.has_value() && op_type == "Constant") {
-                    define(output, *attribute.t);
+                    define(*attribute.t, use_of(output));
+                } else if (attribute.t.has_value() && (!is_standard || op_type == "ConstantOfShape")) {
+                    define(*attribute.t, maybe_read);
                 }
             }
-            if (!node.domain.empty() && node.domain != "ai.onnx") {
+            if (!is_standard) {
                 use_inputs(node, 0, node.input.size(), maybe_read);
             } else if (op_type == "Identity" || op_type.starts_with("Cast") || op_type == "Dropout") {
                 use_inputs(node, 0, 0, use_of(output));  // an optimiser may drop the node, and infer again

@@ -126,7 +126,7 @@ private:
         const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
                                                                options_, origin_ != nullptr);
         keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
-                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+                            is_data_in_place(slot_list, path_);
         if (must_load && !keeps_references_) {
             lock_.release();
         }

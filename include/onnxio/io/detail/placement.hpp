@@ -215,11 +215,23 @@ ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
     return is_whole ? file : nullptr;
 }
 
-/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
-/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
-ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
-                                         const std::string& location) {
-    const std::filesystem::path path = folder / native::from_utf8(location);
+/// The name of a model's own data file: "NAME.data", or the "NAME.2.data" that it got when that was taken.
+ONNXIO_COLD inline std::string own_location(const TensorSlots& slot_list, const std::string& name) {
+    for (const TensorSlot& slot : slot_list) {
+        const std::string location = external_value(*slot.tensor, "location");
+        if (location.starts_with(concat(name, '.')) && location.ends_with(".data") &&
+            location.find_first_not_of("0123456789", name.size() + 1) == location.rfind('.')) {
+            return location;
+        }
+    }
+    return concat(name, ".data");
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from what is the own data file of `model`
+/// now, and none of that file's is gone. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& model) {
+    const std::string location = own_location(slot_list, native::to_utf8(model.filename()));
+    const std::filesystem::path path = model.parent_path() / native::from_utf8(location);
     const FileState state = native::state_of(path.c_str());
     std::size_t unchanged = 0;
     std::size_t loaded = 1;
