@@ -1,6 +1,7 @@
 """A node that does not fit its signature is an error just where the reference and ONNX Runtime refuse it."""
 
 import json
+import re
 import unittest
 
 import onnx
@@ -11,7 +12,12 @@ import support
 BRANCHES = (
     "then_branch = t () => (float[2] a) { a = Neg(x) }, else_branch = e () => (int64[1] b) { b = Neg(n) }"
 )
-FUNCTION = '<domain: "my", opset_import: ["": 18]> F (a) => (b) { b = Neg<odd = 1>(a) }'
+# The body of each function that a case may call.
+FUNCTIONS = {
+    "Odd": "b = Neg<odd = 1>(a)",
+    "OddReference": "b = Neg<odd: int = @k>(a)",
+    "MistypedReference": "b = Elu<alpha: int = @k>(a)",
+}
 # The opset, and nodes with one mistake.
 CASES = [
     (19, "y = Gelu(x)"),
@@ -38,18 +44,27 @@ CASES = [
     (18, "y = Add(x, n)"),
     (18, "declared = Shape(x) y = Neg(declared)"),
     (11, "y = Cast<to = 16>(x)"),
+    (18, "y = Cast<to = 99>(x)"),
+    (18, "y = RandomNormalLike<dtype = 99>(x)"),
     (18, f"y = If<{BRANCHES}>(c)"),
-    (18, "y = my.F(x)"),
+    (18, "y = my.Odd(x)"),
+    (18, "y = my.OddReference(x)"),
+    (18, "y = my.MistypedReference<k = 1.0>(x)"),
     (18, "y = com.microsoft.BiasGelu(x)"),
 ]
 
 
 def model_with(opset, nodes):
+    functions = "".join(
+        f'<domain: "my", opset_import: ["": 18]> {name} <k> (a) => (b) {{ {body} }}'
+        for name, body in FUNCTIONS.items()
+        if re.search(rf"\bmy\.{name}\b", nodes)
+    )
     return onnx.parser.parse_model(f"""
         <ir_version: 10, opset_import: ["": {opset}, "com.microsoft": 1, "my": 1]>
         g (float[2] x, float[1] one, float[1,1,2,2] image, float[4] scales, int64[1] n, bool c)
             => (float[2] z) <float[1] declared> {{ {nodes} z = Neg(x) }}
-        {FUNCTION if "my." in nodes else ""}""")
+        {functions}""")
 
 
 def refuses(use, *args, **options):

@@ -53,6 +53,12 @@ TEST_CASE("check knows which operators an opset has") {
          "warning: domain 'ai.onnx' has no operator 'Rellu'; did you mean 'Relu'?"},
         {19, "y = Scaler(x)",
          "warning: domain 'ai.onnx' has no operator 'Scaler'; it belongs to domain 'ai.onnx.ml'"},
+        {19, "y = Plugin(x) z = ai.onnx.ml.Plugin(x)",
+         "warning: domain 'ai.onnx' has no operator 'Plugin'\n"
+         "warning: graph.node[1]: domain 'ai.onnx.ml' has no operator 'Plugin'"},
+        {9, "y = ImageScaler(x)",
+         "warning: domain 'ai.onnx' has no operator 'ImageScaler'; it was experimental, and the standard has "
+         "dropped it"},
         {10, "y = Upsample(x, x)", "error: Upsample is deprecated from opset 10 on; use Resize"},
         {20, "y = GroupNormalization<num_groups = 1>(x, x, x)",
          "warning: GroupNormalization is deprecated from opset 18 on; opset 21 has a new version"},
@@ -110,6 +116,7 @@ TEST_CASE("check follows element types") {
          "error: inputs 'x' and 'n' of Max must have one type, but are float and int64"},
         {18, "declared = Shape(x)", "error: output 'declared' is declared as float, but Shape gives int64"},
         {18, "y = Cast<to = 7>(x) z = Not(y)", not_bool},
+        {18, "y = Cast<to = 99>(x)", "error: Cast gives output 'y' the unknown element type 99"},
         {18, "y = Constant<value_int = 1>() z = Not(y)", not_bool},
         {18,
          "y = If<then_branch = t () => (a) { a = Neg(n) }, else_branch = e () => (b) { b = Abs(n) }>(c) z = "

@@ -10,6 +10,7 @@
 #include "onnxio/graph/attribute.hpp"
 #include "onnxio/ops/detail/scanner.hpp"
 #include "onnxio/ops/detail/type_lists.hpp"
+#include "onnxio/ops/detail/words.hpp"
 #include "onnxio/ops/signature.hpp"
 
 // The clauses of the notation, which docs/operators.md describes.
@@ -158,11 +159,16 @@ private:
     void read_attributes(const Names& names) {
         ops::Attribute attribute{.type = take_attribute_type()};
         if (scanner_.accept("(")) {
+            scanner_.require(
+                attribute.type == AttributeProto::STRING || attribute.type == AttributeProto::STRINGS,
+                names[0], "is no string, so it cannot list words");
             attribute.words = take_names();
             scanner_.expect(")");
         }
         const bool has_default = scanner_.accept("=");
         AttributeProto fallback = has_default ? take_value(attribute.type) : AttributeProto();
+        scanner_.require(!stray_word(attribute, fallback), names[0],
+                         "has a default that is not among its words");
         attribute.is_required = !has_default && !scanner_.accept("?");
         for (const std::string_view name : names) {
             forget(name);

@@ -7,8 +7,10 @@
 #include <vector>
 
 #include "onnxio/graph/detail/text.hpp"
+#include "onnxio/graph/lookup.hpp"
 #include "onnxio/ops/catalogue.hpp"
 #include "onnxio/ops/detail/history.hpp"
+#include "onnxio/ops/detail/words.hpp"
 
 // What to tell the author of a node that does not fit its signature. The operator's other versions often
 // show what was meant.
@@ -28,9 +30,27 @@ inline std::string alternatives(std::vector<std::string> choices) {
     return choices.empty() ? last : concat(join(choices, ", "), " or ", last);
 }
 
+/// Old models still have these, which are no misspellings.
+inline constexpr std::string_view former_experiments[] = {"ATen",
+                                                          "Affine",
+                                                          "ConstantFill",
+                                                          "Crop",
+                                                          "DynamicSlice",
+                                                          "GRUUnit",
+                                                          "GivenTensorFill",
+                                                          "ImageScaler",
+                                                          "ParametricSoftplus",
+                                                          "Scale",
+                                                          "ScaledTanh"};
+
 inline std::string unknown_operator(const ops::Catalogue& catalogue, const NodeProto& node, bool may_search) {
     const std::string text =
         concat("domain ", quote(domain_text(node.domain)), " has no operator ", quote(node.op_type));
+    for (const std::string_view name : former_experiments) {
+        if (is_op(node, name)) {
+            return text + "; it was experimental, and the standard has dropped it";
+        }
+    }
     if (!may_search) {
         return text;
     }
@@ -95,15 +115,6 @@ inline std::string unknown_attribute(const ops::Signature& signature, History ve
     return text + suggestion(name, names);
 }
 
-inline bool allows(const ops::Attribute& attribute, std::string_view word) noexcept {
-    for (const std::string_view allowed : attribute.words) {
-        if (allowed == word) {
-            return true;
-        }
-    }
-    return attribute.words.empty();
-}
-
 inline std::string wrong_word(const ops::Signature& signature, History versions,
                               const ops::Attribute& attribute, std::string_view word) {
     std::vector<std::string> words;
@@ -114,7 +125,7 @@ inline std::string wrong_word(const ops::Signature& signature, History versions,
                                     quote(word), ", but must be ", alternatives(words));
     for (const ops::Signature& later : after(signature, versions)) {
         if (const ops::Attribute* same = later.attribute(attribute.name);
-            same != nullptr && allows(*same, word)) {
+            same != nullptr && signatures::allows(*same, word)) {
             return concat(text, "; opset ", later.since, " allows it");
         }
     }

@@ -24,7 +24,8 @@ public:
         CheckReport& report;
         const ops::Catalogue& catalogue;
         const FunctionTable& functions;
-        NameTable mentioned = NameTable();  ///< The operators that have had their one warning.
+        /// For each domain, the operators that have had their one warning.
+        NameMap<NameTable> mentioned = NameMap<NameTable>();
     };
 
     explicit OperatorChecker(Shared& shared) noexcept : shared_(shared) {}
@@ -56,7 +57,7 @@ public:
             return report_unknown(subject);
         }
         const bool is_unofficial = signature->is(ops::Trait::unofficial);
-        if (is_unofficial && signature->domain.empty() && shared_.mentioned.insert(node.op_type).second) {
+        if (is_unofficial && signature->domain.empty() && shared_.mentioned[""].insert(node.op_type).second) {
             shared_.report.misfit(Severity::warning, subject.path, advice::unofficial(*signature, versions));
         }
         if (signature->since > opset.version) {
@@ -87,8 +88,9 @@ private:
     void report_unknown(const SignatureChecker::Subject& subject) {
         constexpr std::size_t most_searches = 100;  // Each compares the name with all others.
         const NodeProto& node = subject.node;
-        if (node.domain != "com.microsoft" && shared_.mentioned.insert(node.op_type).second) {
-            const bool may_search = shared_.mentioned.size() <= most_searches;
+        NameTable& mentioned = shared_.mentioned[canonical_domain(node.domain)];
+        if (node.domain != "com.microsoft" && mentioned.insert(node.op_type).second) {
+            const bool may_search = mentioned.size() <= most_searches;
             shared_.report.misfit(Severity::warning, subject.path,
                                   advice::unknown_operator(shared_.catalogue, node, may_search));
         }

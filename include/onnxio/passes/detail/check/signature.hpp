@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,8 +12,10 @@
 
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/ops/detail/typing.hpp"
+#include "onnxio/ops/detail/words.hpp"
 #include "onnxio/passes/detail/check/advice.hpp"
 #include "onnxio/passes/detail/check/report.hpp"
+#include "onnxio/tensor/element_type.hpp"
 
 namespace onnxio::detail {
 
@@ -58,6 +61,11 @@ public:
         const String& name = node_.output[position];
         const ops::ValueType made =
             yielded.is_known() ? yielded : signatures::output_type(signature_, position, *this);
+        if (made.is_known() && element_type(made.element).kind == ElementKind::undefined) {
+            fault(concat(signature_.name, " gives output ", quote(name), " the unknown element type ",
+                         static_cast<std::int32_t>(made.element)));
+            return {};
+        }
         if (made.is_known() && declared.is_known() && made != declared) {
             fault(concat("output ", quote(name), " is declared as ", to_string(declared), ", but ",
                          signature_.name, " gives ", to_string(made)));
@@ -128,11 +136,13 @@ private:
         for (std::size_t i = 0; i < node_.attribute.size(); ++i) {
             const AttributeProto& given = node_.attribute[i];
             const FieldPath path = path_.child("attribute", i);
+            // ONNX Runtime puts the caller's attribute in place of a reference, or else drops it.
+            const Severity severity = given.ref_attr_name.empty() ? severity_ : Severity::warning;
             // Names with two underscores are left to tools.
             if (const ops::Attribute* declared = signature_.attribute(given.name)) {
-                check_attribute(given, *declared, path);
+                check_attribute(given, *declared, path, severity);
             } else if (!may_grow_ && !given.name.empty() && !given.name.starts_with("__")) {
-                report_.misfit(signature_.is(ops::Trait::extensible) ? Severity::warning : severity_, path,
+                report_.misfit(signature_.is(ops::Trait::extensible) ? Severity::warning : severity, path,
                                advice::unknown_attribute(signature_, versions_, given.name));
             }
         }
@@ -147,24 +157,18 @@ private:
     }
 
     /// The reference knows no lists of words, so a wrong one is a warning.
-    void check_attribute(const AttributeProto& given, const ops::Attribute& declared,
-                         const FieldPath& path) const {
+    void check_attribute(const AttributeProto& given, const ops::Attribute& declared, const FieldPath& path,
+                         Severity severity) const {
         const AttributeProto::AttributeType type = attribute_type(given);
         if (type != declared.type && type != AttributeProto::UNDEFINED) {
             return report_.misfit(
-                severity_, path,
+                severity, path,
                 concat("attribute ", quote(given.name), " of ", signature_.name, " has type ",
                        enum_name(type), ", but must have ", enum_name(declared.type)));
         }
-        if (declared.words.empty() || !given.ref_attr_name.empty()) {
-            return;
-        }
-        for (const String& word : type == AttributeProto::STRING ? std::span<const String>(&given.s, 1)
-                                                                 : std::span<const String>(given.strings)) {
-            if (!advice::allows(declared, word)) {
-                return report_.misfit(Severity::warning, path,
-                                      advice::wrong_word(signature_, versions_, declared, word));
-            }
+        if (const auto word = signatures::stray_word(declared, given); word && given.ref_attr_name.empty()) {
+            report_.misfit(Severity::warning, path,
+                           advice::wrong_word(signature_, versions_, declared, *word));
         }
     }
 
