@@ -113,7 +113,9 @@ TEST_CASE("what safetensors cannot hold is an error that leaves the old file") {
           "tensor 'w': safetensors has no element type like string");
     CHECK(refusal({make_tensor("w", TensorProto::INT4, {2}, {1, 2})}).ends_with("like int4"));
     CHECK(refusal({make_tensor("w", TensorProto::FLOAT4E2M1, {}, {1})}).ends_with("as safetensors requires"));
-    CHECK(refusal({one, one}).starts_with("tensor 'w': its name is taken"));
+    CHECK(refusal({one, one}) == "tensor 'w': its name is taken by another tensor");
+    CHECK(refusal({make_tensor("__metadata__", {}, {1})}).ends_with("taken by the file's metadata"));
+    CHECK(refusal({make_tensor("\xFF", {}, {1})}).ends_with("its name is not UTF-8"));
     CHECK(refusal({{.dims = {2}, .data_type = TensorProto::FLOAT}}).ends_with("but it has 0"));
     CHECK(!try_save_safetensors(sample(), folder / "w.safetensors", {.max_shard_size = 1}));
     CHECK(bool(load_safetensors(folder / "w.safetensors") == sample()));
@@ -184,6 +186,14 @@ TEST_CASE("tensors of the newest types, and of newer ones, move to a data file")
     CHECK(support::read_file(folder / "m.onnx.data") == "\x81\x30\xFC"s + "abc");
     const ModelProto deferred = load_binary(folder / "m.onnx", {.load_external_data = false});
     CHECK(detail::payload_size(deferred.graph->initializer.at(1)) == 3);
+}
+
+TEST_CASE("a repeated name gets a number that no other weight has") {
+    const auto named = [](const char* first, const char* second, const char* third) {
+        return std::vector{make_tensor(first, {}, {1}), make_tensor(second, {}, {2}),
+                           make_tensor(third, {}, {3})};
+    };
+    CHECK(weights_of(model_with(named("w", "w", "w#2"))) == named("w", "w#3", "w#2"));
 }
 
 TEST_CASE("weights are replaced by name, all or none") {

@@ -171,11 +171,15 @@ class WithRuntime(unittest.TestCase):
             self.onnxio(line)
         self.assertIn(self.onnxio("mobile m.ort", status=None).returncode, (0, 1))
         self.assertEqual(json.loads(self.onnxio("run m.ort --json").stdout)["results"][0]["dims"], [2])
+        shipped = (self.folder / "m.ort").read_bytes()
+        self.assertIn("does not write the ORT format", self.onnxio("simplify m.ort m.ort", status=2).stderr)
+        self.assertEqual((self.folder / "m.ort").read_bytes(), shipped)
         (self.folder / "m.ort").rename(self.folder / "shipped.bin")
         self.assertIn("pass format ort", self.onnxio("check shipped.bin", status=2).stderr)
         self.onnxio("check shipped.bin --from ort")
         (self.folder / "m.onnx").rename(self.folder / "m.ort")
         self.onnxio("check m.ort")
+        self.assertIn("was written as protobuf", self.onnxio("convert m.ort m.ort").stderr)
 
     def test_the_runtime_reads_safetensors_data_files(self):
         feed = self.make_sample()

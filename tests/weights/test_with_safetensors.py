@@ -126,10 +126,35 @@ class Weights(unittest.TestCase):
         )
         self.assertRegex(self.onnxio("weights list m.json").stdout, r"\nfloat6e2m3 +float6e2m3\[3,4\] +9 B\n")
 
+    def test_bare_data_gets_a_warning_where_safetensors_may_be_expected(self):
+        self.onnxio("weights export m.json w.safetensors")
+        for line, warns in {
+            "convert m.onnx m.onnx": True,
+            "weights import m.onnx w.safetensors m.onnx": True,
+            "convert m.onnx o.onnx --data-file o.safetensors": True,
+            "convert m.onnx o.onnx": False,
+            "convert m.onnx m.onnx --data-format raw": False,
+            "convert m.onnx m.onnx --weights keep": False,
+            "weights import o.onnx w.safetensors o.onnx": False,
+        }.items():
+            with self.subTest(line):
+                self.onnxio("convert m.json m.onnx --data-format safetensors --size-threshold 0")
+                self.assertEqual("not written as safetensors" in self.onnxio(line).stderr, warns)
+
+    def test_diff_compares_the_bytes_of_an_unknown_type_wherever_they_are(self):
+        for name, raw in (("a", "AAAA"), ("b", "AAAB")):
+            tensor = {"name": "w", "dims": [9], "data_type": 99, "raw_data": raw}
+            (self.folder / f"{name}.json").write_text(json.dumps({"graph": {"initializer": [tensor]}}))
+            self.onnxio(f"convert {name}.json {name}.onnx --data-format safetensors --size-threshold 0")
+        self.onnxio("diff a.json a.onnx")
+        self.assertIn("their bytes differ", self.onnxio("diff a.onnx b.onnx", status=1).stdout)
+
     def test_refusals_write_nothing(self):
         self.write("turned.safetensors", {"float": self.data["float"]}, [4, 3])
         self.write("none.safetensors", {})
         self.onnxio("convert m.json m.onnx --data-format safetensors --size-threshold 0")
+        self.onnxio("convert m.json m.pb")
+        self.onnxio("weights export m.json s.safetensors.index.json")
         before = {file: file.read_bytes() for file in self.folder.iterdir()}
         for line, cause in {
             "weights import m.onnx turned.safetensors o.onnx": "it is float[4,3], but the model's is float[3,4]",
@@ -138,7 +163,10 @@ class Weights(unittest.TestCase):
             "weights import m.json m.onnx.safetensors m.onnx.safetensors": "needs another name",
             "weights export m.onnx m.onnx.safetensors": "the input keeps its weights in",
             "weights export m.json m.onnx.safetensors.index.json": "the model 'm.onnx' keeps its weights in",
-            "weights export m.onnx m.onnx": "the model's own file",
+            "weights import m.onnx s.safetensors.index.json s.safetensors": "needs another name",
+            "weights export m.pb m.pb": "the model's own file",
+            "weights export m.json m.onnx": "is a model's name",
+            "weights export m.onnx m.json": "is a model's name",
             "weights export m.onnx w.safetensors --max-shard-size 1K": "shards need an index",
             "convert m.onnx o.onnx --data-format safetensors --alignment 64": "has no gaps",
             "convert m.onnx o.onnx --data-format safetensors --weights inline": "writes no data file",

@@ -1,9 +1,11 @@
 #include "model_io.hpp"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
 #include <iostream>
+#include <set>
 
 #include "console.hpp"
 #include "interruptions.hpp"
@@ -128,6 +130,31 @@ void warn_of_foreign_extension(const Arguments& arguments) {
 /// Those that have been read, where the command has an output.
 std::vector<StoredModel> inputs;
 
+bool is_ort_file(const fs::path& file) {
+    std::string start(8, '\0');
+    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    return ort_format().recognizes(start);
+}
+
+/// A data file's name does not choose its format, and a model does not remember the one that it had.
+void warn_of_raw_data(const Arguments& arguments, const SaveOptions& options, bool is_in_place) {
+    if (arguments.has("--data-format") || options.weights == Weights::verbatim ||
+        options.weights == Weights::inlined) {
+        return;
+    }
+    std::set<fs::path> files{to_path(options.data_file)};
+    for (const StoredModel& input : inputs) {
+        if (is_in_place && !input.file.empty()) {
+            files.insert(input.data_files.begin(), input.data_files.end());
+        }
+    }
+    if (std::any_of(files.begin(), files.end(),
+                    [](const fs::path& file) { return file.extension() == ".safetensors"; })) {
+        arguments.log.warning(
+            "the weights were not written as safetensors, which takes --data-format safetensors");
+    }
+}
+
 /// Saves a message, whatever its type.
 using Save = std::function<void(const detail::Target&, const SaveOptions&)>;
 
@@ -179,6 +206,9 @@ void save_to_file(const Save& save, const Arguments& arguments, SaveOptions opti
     if (const std::string objection = others.objection_to_target(); !objection.empty()) {
         fail(objection + ", so the output needs another name");
     }
+    if (others.is_in_place() && is_ort_file(target)) {
+        fail("onnxio does not write the ORT format, so the output needs another name than the input");
+    }
     const std::string name = detail::native::to_utf8(target.filename());
     const bool is_named = !options.data_file.empty();
     if (!is_named && (!given_layout_option(arguments).empty() || !others.is_in_place())) {
@@ -203,6 +233,7 @@ void save_to_file(const Save& save, const Arguments& arguments, SaveOptions opti
             concat(objection, ", so the output's go to ", detail::quote(options.data_file)));
     }
     warn_of_foreign_extension(arguments);
+    warn_of_raw_data(arguments, options, others.is_in_place());
 }
 
 void write_output(const Arguments& arguments, const Save& save) {

@@ -9,6 +9,7 @@
 #include "onnxio/binary.hpp"
 #include "onnxio/safetensors.hpp"
 #include "options.hpp"
+#include "platform.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -16,12 +17,13 @@ namespace {
 using detail::concat;
 using detail::counted;
 
+bool is_named_as_safetensors(std::string_view name) {
+    return detail::has_extension(name, ".safetensors") || detail::has_extension(name, ".index.json");
+}
+
 bool is_safetensors(const Arguments& arguments) {
-    if (arguments.has("--from")) {
-        return arguments.value("--from") == "safetensors";
-    }
-    const std::string name = detail::to_lower(arguments.value("IN"));
-    return name.ends_with(".safetensors") || name.ends_with(".index.json");
+    return arguments.has("--from") ? arguments.value("--from") == "safetensors"
+                                   : is_named_as_safetensors(arguments.value("IN"));
 }
 
 Safetensors weights_in(const Arguments& arguments, std::string_view name, ExternalWeights external) {
@@ -73,6 +75,16 @@ Exit list(const Arguments& arguments) {
 }
 
 Exit export_weights(const Arguments& arguments) {
+    const std::string target = arguments.value("OUT");
+    // Protobuf is also the format of every name that the registry does not know.
+    const bool is_named_as_model =
+        detail::has_extension(std::string_view(target), ".onnx") ||
+        load_options(arguments).registry->for_path(to_path(target)).name != "protobuf";
+    if (is_named_as_model && !is_named_as_safetensors(target)) {
+        fail(concat(detail::quote(target),
+                    " is a model's name; weights go to NAME.safetensors, or to NAME.safetensors.index.json "
+                    "for shards"));
+    }
     write_safetensors(arguments, weights_in(arguments, "MODEL", ExternalWeights::load));
     return Exit::success;
 }
@@ -95,6 +107,9 @@ void report_names(const Log& log, const std::vector<String>& names, std::string_
 Exit import_weights(const Arguments& arguments) {
     if (arguments.value("--weights") == "keep") {
         fail("--weights keep leaves the data files as they are, so it cannot take new weights");
+    }
+    if (is_named_as_safetensors(arguments.value("OUT"))) {
+        fail("the output is a model and no safetensors file, so it needs another name");
     }
     ModelProto model = read_model(arguments, "MODEL");
     LoadOptions options = load_options(arguments);

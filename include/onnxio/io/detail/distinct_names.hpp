@@ -1,31 +1,33 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
+#include <set>
 #include <string>
-#include <string_view>
-#include <unordered_map>
+#include <vector>
 
 #include "onnxio/core/detail/text.hpp"
 
 namespace onnxio::detail {
 
-/// Tells tensors of one name apart, as "w", "w#2" and "w#3".
-class DistinctNames {
-public:
-    std::string take(std::string_view wanted) {
-        std::string name(wanted);
-        std::size_t& uses = uses_[name];
-        if (++uses == 1) {
-            return name;
+/// Tells items of one name apart, as "w", "w#2" and "w#3". The first of each name keeps it, even if that is
+/// "w#2", unless it is `taken`.
+template <class Item>
+void make_names_distinct(std::vector<Item>& items, std::set<std::string> taken = {}) {
+    std::vector<std::string*> repeated;
+    for (Item& item : items) {
+        if (!taken.insert(item.name).second) {
+            repeated.push_back(&item.name);
         }
-        while (!uses_.emplace(name = concat(wanted, '#', uses), 1).second) {
-            ++uses;
-        }
-        return name;
     }
-
-private:
-    std::unordered_map<std::string, std::size_t> uses_;
-};
+    std::map<std::string, std::size_t> last_numbers;
+    for (std::string* name : repeated) {
+        const std::string wanted = *name;
+        std::size_t& number = last_numbers.try_emplace(wanted, 1).first->second;
+        do {
+            *name = concat(wanted, '#', ++number);
+        } while (!taken.insert(*name).second);
+    }
+}
 
 }  // namespace onnxio::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -15,26 +16,26 @@ namespace onnxio {
 namespace detail {
 
 struct NamedWeight {
-    String name;
+    std::string name;
     const TensorProto* tensor;
 };
 
 inline std::vector<NamedWeight> named_weights(const ModelProto& model) {
     std::vector<NamedWeight> weights;
-    DistinctNames names;
     walk<GraphProto>(model, [&](const GraphProto& graph, const FieldPath& /*path*/) {
         for (const TensorProto& tensor : graph.initializer) {
-            weights.push_back({names.take(tensor.name), &tensor});
+            weights.push_back({tensor.name.str(), &tensor});
         }
         for (const NodeProto& node : graph.node) {
             const bool is_constant =
                 node.op_type == "Constant" && (node.domain.empty() || node.domain == "ai.onnx");
             if (is_constant && !node.output.empty() && !node.attribute.empty() &&
                 node.attribute[0].t.has_value()) {
-                weights.push_back({names.take(node.output[0]), &*node.attribute[0].t});
+                weights.push_back({node.output[0].str(), &*node.attribute[0].t});
             }
         }
     });
+    make_names_distinct(weights);
     return weights;
 }
 

@@ -216,6 +216,15 @@ private:
         const TensorValues second_values(b);
         const Result<Payload>& first = first_values.payload();
         const Result<Payload>& second = second_values.payload();
+        if (is_newer_type(a.data_type) && (is_external(a) || is_external(b))) {
+            const Result<Bytes> first_bytes = external_bytes(a);
+            const Result<Bytes> second_bytes = external_bytes(b);
+            if (first_bytes && second_bytes) {
+                compare_fields(a, b, path, {"raw_data", "external_data", "data_location"});
+                return report(Kind::changed, path.child("values"),
+                              *first_bytes == *second_bytes ? "" : "their bytes differ");
+            }
+        }
         if (!first && !second) {
             if (is_deferred(a)) {
                 log_.warning(concat(first.error().cause(), "; only the references are compared"));

@@ -17,8 +17,6 @@ namespace detail::safetensors {
 /// The model keeps each tensor's name, type and dims, so a header may bend them: it numbers a name that comes
 /// twice, and describes what the format cannot as bytes.
 inline Result<void> store_tensors(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options) {
-    DistinctNames names;
-    names.take(metadata_key);
     std::vector<Entry> entries;
     std::vector<std::pair<TensorSlot*, std::size_t>> entry_of_slot;
     std::map<std::pair<const void*, std::size_t>, std::size_t> entry_of_range;  // tensors may share one
@@ -37,11 +35,12 @@ inline Result<void> store_tensors(TensorSlots& slot_list, DataFiles& files, cons
         }
         if (index == entries.size()) {
             const std::string name = is_utf8(tensor.name) ? tensor.name.str() : printable(tensor.name);
-            entries.push_back({&tensor, names.take(name.empty() ? "unnamed" : name), values->size(),
-                               !obstacle(tensor).empty()});
+            entries.push_back(
+                {&tensor, name.empty() ? "unnamed" : name, values->size(), !obstacle(tensor).empty()});
         }
         entry_of_slot.emplace_back(&slot, index);
     }
+    make_names_distinct(entries, {std::string(metadata_key)});
     const Result<std::vector<ExternalReference>> references = write_shards(entries, {}, files, options);
     if (!references) {
         return references.error();

@@ -28,10 +28,14 @@ inline Result<std::vector<Entry>> entries_of(const Safetensors& contents) {
         }
     }
     std::vector<Entry> entries;
-    std::set<std::string_view> names{metadata_key};
+    std::set<std::string_view> names;
     for (const TensorProto& tensor : contents.tensors) {
-        if (!is_utf8(tensor.name) || !names.insert(tensor.name).second) {
-            return tensor_error(tensor.name, "its name is taken, or is not UTF-8",
+        if (!is_utf8(tensor.name)) {
+            return tensor_error(tensor.name, "its name is not UTF-8", ErrorKind::invalid_argument);
+        }
+        if (tensor.name == metadata_key || !names.insert(tensor.name).second) {
+            const char* owner = tensor.name == metadata_key ? "the file's metadata" : "another tensor";
+            return tensor_error(tensor.name, concat("its name is taken by ", owner),
                                 ErrorKind::invalid_argument);
         }
         if (const std::string cause = obstacle(tensor); !cause.empty()) {
