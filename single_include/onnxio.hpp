@@ -9603,8 +9603,7 @@ private:
         }
     }
 
-    ONNXIO_COLD void define(std::string_view name, const TensorProto& tensor) {
-        const std::size_t use = use_of(name);
+    ONNXIO_COLD void define(const TensorProto& tensor, std::size_t use) {
         if (use == surely_read || (use == maybe_read && is_like_operand(tensor))) {
             tensors_.insert({&tensor, nullptr});
         }
@@ -9613,7 +9612,7 @@ private:
     ONNXIO_COLD void visit(const GraphProto& graph) {
         visit(graph.node);
         for (const TensorProto& tensor : graph.initializer) {
-            define(tensor.name, tensor);
+            define(tensor, use_of(tensor.name));
         }
     }
 
@@ -9623,14 +9622,17 @@ private:
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
             const std::string_view output = node.output.empty() ? "" : std::string_view(node.output[0]);
+            const bool is_standard = node.domain.empty() || node.domain == "ai.onnx";
             for (const AttributeProto& attribute : node.attribute) {
                 if (attribute.g.has_value()) {
                     visit(*attribute.g);
                 } else if (attribute.t.has_value() && op_type == "Constant") {
-                    define(output, *attribute.t);
+                    define(*attribute.t, use_of(output));
+                } else if (attribute.t.has_value() && (!is_standard || op_type == "ConstantOfShape")) {
+                    define(*attribute.t, maybe_read);
                 }
             }
-            if (!node.domain.empty() && node.domain != "ai.onnx") {
+            if (!is_standard) {
                 use_inputs(node, 0, node.input.size(), maybe_read);
             } else if (op_type == "Identity" || op_type.starts_with("Cast") || op_type == "Dropout") {
                 use_inputs(node, 0, 0, use_of(output));  // an optimiser may drop the node, and infer again
@@ -9852,11 +9854,23 @@ ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
     return is_whole ? file : nullptr;
 }
 
-/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
-/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
-ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
-                                         const std::string& location) {
-    const std::filesystem::path path = folder / native::from_utf8(location);
+/// The name of a model's own data file: "NAME.data", or the "NAME.2.data" that it got when that was taken.
+ONNXIO_COLD inline std::string own_location(const TensorSlots& slot_list, const std::string& name) {
+    for (const TensorSlot& slot : slot_list) {
+        const std::string location = external_value(*slot.tensor, "location");
+        if (location.starts_with(concat(name, '.')) && location.ends_with(".data") &&
+            location.find_first_not_of("0123456789", name.size() + 1) == location.rfind('.')) {
+            return location;
+        }
+    }
+    return concat(name, ".data");
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from what is the own data file of `model`
+/// now, and none of that file's is gone. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& model) {
+    const std::string location = own_location(slot_list, native::to_utf8(model.filename()));
+    const std::filesystem::path path = model.parent_path() / native::from_utf8(location);
     const FileState state = native::state_of(path.c_str());
     std::size_t unchanged = 0;
     std::size_t loaded = 1;
@@ -10127,7 +10141,7 @@ private:
         const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
                                                                options_, origin_ != nullptr);
         keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
-                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+                            is_data_in_place(slot_list, path_);
         if (must_load && !keeps_references_) {
             lock_.release();
         }
@@ -10535,6 +10549,7 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #ifndef ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 #define ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -11478,12 +11493,18 @@ public:
     JsonBuilder(const MessageInfo& type, void* message, Assembler& assembler)
         : root_{.type = &type, .message = message}, build_(assembler) {}
 
+    /// Passes over the fields and the names of enum values that the schema lacks.
+    void ignore_unknown_names() noexcept { ignores_unknown_ = true; }
+
     bool start_object() {
         if (frames_.empty()) {
             frames_.push_back(root_);
             return true;
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         if (top.field->map != nullptr && !top.is_open) {
             return open(top);
         }
@@ -11504,6 +11525,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         return top.field->is_repeated && top.field->map == nullptr && !top.is_open ? open(top)
                                                                                    : fail_shape(top);
     }
@@ -11520,6 +11544,9 @@ public:
 
     bool key(std::string_view name) {
         Frame& top = frames_.back();
+        if (top.type == nullptr) {
+            return true;
+        }
         if (top.is_open) {
             return start_entry(top, name);
         }
@@ -11527,7 +11554,7 @@ public:
         for (std::size_t i = 0; top.field == nullptr && i < top.type->fields.size(); ++i) {
             top.field = is_camel_case_of(name, top.type->fields[i].name) ? &top.type->fields[i] : nullptr;
         }
-        return top.field != nullptr || build_.fail_name(*top.type, name);
+        return top.field != nullptr || ignores_unknown_ || build_.fail_name(*top.type, name);
     }
 
     /// `text` is a string's value, or the spelling of anything else.
@@ -11536,6 +11563,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return true;
+        }
         if (kind == JsonScalar::null && !top.is_open) {
             return (top.seen & top.field->bit) == 0 || claim(top);
         }
@@ -11543,18 +11573,21 @@ public:
         if (!accepts(field, kind)) {
             return fail_shape(top);
         }
+        if (ignores_unknown_ && is_unknown_enum_name(field, text)) {
+            return true;
+        }
         void* const slot = next_slot(top);
         return slot != nullptr && set(field, slot, text);
     }
 
 private:
-    /// A message that is being read.
+    /// A message that is being read, or with no `type`, an object or array that is ignored.
     struct Frame {
         const MessageInfo* type = nullptr;
         void* message = nullptr;
         std::size_t depth = 0;
         FieldSet seen = 0;
-        const FieldInfo* field = nullptr;  ///< That of the last key.
+        const FieldInfo* field = nullptr;  ///< That of the last key, unless it is ignored.
         bool is_open = false;              ///< The array or map of `field` has begun.
         void* mapped = nullptr;            ///< The slot of a map's last key.
     };
@@ -11569,6 +11602,21 @@ private:
         }
         return field.type != FieldType::message &&
                (kind == JsonScalar::string || (kind == JsonScalar::number && !is_text(field.type)));
+    }
+
+    static bool is_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return !field.enum_values.empty() && !text.empty() && text[0] > '9';
+    }
+
+    static bool is_unknown_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return is_enum_name(field, text) &&
+               std::none_of(field.enum_values.begin(), field.enum_values.end(),
+                            [text](const EnumValue& value) { return value.name == text; });
+    }
+
+    bool start_ignored() {
+        frames_.push_back({.depth = frames_.back().depth + 1});
+        return build_.allows_depth(frames_.back().depth);
     }
 
     bool claim(Frame& frame) { return build_.claim(*frame.type, *frame.field, frame.seen); }
@@ -11619,7 +11667,7 @@ private:
 
     bool set_number(const FieldInfo& field, void* slot, std::string_view text) {
         const bool negative = text.starts_with('-');
-        if (!field.enum_values.empty() && !text.empty() && text[0] > '9') {
+        if (is_enum_name(field, text)) {
             return build_.set_enum(field, slot, text);
         }
         text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
@@ -11660,6 +11708,7 @@ private:
     Assembler& build_;
     std::vector<Frame> frames_;
     std::string bytes_;
+    bool ignores_unknown_ = false;
 };
 
 }  // namespace onnxio::detail
@@ -12160,7 +12209,8 @@ ONNXIO_NOINLINE inline void write_json_escape(Sink& sink, std::uint32_t code_poi
 
 class JsonWriter {
 public:
-    JsonWriter(Sink& sink, const CodecOptions& options) : sink_(sink), emit_(sink, options) {}
+    JsonWriter(Sink& sink, const CodecOptions& options, bool shows_empty_lists = false)
+        : sink_(sink), emit_(sink, options), shows_empty_lists_(shows_empty_lists) {}
 
     void write(const MessageInfo& type, const void* message) {
         object(type, message, 0, FieldPath());
@@ -12168,12 +12218,22 @@ public:
     }
 
 private:
+    FieldRange fields_to_show(const MessageInfo& type, const void* message) const {
+        FieldSet shown = type.present(message);
+        if (shows_empty_lists_) {
+            for (const FieldInfo& field : type.fields) {
+                shown |= field.is_repeated ? field.bit : 0;
+            }
+        }
+        return type.fields_in(shown);
+    }
+
     void object(const MessageInfo& type, const void* message, std::size_t depth, const FieldPath& path) {
         if (!emit_.enter(type, message, depth, path)) {
             return;
         }
         open('{');
-        for (const FieldInfo& field : type.fields_set_in(message)) {
+        for (const FieldInfo& field : fields_to_show(type, message)) {
             const ValueRun run = field.values(message);
             start_item();
             quoted(field.name);
@@ -12314,6 +12374,7 @@ private:
 
     Sink& sink_;
     Emitter emit_;
+    bool shows_empty_lists_;
     std::size_t indent_ = 0;
     bool is_empty_ = true;  ///< The innermost object or array has no item yet.
 };
@@ -12935,6 +12996,8 @@ class JsonReader {
 public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
+
+    void ignore_unknown_names() noexcept { builder_.ignore_unknown_names(); }
 
     /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
     template <class Json>

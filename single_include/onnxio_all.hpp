@@ -9603,8 +9603,7 @@ private:
         }
     }
 
-    ONNXIO_COLD void define(std::string_view name, const TensorProto& tensor) {
-        const std::size_t use = use_of(name);
+    ONNXIO_COLD void define(const TensorProto& tensor, std::size_t use) {
         if (use == surely_read || (use == maybe_read && is_like_operand(tensor))) {
             tensors_.insert({&tensor, nullptr});
         }
@@ -9613,7 +9612,7 @@ private:
     ONNXIO_COLD void visit(const GraphProto& graph) {
         visit(graph.node);
         for (const TensorProto& tensor : graph.initializer) {
-            define(tensor.name, tensor);
+            define(tensor, use_of(tensor.name));
         }
     }
 
@@ -9623,14 +9622,17 @@ private:
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
             const std::string_view output = node.output.empty() ? "" : std::string_view(node.output[0]);
+            const bool is_standard = node.domain.empty() || node.domain == "ai.onnx";
             for (const AttributeProto& attribute : node.attribute) {
                 if (attribute.g.has_value()) {
                     visit(*attribute.g);
                 } else if (attribute.t.has_value() && op_type == "Constant") {
-                    define(output, *attribute.t);
+                    define(*attribute.t, use_of(output));
+                } else if (attribute.t.has_value() && (!is_standard || op_type == "ConstantOfShape")) {
+                    define(*attribute.t, maybe_read);
                 }
             }
-            if (!node.domain.empty() && node.domain != "ai.onnx") {
+            if (!is_standard) {
                 use_inputs(node, 0, node.input.size(), maybe_read);
             } else if (op_type == "Identity" || op_type.starts_with("Cast") || op_type == "Dropout") {
                 use_inputs(node, 0, 0, use_of(output));  // an optimiser may drop the node, and infer again
@@ -9852,11 +9854,23 @@ ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
     return is_whole ? file : nullptr;
 }
 
-/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
-/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
-ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
-                                         const std::string& location) {
-    const std::filesystem::path path = folder / native::from_utf8(location);
+/// The name of a model's own data file: "NAME.data", or the "NAME.2.data" that it got when that was taken.
+ONNXIO_COLD inline std::string own_location(const TensorSlots& slot_list, const std::string& name) {
+    for (const TensorSlot& slot : slot_list) {
+        const std::string location = external_value(*slot.tensor, "location");
+        if (location.starts_with(concat(name, '.')) && location.ends_with(".data") &&
+            location.find_first_not_of("0123456789", name.size() + 1) == location.rfind('.')) {
+            return location;
+        }
+    }
+    return concat(name, ".data");
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from what is the own data file of `model`
+/// now, and none of that file's is gone. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& model) {
+    const std::string location = own_location(slot_list, native::to_utf8(model.filename()));
+    const std::filesystem::path path = model.parent_path() / native::from_utf8(location);
     const FileState state = native::state_of(path.c_str());
     std::size_t unchanged = 0;
     std::size_t loaded = 1;
@@ -10127,7 +10141,7 @@ private:
         const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
                                                                options_, origin_ != nullptr);
         keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
-                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+                            is_data_in_place(slot_list, path_);
         if (must_load && !keeps_references_) {
             lock_.release();
         }
@@ -10535,6 +10549,7 @@ ONNXIO_INSTANCE class onnxio::BasicModelWriter<onnxio::ModelProto>;
 #ifndef ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 #define ONNXIO_CODEC_DETAIL_JSON_BUILDER_HPP
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -11478,12 +11493,18 @@ public:
     JsonBuilder(const MessageInfo& type, void* message, Assembler& assembler)
         : root_{.type = &type, .message = message}, build_(assembler) {}
 
+    /// Passes over the fields and the names of enum values that the schema lacks.
+    void ignore_unknown_names() noexcept { ignores_unknown_ = true; }
+
     bool start_object() {
         if (frames_.empty()) {
             frames_.push_back(root_);
             return true;
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         if (top.field->map != nullptr && !top.is_open) {
             return open(top);
         }
@@ -11504,6 +11525,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return start_ignored();
+        }
         return top.field->is_repeated && top.field->map == nullptr && !top.is_open ? open(top)
                                                                                    : fail_shape(top);
     }
@@ -11520,6 +11544,9 @@ public:
 
     bool key(std::string_view name) {
         Frame& top = frames_.back();
+        if (top.type == nullptr) {
+            return true;
+        }
         if (top.is_open) {
             return start_entry(top, name);
         }
@@ -11527,7 +11554,7 @@ public:
         for (std::size_t i = 0; top.field == nullptr && i < top.type->fields.size(); ++i) {
             top.field = is_camel_case_of(name, top.type->fields[i].name) ? &top.type->fields[i] : nullptr;
         }
-        return top.field != nullptr || build_.fail_name(*top.type, name);
+        return top.field != nullptr || ignores_unknown_ || build_.fail_name(*top.type, name);
     }
 
     /// `text` is a string's value, or the spelling of anything else.
@@ -11536,6 +11563,9 @@ public:
             return fail_root();
         }
         Frame& top = frames_.back();
+        if (top.field == nullptr) {
+            return true;
+        }
         if (kind == JsonScalar::null && !top.is_open) {
             return (top.seen & top.field->bit) == 0 || claim(top);
         }
@@ -11543,18 +11573,21 @@ public:
         if (!accepts(field, kind)) {
             return fail_shape(top);
         }
+        if (ignores_unknown_ && is_unknown_enum_name(field, text)) {
+            return true;
+        }
         void* const slot = next_slot(top);
         return slot != nullptr && set(field, slot, text);
     }
 
 private:
-    /// A message that is being read.
+    /// A message that is being read, or with no `type`, an object or array that is ignored.
     struct Frame {
         const MessageInfo* type = nullptr;
         void* message = nullptr;
         std::size_t depth = 0;
         FieldSet seen = 0;
-        const FieldInfo* field = nullptr;  ///< That of the last key.
+        const FieldInfo* field = nullptr;  ///< That of the last key, unless it is ignored.
         bool is_open = false;              ///< The array or map of `field` has begun.
         void* mapped = nullptr;            ///< The slot of a map's last key.
     };
@@ -11569,6 +11602,21 @@ private:
         }
         return field.type != FieldType::message &&
                (kind == JsonScalar::string || (kind == JsonScalar::number && !is_text(field.type)));
+    }
+
+    static bool is_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return !field.enum_values.empty() && !text.empty() && text[0] > '9';
+    }
+
+    static bool is_unknown_enum_name(const FieldInfo& field, std::string_view text) noexcept {
+        return is_enum_name(field, text) &&
+               std::none_of(field.enum_values.begin(), field.enum_values.end(),
+                            [text](const EnumValue& value) { return value.name == text; });
+    }
+
+    bool start_ignored() {
+        frames_.push_back({.depth = frames_.back().depth + 1});
+        return build_.allows_depth(frames_.back().depth);
     }
 
     bool claim(Frame& frame) { return build_.claim(*frame.type, *frame.field, frame.seen); }
@@ -11619,7 +11667,7 @@ private:
 
     bool set_number(const FieldInfo& field, void* slot, std::string_view text) {
         const bool negative = text.starts_with('-');
-        if (!field.enum_values.empty() && !text.empty() && text[0] > '9') {
+        if (is_enum_name(field, text)) {
             return build_.set_enum(field, slot, text);
         }
         text.remove_prefix(negative || text.starts_with('+') ? 1 : 0);
@@ -11660,6 +11708,7 @@ private:
     Assembler& build_;
     std::vector<Frame> frames_;
     std::string bytes_;
+    bool ignores_unknown_ = false;
 };
 
 }  // namespace onnxio::detail
@@ -12160,7 +12209,8 @@ ONNXIO_NOINLINE inline void write_json_escape(Sink& sink, std::uint32_t code_poi
 
 class JsonWriter {
 public:
-    JsonWriter(Sink& sink, const CodecOptions& options) : sink_(sink), emit_(sink, options) {}
+    JsonWriter(Sink& sink, const CodecOptions& options, bool shows_empty_lists = false)
+        : sink_(sink), emit_(sink, options), shows_empty_lists_(shows_empty_lists) {}
 
     void write(const MessageInfo& type, const void* message) {
         object(type, message, 0, FieldPath());
@@ -12168,12 +12218,22 @@ public:
     }
 
 private:
+    FieldRange fields_to_show(const MessageInfo& type, const void* message) const {
+        FieldSet shown = type.present(message);
+        if (shows_empty_lists_) {
+            for (const FieldInfo& field : type.fields) {
+                shown |= field.is_repeated ? field.bit : 0;
+            }
+        }
+        return type.fields_in(shown);
+    }
+
     void object(const MessageInfo& type, const void* message, std::size_t depth, const FieldPath& path) {
         if (!emit_.enter(type, message, depth, path)) {
             return;
         }
         open('{');
-        for (const FieldInfo& field : type.fields_set_in(message)) {
+        for (const FieldInfo& field : fields_to_show(type, message)) {
             const ValueRun run = field.values(message);
             start_item();
             quoted(field.name);
@@ -12314,6 +12374,7 @@ private:
 
     Sink& sink_;
     Emitter emit_;
+    bool shows_empty_lists_;
     std::size_t indent_ = 0;
     bool is_empty_ = true;  ///< The innermost object or array has no item yet.
 };
@@ -12935,6 +12996,8 @@ class JsonReader {
 public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
+
+    void ignore_unknown_names() noexcept { builder_.ignore_unknown_names(); }
 
     /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
     template <class Json>
@@ -17771,6 +17834,15 @@ private:
         const TensorValues second_values(b);
         const Result<Payload>& first = first_values.payload();
         const Result<Payload>& second = second_values.payload();
+        if (is_newer_type(a.data_type) && (is_external(a) || is_external(b))) {
+            const Result<Bytes> first_bytes = external_bytes(a);
+            const Result<Bytes> second_bytes = external_bytes(b);
+            if (first_bytes && second_bytes) {
+                compare_fields(a, b, path, {"raw_data", "external_data", "data_location"});
+                return report(Kind::changed, path.child("values"),
+                              *first_bytes == *second_bytes ? "" : "their bytes differ");
+            }
+        }
         if (!first && !second) {
             if (is_deferred(a)) {
                 log_.warning(concat(first.error().cause(), "; only the references are compared"));
@@ -18197,14 +18269,17 @@ private:
 #include <utility>
 #include <vector>
 
-#ifndef ONNXIO_CORE_STRING_LIST_HPP
-#define ONNXIO_CORE_STRING_LIST_HPP
+#ifndef ONNXIO_CORE_DETAIL_STRING_LISTS_HPP
+#define ONNXIO_CORE_DETAIL_STRING_LISTS_HPP
 
 #include <concepts>
+#include <vector>
+
+#ifndef ONNXIO_CORE_STRING_RANGE_HPP
+#define ONNXIO_CORE_STRING_RANGE_HPP
+
 #include <iterator>
 #include <type_traits>
-#include <utility>
-#include <vector>
 
 
 namespace onnxio {
@@ -18216,27 +18291,28 @@ concept StringRange = requires(Range& range) {
     requires StringLike<std::remove_cvref_t<decltype(*std::begin(range))>>;
 };
 
-/// Names as an argument: `{"a", "b"}`, or any range of strings.
-class StringList : public std::vector<String> {
-public:
-    using std::vector<String>::vector;
-
-    StringList() = default;
-
-    template <std::convertible_to<std::vector<String>> List>
-    StringList(List&& list) : std::vector<String>(std::forward<List>(list)) {}
-
-    template <StringRange Range>
-        requires(!std::convertible_to<Range, std::vector<String>>)
-    StringList(Range&& range) {
-        for (const auto& text : range) {
-            emplace_back(text);
-        }
-    }
-};
-
 }  // namespace onnxio
-#endif  // ONNXIO_CORE_STRING_LIST_HPP
+#endif  // ONNXIO_CORE_STRING_RANGE_HPP
+
+
+// For the templates that take any range of strings, each beside a function that takes a vector.
+namespace onnxio::detail {
+
+/// Whether some of the ranges do not convert to a vector of `Text`. Only then does the template step in.
+template <class Text, class... Ranges>
+concept NeedCopying = (!std::convertible_to<Ranges, std::vector<Text>> || ...);
+
+template <class Text, class Range>
+std::vector<Text> copy_strings(Range& range) {
+    std::vector<Text> copies;
+    for (const auto& text : range) {
+        copies.emplace_back(text);
+    }
+    return copies;
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_CORE_DETAIL_STRING_LISTS_HPP
 
 
 // Nodes and typed values in one expression.
@@ -18302,7 +18378,7 @@ inline ValueInfoProto make_tensor_value_info(String name, TensorProto::DataType 
     return {.name = std::move(name), .type = make_tensor_type(element_type, shape)};
 }
 
-inline NodeProto make_node(String op_type, StringList inputs, StringList outputs,
+inline NodeProto make_node(String op_type, std::vector<String> inputs, std::vector<String> outputs,
                            std::vector<AttributeProto> attributes = {}, String name = {},
                            String domain = {}) {
     return {.input = std::move(inputs),
@@ -18311,6 +18387,16 @@ inline NodeProto make_node(String op_type, StringList inputs, StringList outputs
             .op_type = std::move(op_type),
             .attribute = std::move(attributes),
             .domain = std::move(domain)};
+}
+
+/// The same with any ranges of strings, one of which may be a braced list.
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+NodeProto make_node(String op_type, Inputs&& inputs, Outputs&& outputs,
+                    std::vector<AttributeProto> attributes = {}, String name = {}, String domain = {}) {
+    return make_node(std::move(op_type), detail::copy_strings<String>(inputs),
+                     detail::copy_strings<String>(outputs), std::move(attributes), std::move(name),
+                     std::move(domain));
 }
 
 }  // namespace onnxio
@@ -20273,6 +20359,39 @@ inline void read_types(Scanner& scanner, ops::TypeSet& types, ops::Container con
 }  // namespace onnxio::detail::signatures
 #endif  // ONNXIO_OPS_DETAIL_TYPE_LISTS_HPP
 
+#ifndef ONNXIO_OPS_DETAIL_WORDS_HPP
+#define ONNXIO_OPS_DETAIL_WORDS_HPP
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string_view>
+
+
+// The words that a string attribute may be.
+namespace onnxio::detail::signatures {
+
+inline bool allows(const ops::Attribute& declared, std::string_view word) noexcept {
+    const auto& words = declared.words;
+    return words.empty() || std::find(words.begin(), words.end(), word) != words.end();
+}
+
+/// The first string of the value that is not allowed.
+inline std::optional<std::string_view> stray_word(const ops::Attribute& declared,
+                                                  const AttributeProto& value) {
+    const bool is_single = attribute_type(value) == AttributeProto::STRING;
+    for (const String& word :
+         is_single ? std::span<const String>(&value.s, 1) : std::span<const String>(value.strings)) {
+        if (!allows(declared, word)) {
+            return word.view();
+        }
+    }
+    return std::nullopt;
+}
+
+}  // namespace onnxio::detail::signatures
+#endif  // ONNXIO_OPS_DETAIL_WORDS_HPP
+
 
 // The clauses of the notation, which docs/operators.md describes.
 namespace onnxio::detail::signatures {
@@ -20420,11 +20539,16 @@ private:
     void read_attributes(const Names& names) {
         ops::Attribute attribute{.type = take_attribute_type()};
         if (scanner_.accept("(")) {
+            scanner_.require(
+                attribute.type == AttributeProto::STRING || attribute.type == AttributeProto::STRINGS,
+                names[0], "is no string, so it cannot list words");
             attribute.words = take_names();
             scanner_.expect(")");
         }
         const bool has_default = scanner_.accept("=");
         AttributeProto fallback = has_default ? take_value(attribute.type) : AttributeProto();
+        scanner_.require(!stray_word(attribute, fallback), names[0],
+                         "has a default that is not among its words");
         attribute.is_required = !has_default && !scanner_.accept("?");
         for (const std::string_view name : names) {
             forget(name);
@@ -21266,13 +21390,14 @@ public:
     }
 
     /// Adds a node with one output. An operator of another domain is spelled "ai.onnx.ml.Scaler".
-    String op(std::string_view op_type, StringList inputs, std::vector<AttributeProto> attributes = {}) {
+    String op(std::string_view op_type, std::vector<String> inputs,
+              std::vector<AttributeProto> attributes = {}) {
         return multi_op(op_type, std::move(inputs), 1, std::move(attributes)).front();
     }
 
     /// Adds a node with any number of outputs.
-    std::vector<String> multi_op(std::string_view op_type, StringList inputs, std::size_t output_count,
-                                 std::vector<AttributeProto> attributes = {}) {
+    std::vector<String> multi_op(std::string_view op_type, std::vector<String> inputs,
+                                 std::size_t output_count, std::vector<AttributeProto> attributes = {}) {
         NodeProto node{.input = std::move(inputs), .attribute = std::move(attributes)};
         if (const std::size_t dot = op_type.rfind('.'); dot != std::string_view::npos) {
             node.domain = detail::canonical_domain(op_type.substr(0, dot));
@@ -21285,6 +21410,20 @@ public:
             final_names_.insert(node.output.back(), {});
         }
         return graph_.node.emplace_back(std::move(node)).output;
+    }
+
+    /// The same two with any range of strings.
+    template <StringRange Inputs>
+        requires detail::NeedCopying<String, Inputs>
+    String op(std::string_view op_type, Inputs&& inputs, std::vector<AttributeProto> attributes = {}) {
+        return op(op_type, detail::copy_strings<String>(inputs), std::move(attributes));
+    }
+
+    template <StringRange Inputs>
+        requires detail::NeedCopying<String, Inputs>
+    std::vector<String> multi_op(std::string_view op_type, Inputs&& inputs, std::size_t output_count,
+                                 std::vector<AttributeProto> attributes = {}) {
+        return multi_op(op_type, detail::copy_strings<String>(inputs), output_count, std::move(attributes));
     }
 
     /// Makes `value` an output under `name`.
@@ -21377,8 +21516,10 @@ struct CheckOptions {
 /// Everything that is wrong with the model's structure, and each node that does not fit its signature.
 /// For external data that is not loaded yet, it opens the data files.
 /// The parentheses keep Unreal's macro of this name away.
-ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options);
 ONNXIO_API std::vector<Finding>(check)(const ModelProto& model);
+
+/// The same with options. It is no overload, so that `check` can be passed by name, as to `std::async`.
+ONNXIO_API std::vector<Finding> check_with(const ModelProto& model, const CheckOptions& options);
 
 }  // namespace onnxio
 #endif  // ONNXIO_PASSES_CHECK_HPP
@@ -21387,6 +21528,7 @@ ONNXIO_API std::vector<Finding>(check)(const ModelProto& model);
 #define ONNXIO_PASSES_EXTRACT_HPP
 
 #include <utility>
+#include <vector>
 
 
 namespace onnxio {
@@ -21394,10 +21536,25 @@ namespace onnxio {
 /// The model that computes `outputs` from `inputs`, which are any values of the main graph. It keeps the
 /// initializers and functions that it needs, and no training information. Where a new input or output
 /// has no declared type or rank, it runs `infer_shapes` first.
-ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const StringList& inputs,
-                                          const StringList& outputs);
+ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
+                                          const std::vector<String>& outputs);
 
-inline ModelProto extract(ModelProto model, const StringList& inputs, const StringList& outputs) {
+inline ModelProto extract(ModelProto model, const std::vector<String>& inputs,
+                          const std::vector<String>& outputs) {
+    return try_extract(std::move(model), inputs, outputs).value();
+}
+
+/// The same with any ranges of strings, one of which may be a braced list.
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+Result<ModelProto> try_extract(ModelProto model, Inputs&& inputs, Outputs&& outputs) {
+    return try_extract(std::move(model), detail::copy_strings<String>(inputs),
+                       detail::copy_strings<String>(outputs));
+}
+
+template <StringRange Inputs = std::vector<String>, StringRange Outputs = std::vector<String>>
+    requires detail::NeedCopying<String, Inputs, Outputs>
+ModelProto extract(ModelProto model, Inputs&& inputs, Outputs&& outputs) {
     return try_extract(std::move(model), inputs, outputs).value();
 }
 
@@ -23064,6 +23221,7 @@ template Result<std::vector<Difference>> try_diff(const TensorProto&, const Tens
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -23213,9 +23371,27 @@ inline std::string alternatives(std::vector<std::string> choices) {
     return choices.empty() ? last : concat(join(choices, ", "), " or ", last);
 }
 
+/// Old models still have these, which are no misspellings.
+inline constexpr std::string_view former_experiments[] = {"ATen",
+                                                          "Affine",
+                                                          "ConstantFill",
+                                                          "Crop",
+                                                          "DynamicSlice",
+                                                          "GRUUnit",
+                                                          "GivenTensorFill",
+                                                          "ImageScaler",
+                                                          "ParametricSoftplus",
+                                                          "Scale",
+                                                          "ScaledTanh"};
+
 inline std::string unknown_operator(const ops::Catalogue& catalogue, const NodeProto& node, bool may_search) {
-    const std::string text =
+    std::string text =
         concat("domain ", quote(domain_text(node.domain)), " has no operator ", quote(node.op_type));
+    for (const std::string_view name : former_experiments) {
+        if (is_op(node, name)) {
+            return text + "; it was experimental, and the standard has dropped it";
+        }
+    }
     if (!may_search) {
         return text;
     }
@@ -23242,7 +23418,7 @@ inline std::string unofficial(const ops::Signature& signature, History versions)
 }
 
 inline std::string deprecated(const ops::Signature& signature, History versions) {
-    const std::string text = concat(signature.name, " is deprecated from opset ", signature.since, " on");
+    std::string text = concat(signature.name, " is deprecated from opset ", signature.since, " on");
     if (!signature.successor.empty()) {
         return concat(text, "; use ", signature.successor);
     }
@@ -23259,7 +23435,7 @@ inline std::string unknown_attribute(const ops::Signature& signature, History ve
                           " from opset ", move.since, " on");
         }
     }
-    const std::string text = concat(signature.name, " has no attribute ", quote(name));
+    std::string text = concat(signature.name, " has no attribute ", quote(name));
     for (const ops::Signature& later : after(signature, versions)) {
         if (later.attribute(name) != nullptr) {
             return concat(text, " before opset ", later.since);
@@ -23280,26 +23456,17 @@ inline std::string unknown_attribute(const ops::Signature& signature, History ve
     return text + suggestion(name, names);
 }
 
-inline bool allows(const ops::Attribute& attribute, std::string_view word) noexcept {
-    for (const std::string_view allowed : attribute.words) {
-        if (allowed == word) {
-            return true;
-        }
-    }
-    return attribute.words.empty();
-}
-
 inline std::string wrong_word(const ops::Signature& signature, History versions,
                               const ops::Attribute& attribute, std::string_view word) {
     std::vector<std::string> words;
     for (const std::string_view allowed : attribute.words) {
         words.push_back(quote(allowed));
     }
-    const std::string text = concat("attribute ", quote(attribute.name), " of ", signature.name, " is ",
-                                    quote(word), ", but must be ", alternatives(words));
+    std::string text = concat("attribute ", quote(attribute.name), " of ", signature.name, " is ",
+                              quote(word), ", but must be ", alternatives(words));
     for (const ops::Signature& later : after(signature, versions)) {
         if (const ops::Attribute* same = later.attribute(attribute.name);
-            same != nullptr && allows(*same, word)) {
+            same != nullptr && signatures::allows(*same, word)) {
             return concat(text, "; opset ", later.since, " allows it");
         }
     }
@@ -23318,7 +23485,7 @@ inline constexpr Side outputs{"output", &ops::Signature::outputs};
 inline std::string too_many(const ops::Signature& signature, History versions, const Side& side,
                             std::size_t count) {
     const std::size_t most = (signature.*side.parameters).size();
-    const std::string text =
+    std::string text =
         concat(signature.name, " has at most ", counted(most, side.noun), ", but the node lists ", count);
     for (const ops::Move& move : signature.moves) {
         if (&side == &inputs && move.since > signature.since && move.input == count - 1) {
@@ -23341,7 +23508,7 @@ inline std::string wrong_type(const ops::Signature& signature, History versions,
     for (const ops::ValueType member : signature.types(parameter).members()) {
         allowed.push_back(to_string(member));
     }
-    const std::string text = concat(
+    std::string text = concat(
         side.noun, ' ', quote(value), " is ", to_string(type), ", but ", quote(parameter.name), " of ",
         signature.name, allowed.size() > most_listed ? " cannot be" : " must be " + alternatives(allowed));
     for (const ops::Signature& later : after(signature, versions)) {
@@ -23490,6 +23657,11 @@ public:
         const String& name = node_.output[position];
         const ops::ValueType made =
             yielded.is_known() ? yielded : signatures::output_type(signature_, position, *this);
+        if (made.is_known() && element_type(made.element).kind == ElementKind::undefined) {
+            fault(concat(signature_.name, " gives output ", quote(name), " the unknown element type ",
+                         static_cast<std::int32_t>(made.element)));
+            return {};
+        }
         if (made.is_known() && declared.is_known() && made != declared) {
             fault(concat("output ", quote(name), " is declared as ", to_string(declared), ", but ",
                          signature_.name, " gives ", to_string(made)));
@@ -23560,11 +23732,13 @@ private:
         for (std::size_t i = 0; i < node_.attribute.size(); ++i) {
             const AttributeProto& given = node_.attribute[i];
             const FieldPath path = path_.child("attribute", i);
+            // ONNX Runtime puts the caller's attribute in place of a reference, or else drops it.
+            const Severity severity = given.ref_attr_name.empty() ? severity_ : Severity::warning;
             // Names with two underscores are left to tools.
             if (const ops::Attribute* declared = signature_.attribute(given.name)) {
-                check_attribute(given, *declared, path);
+                check_attribute(given, *declared, path, severity);
             } else if (!may_grow_ && !given.name.empty() && !given.name.starts_with("__")) {
-                report_.misfit(signature_.is(ops::Trait::extensible) ? Severity::warning : severity_, path,
+                report_.misfit(signature_.is(ops::Trait::extensible) ? Severity::warning : severity, path,
                                advice::unknown_attribute(signature_, versions_, given.name));
             }
         }
@@ -23579,24 +23753,18 @@ private:
     }
 
     /// The reference knows no lists of words, so a wrong one is a warning.
-    void check_attribute(const AttributeProto& given, const ops::Attribute& declared,
-                         const FieldPath& path) const {
+    void check_attribute(const AttributeProto& given, const ops::Attribute& declared, const FieldPath& path,
+                         Severity severity) const {
         const AttributeProto::AttributeType type = attribute_type(given);
         if (type != declared.type && type != AttributeProto::UNDEFINED) {
             return report_.misfit(
-                severity_, path,
+                severity, path,
                 concat("attribute ", quote(given.name), " of ", signature_.name, " has type ",
                        enum_name(type), ", but must have ", enum_name(declared.type)));
         }
-        if (declared.words.empty() || !given.ref_attr_name.empty()) {
-            return;
-        }
-        for (const String& word : type == AttributeProto::STRING ? std::span<const String>(&given.s, 1)
-                                                                 : std::span<const String>(given.strings)) {
-            if (!advice::allows(declared, word)) {
-                return report_.misfit(Severity::warning, path,
-                                      advice::wrong_word(signature_, versions_, declared, word));
-            }
+        if (const auto word = signatures::stray_word(declared, given); word && given.ref_attr_name.empty()) {
+            report_.misfit(Severity::warning, path,
+                           advice::wrong_word(signature_, versions_, declared, *word));
         }
     }
 
@@ -23658,7 +23826,8 @@ public:
         CheckReport& report;
         const ops::Catalogue& catalogue;
         const FunctionTable& functions;
-        NameTable mentioned = NameTable();  ///< The operators that have had their one warning.
+        /// For each domain, the operators that have had their one warning.
+        NameMap<NameTable> mentioned = NameMap<NameTable>();
     };
 
     explicit OperatorChecker(Shared& shared) noexcept : shared_(shared) {}
@@ -23690,7 +23859,7 @@ public:
             return report_unknown(subject);
         }
         const bool is_unofficial = signature->is(ops::Trait::unofficial);
-        if (is_unofficial && signature->domain.empty() && shared_.mentioned.insert(node.op_type).second) {
+        if (is_unofficial && signature->domain.empty() && shared_.mentioned[""].insert(node.op_type).second) {
             shared_.report.misfit(Severity::warning, subject.path, advice::unofficial(*signature, versions));
         }
         if (signature->since > opset.version) {
@@ -23721,8 +23890,9 @@ private:
     void report_unknown(const SignatureChecker::Subject& subject) {
         constexpr std::size_t most_searches = 100;  // Each compares the name with all others.
         const NodeProto& node = subject.node;
-        if (node.domain != "com.microsoft" && shared_.mentioned.insert(node.op_type).second) {
-            const bool may_search = shared_.mentioned.size() <= most_searches;
+        NameTable& mentioned = shared_.mentioned[canonical_domain(node.domain)];
+        if (node.domain != "com.microsoft" && mentioned.insert(node.op_type).second) {
+            const bool may_search = mentioned.size() <= most_searches;
             shared_.report.misfit(Severity::warning, subject.path,
                                   advice::unknown_operator(shared_.catalogue, node, may_search));
         }
@@ -24782,14 +24952,14 @@ ONNXIO_API Result<ModelProto> Builder::try_build() const {
 
 namespace onnxio {
 
-ONNXIO_API std::vector<Finding>(check)(const ModelProto& model, const CheckOptions& options) {
+ONNXIO_API std::vector<Finding> check_with(const ModelProto& model, const CheckOptions& options) {
     detail::CheckReport report(model.ir_version);
     detail::ModelChecker(model, options.catalogue, report).run();
     return report.take_findings();
 }
 
 ONNXIO_API std::vector<Finding>(check)(const ModelProto& model) {
-    return (check)(model, {});
+    return check_with(model, {});
 }
 
 }  // namespace onnxio
@@ -24951,8 +25121,8 @@ inline void remove_uncalled_functions(ModelProto& model) {
 
 namespace onnxio {
 
-ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const StringList& inputs,
-                                          const StringList& outputs) {
+ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const std::vector<String>& inputs,
+                                          const std::vector<String>& outputs) {
     if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {
         detail::inference::annotate_fully(model);
     }
@@ -37596,8 +37766,7 @@ private:
         }
     }
 
-    ONNXIO_COLD void define(std::string_view name, const TensorProto& tensor) {
-        const std::size_t use = use_of(name);
+    ONNXIO_COLD void define(const TensorProto& tensor, std::size_t use) {
         if (use == surely_read || (use == maybe_read && is_like_operand(tensor))) {
             tensors_.insert({&tensor, nullptr});
         }
@@ -37606,7 +37775,7 @@ private:
     ONNXIO_COLD void visit(const GraphProto& graph) {
         visit(graph.node);
         for (const TensorProto& tensor : graph.initializer) {
-            define(tensor.name, tensor);
+            define(tensor, use_of(tensor.name));
         }
     }
 
@@ -37616,14 +37785,17 @@ private:
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
             const std::string_view output = node.output.empty() ? "" : std::string_view(node.output[0]);
+            const bool is_standard = node.domain.empty() || node.domain == "ai.onnx";
             for (const AttributeProto& attribute : node.attribute) {
                 if (attribute.g.has_value()) {
                     visit(*attribute.g);
                 } else if (attribute.t.has_value() && op_type == "Constant") {
-                    define(output, *attribute.t);
+                    define(*attribute.t, use_of(output));
+                } else if (attribute.t.has_value() && (!is_standard || op_type == "ConstantOfShape")) {
+                    define(*attribute.t, maybe_read);
                 }
             }
-            if (!node.domain.empty() && node.domain != "ai.onnx") {
+            if (!is_standard) {
                 use_inputs(node, 0, node.input.size(), maybe_read);
             } else if (op_type == "Identity" || op_type.starts_with("Cast") || op_type == "Dropout") {
                 use_inputs(node, 0, 0, use_of(output));  // an optimiser may drop the node, and infer again
@@ -37845,11 +38017,23 @@ ONNXIO_COLD inline const LoadedDataFile* file_holding(const TensorProto& tensor,
     return is_whole ? file : nullptr;
 }
 
-/// Whether the chosen tensors are unchanged since they were loaded from the file that is at `location` now,
-/// and the model has lost none of that file's. A link does not count: it may lead where a load would not go.
-ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& folder,
-                                         const std::string& location) {
-    const std::filesystem::path path = folder / native::from_utf8(location);
+/// The name of a model's own data file: "NAME.data", or the "NAME.2.data" that it got when that was taken.
+ONNXIO_COLD inline std::string own_location(const TensorSlots& slot_list, const std::string& name) {
+    for (const TensorSlot& slot : slot_list) {
+        const std::string location = external_value(*slot.tensor, "location");
+        if (location.starts_with(concat(name, '.')) && location.ends_with(".data") &&
+            location.find_first_not_of("0123456789", name.size() + 1) == location.rfind('.')) {
+            return location;
+        }
+    }
+    return concat(name, ".data");
+}
+
+/// Whether the chosen tensors are unchanged since they were loaded from what is the own data file of `model`
+/// now, and none of that file's is gone. A link does not count: it may lead where a load would not go.
+ONNXIO_COLD inline bool is_data_in_place(const TensorSlots& slot_list, const std::filesystem::path& model) {
+    const std::string location = own_location(slot_list, native::to_utf8(model.filename()));
+    const std::filesystem::path path = model.parent_path() / native::from_utf8(location);
     const FileState state = native::state_of(path.c_str());
     std::size_t unchanged = 0;
     std::size_t loaded = 1;
@@ -38120,7 +38304,7 @@ private:
         const bool must_load = may_move && choose_data_tensors(document, slot_list, folder_of(path_),
                                                                options_, origin_ != nullptr);
         keeps_references_ = must_load && origin_ == nullptr && has_default_layout(options_) &&
-                            is_data_in_place(slot_list, path_.parent_path(), data_.stem());
+                            is_data_in_place(slot_list, path_);
         if (must_load && !keeps_references_) {
             lock_.release();
         }
@@ -38544,31 +38728,33 @@ inline ReplacedWeights replace_weights(ModelProto& model, std::span<const Tensor
 #define ONNXIO_IO_DETAIL_DISTINCT_NAMES_HPP
 
 #include <cstddef>
+#include <map>
+#include <set>
 #include <string>
-#include <string_view>
-#include <unordered_map>
+#include <vector>
 
 
 namespace onnxio::detail {
 
-/// Tells tensors of one name apart, as "w", "w#2" and "w#3".
-class DistinctNames {
-public:
-    std::string take(std::string_view wanted) {
-        std::string name(wanted);
-        std::size_t& uses = uses_[name];
-        if (++uses == 1) {
-            return name;
+/// Tells items of one name apart, as "w", "w#2" and "w#3". The first of each name keeps it, even if that is
+/// "w#2", unless it is `taken`.
+template <class Item>
+void make_names_distinct(std::vector<Item>& items, std::set<std::string> taken = {}) {
+    std::vector<std::string*> repeated;
+    for (Item& item : items) {
+        if (!taken.insert(item.name).second) {
+            repeated.push_back(&item.name);
         }
-        while (!uses_.emplace(name = concat(wanted, '#', uses), 1).second) {
-            ++uses;
-        }
-        return name;
     }
-
-private:
-    std::unordered_map<std::string, std::size_t> uses_;
-};
+    std::map<std::string, std::size_t> last_numbers;
+    for (std::string* name : repeated) {
+        const std::string wanted = *name;
+        std::size_t& number = last_numbers.try_emplace(wanted, 1).first->second;
+        do {
+            *name = concat(wanted, '#', ++number);
+        } while (!taken.insert(*name).second);
+    }
+}
 
 }  // namespace onnxio::detail
 #endif  // ONNXIO_IO_DETAIL_DISTINCT_NAMES_HPP
@@ -38878,8 +39064,6 @@ namespace detail::safetensors {
 /// The model keeps each tensor's name, type and dims, so a header may bend them: it numbers a name that comes
 /// twice, and describes what the format cannot as bytes.
 inline Result<void> store_tensors(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options) {
-    DistinctNames names;
-    names.take(metadata_key);
     std::vector<Entry> entries;
     std::vector<std::pair<TensorSlot*, std::size_t>> entry_of_slot;
     std::map<std::pair<const void*, std::size_t>, std::size_t> entry_of_range;  // tensors may share one
@@ -38898,11 +39082,12 @@ inline Result<void> store_tensors(TensorSlots& slot_list, DataFiles& files, cons
         }
         if (index == entries.size()) {
             const std::string name = is_utf8(tensor.name) ? tensor.name.str() : printable(tensor.name);
-            entries.push_back({&tensor, names.take(name.empty() ? "unnamed" : name), values->size(),
-                               !obstacle(tensor).empty()});
+            entries.push_back(
+                {&tensor, name.empty() ? "unnamed" : name, values->size(), !obstacle(tensor).empty()});
         }
         entry_of_slot.emplace_back(&slot, index);
     }
+    make_names_distinct(entries, {std::string(metadata_key)});
     const Result<std::vector<ExternalReference>> references = write_shards(entries, {}, files, options);
     if (!references) {
         return references.error();
@@ -39593,10 +39778,14 @@ inline Result<std::vector<Entry>> entries_of(const Safetensors& contents) {
         }
     }
     std::vector<Entry> entries;
-    std::set<std::string_view> names{metadata_key};
+    std::set<std::string_view> names;
     for (const TensorProto& tensor : contents.tensors) {
-        if (!is_utf8(tensor.name) || !names.insert(tensor.name).second) {
-            return tensor_error(tensor.name, "its name is taken, or is not UTF-8",
+        if (!is_utf8(tensor.name)) {
+            return tensor_error(tensor.name, "its name is not UTF-8", ErrorKind::invalid_argument);
+        }
+        if (tensor.name == metadata_key || !names.insert(tensor.name).second) {
+            const char* owner = tensor.name == metadata_key ? "the file's metadata" : "another tensor";
+            return tensor_error(tensor.name, concat("its name is taken by ", owner),
                                 ErrorKind::invalid_argument);
         }
         if (const std::string cause = obstacle(tensor); !cause.empty()) {
@@ -39717,6 +39906,7 @@ ONNXIO_API Result<void> try_save_safetensors(const Safetensors& contents, const 
 #define ONNXIO_IO_DETAIL_WEIGHTS_HPP
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -39727,26 +39917,26 @@ namespace onnxio {
 namespace detail {
 
 struct NamedWeight {
-    String name;
+    std::string name;
     const TensorProto* tensor;
 };
 
 inline std::vector<NamedWeight> named_weights(const ModelProto& model) {
     std::vector<NamedWeight> weights;
-    DistinctNames names;
     walk<GraphProto>(model, [&](const GraphProto& graph, const FieldPath& /*path*/) {
         for (const TensorProto& tensor : graph.initializer) {
-            weights.push_back({names.take(tensor.name), &tensor});
+            weights.push_back({tensor.name.str(), &tensor});
         }
         for (const NodeProto& node : graph.node) {
             const bool is_constant =
                 node.op_type == "Constant" && (node.domain.empty() || node.domain == "ai.onnx");
             if (is_constant && !node.output.empty() && !node.attribute.empty() &&
                 node.attribute[0].t.has_value()) {
-                weights.push_back({names.take(node.output[0]), &*node.attribute[0].t});
+                weights.push_back({node.output[0].str(), &*node.attribute[0].t});
             }
         }
     });
+    make_names_distinct(weights);
     return weights;
 }
 
@@ -41422,9 +41612,9 @@ public:
     }
 
     /// Replaces the outputs with tensors named `node` or `node:1`, or on failure leaves them.
-    Result<void> try_set_outputs(const StringList& names) {
+    Result<void> try_set_outputs(const std::vector<std::string>& names) {
         std::vector<TensorInfo> outputs;
-        for (const String& name : names) {
+        for (const std::string& name : names) {
             const NodeDef* const node = find(name);
             if (node == nullptr || !produces_tensor(*node)) {
                 return Error(ErrorKind::invalid_argument, node == nullptr ? no_node(name) : no_tensor(*node));
@@ -41435,7 +41625,20 @@ public:
         return {};
     }
 
-    void set_outputs(const StringList& names) { try_set_outputs(names).value(); }
+    void set_outputs(const std::vector<std::string>& names) { try_set_outputs(names).value(); }
+
+    /// The same two with any range of strings.
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    Result<void> try_set_outputs(Names&& names) {
+        return try_set_outputs(onnxio::detail::copy_strings<std::string>(names));
+    }
+
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    void set_outputs(Names&& names) {
+        try_set_outputs(names).value();
+    }
 
     /// Makes the first tensor of every node an output, constants and placeholders included.
     void mark_all_outputs() {
@@ -41926,6 +42129,8 @@ class JsonReader {
 public:
     JsonReader(std::string_view text, const Limits& limits, const MessageInfo& type, void* message)
         : text_(text), feed_(text), assembler_(limits, text.size()), builder_(type, message, assembler_) {}
+
+    void ignore_unknown_names() noexcept { builder_.ignore_unknown_names(); }
 
     /// `Json` is `nlohmann::json`, which only a file that reads JSON compiles.
     template <class Json>
@@ -46150,7 +46355,6 @@ inline TensorProto::DataType schema_type(ONNXTensorElementDataType type) noexcep
 
 #include <initializer_list>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -46165,12 +46369,9 @@ public:
 
     Fetches(std::initializer_list<std::string> names) : names_(names) {}
     Fetches(std::vector<std::string> names) : names_(std::move(names)) {}
-    template <StringRange Range>
-    Fetches(Range&& names) {
-        for (const auto& name : names) {
-            names_.emplace_back(std::string_view(name));
-        }
-    }
+    template <StringRange Names>
+        requires onnxio::detail::NeedCopying<std::string, Names>
+    Fetches(Names&& names) : names_(onnxio::detail::copy_strings<std::string>(names)) {}
 
     /// The graph's outputs.
     static Fetches outputs() { return Fetches(Kind::outputs); }

@@ -117,7 +117,7 @@ TEST_CASE("explicit outputs must exist") {
     };
     frozen.set_outputs(Converts());
     CHECK(names(frozen.outputs()) == "Input:0");
-    frozen.set_outputs(std::vector<String>{"Identity"});
+    frozen.set_outputs(std::vector<onnxio::String>{"Identity"});
     CHECK(names(frozen.outputs()) == "Identity:0");
 }
 

@@ -6,11 +6,10 @@
 #include <onnxio/onnxio.hpp>
 #endif
 
-#ifndef ONNXIO_COMPILED
-#error "the target must define ONNXIO_COMPILED"
-#endif
-
 int main(int, char** argv) {
+#ifndef ONNXIO_COMPILED
+    return 1;  // the target must define it
+#endif
     onnxio::ModelProto model = onnxio::load_model(argv[1]);
     onnxio::ModelProto copy = onnxio::load_model_from_string(onnxio::serialize(model, {.format = "onnxtxt"}),
                                                              {.format = "onnxtxt"});

@@ -44,7 +44,7 @@ inline constexpr std::string_view former_experiments[] = {"ATen",
                                                           "ScaledTanh"};
 
 inline std::string unknown_operator(const ops::Catalogue& catalogue, const NodeProto& node, bool may_search) {
-    const std::string text =
+    std::string text =
         concat("domain ", quote(domain_text(node.domain)), " has no operator ", quote(node.op_type));
     for (const std::string_view name : former_experiments) {
         if (is_op(node, name)) {
@@ -77,7 +77,7 @@ inline std::string unofficial(const ops::Signature& signature, History versions)
 }
 
 inline std::string deprecated(const ops::Signature& signature, History versions) {
-    const std::string text = concat(signature.name, " is deprecated from opset ", signature.since, " on");
+    std::string text = concat(signature.name, " is deprecated from opset ", signature.since, " on");
     if (!signature.successor.empty()) {
         return concat(text, "; use ", signature.successor);
     }
@@ -94,7 +94,7 @@ inline std::string unknown_attribute(const ops::Signature& signature, History ve
                           " from opset ", move.since, " on");
         }
     }
-    const std::string text = concat(signature.name, " has no attribute ", quote(name));
+    std::string text = concat(signature.name, " has no attribute ", quote(name));
     for (const ops::Signature& later : after(signature, versions)) {
         if (later.attribute(name) != nullptr) {
             return concat(text, " before opset ", later.since);
@@ -121,8 +121,8 @@ inline std::string wrong_word(const ops::Signature& signature, History versions,
     for (const std::string_view allowed : attribute.words) {
         words.push_back(quote(allowed));
     }
-    const std::string text = concat("attribute ", quote(attribute.name), " of ", signature.name, " is ",
-                                    quote(word), ", but must be ", alternatives(words));
+    std::string text = concat("attribute ", quote(attribute.name), " of ", signature.name, " is ",
+                              quote(word), ", but must be ", alternatives(words));
     for (const ops::Signature& later : after(signature, versions)) {
         if (const ops::Attribute* same = later.attribute(attribute.name);
             same != nullptr && signatures::allows(*same, word)) {
@@ -144,7 +144,7 @@ inline constexpr Side outputs{"output", &ops::Signature::outputs};
 inline std::string too_many(const ops::Signature& signature, History versions, const Side& side,
                             std::size_t count) {
     const std::size_t most = (signature.*side.parameters).size();
-    const std::string text =
+    std::string text =
         concat(signature.name, " has at most ", counted(most, side.noun), ", but the node lists ", count);
     for (const ops::Move& move : signature.moves) {
         if (&side == &inputs && move.since > signature.since && move.input == count - 1) {
@@ -167,7 +167,7 @@ inline std::string wrong_type(const ops::Signature& signature, History versions,
     for (const ops::ValueType member : signature.types(parameter).members()) {
         allowed.push_back(to_string(member));
     }
-    const std::string text = concat(
+    std::string text = concat(
         side.noun, ' ', quote(value), " is ", to_string(type), ", but ", quote(parameter.name), " of ",
         signature.name, allowed.size() > most_listed ? " cannot be" : " must be " + alternatives(allowed));
     for (const ops::Signature& later : after(signature, versions)) {
