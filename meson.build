@@ -24,7 +24,11 @@ compiled_sources = []
 foreach part : ['codecs', 'safetensors', 'ort', 'tensorflow', 'passes', 'shapes', 'ops', 'graph', 'mobile']
     compiled_sources += files('include/onnxio/compiled' / part + '.cpp')
 endforeach
-json_dep = dependency('nlohmann_json', required: false, include_type: 'system')
+# Once a subproject has found the system's nlohmann_json, Meson refuses the parent's own copy.
+json_dep = declare_dependency()
+if not (meson.is_subproject() and cpp.has_header('nlohmann/json.hpp'))
+    json_dep = dependency('nlohmann_json', required: false, include_type: 'system')
+endif
 install_compiled = get_option('install_compiled') and not meson.is_subproject()
 compiled = static_library(
     'onnxio-compiled',

@@ -47896,6 +47896,9 @@ private:
 #endif  // ONNXIO_RUNTIME_SESSION_HPP
 
 
+#if ONNXIO_WITH_BODIES
+#endif
+
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop
 #endif

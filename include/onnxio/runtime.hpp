@@ -8,8 +8,13 @@
 #pragma GCC diagnostic ignored "-Wshadow"
 #endif
 
+#include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/onnxio.hpp"
 #include "onnxio/runtime/session.hpp"
+
+#if ONNXIO_WITH_BODIES
+#include "onnxio/graph/detail/lookup.hpp"
+#endif
 
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop

@@ -37,6 +37,14 @@ OPTIONS = {
     "tf convert IN OUT": f"--from={TF_FORMATS} --to={TF_FORMATS}",
     "tf tensorboard IN OUT": f"--from={TF_FORMATS}",
 }
+RUNTIME_USER = """
+#include <onnxio/runtime.hpp>
+
+bool uses(const onnxio::GraphProto& graph) {
+    return onnxio::real_inputs(graph).empty() && onnxio::find_constant(graph, "w") &&
+           onnxio::get_attribute<int>(graph.node[0], "axis") == 0;
+}
+"""
 
 
 def spellings(options):
@@ -63,6 +71,13 @@ class Promise(unittest.TestCase):
         self.assertTrue(examples)
         flags = ["-fsyntax-only", "-DONNXIO_SEPARATE_COMPILATION", "-I", INCLUDE, *runtime_flags()]
         compile_cpp(*flags, *examples)
+
+    def test_the_runtime_header_stands_alone(self):
+        """It gave the lookups too. A function that lacks its body is a warning here."""
+        source = support.temp_folder(self) / "user.cpp"
+        source.write_text(RUNTIME_USER, encoding="utf-8")
+        flags = ["-fsyntax-only", "-Werror", "-DONNXIO_SEPARATE_COMPILATION", "-I", INCLUDE, *runtime_flags()]
+        compile_cpp(*flags, source)
 
     def test_the_code_of_the_manual_compiles(self):
         """By the release's own test of its manual, which is given today's headers."""

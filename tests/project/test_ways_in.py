@@ -84,7 +84,7 @@ class WaysIn(unittest.TestCase):
         run("meson", "setup", "--force-fallback-for=onnxio", build, self.project)
         self.check_build(build)
         self.check_compiled_plan(build)
-        for question in ("--tests", "--installed"):
+        for question in ("--tests", "--installed", "--dependencies"):
             self.assertFalse(json.loads(run("meson", "introspect", question, build).stdout), question)
 
     def check_cmake(self, option):
