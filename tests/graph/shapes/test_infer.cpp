@@ -209,6 +209,9 @@ TEST_CASE("the sizes of scales, biases and weights are checked") {
 }
 
 TEST_CASE("the operators of ONNX Runtime pass shapes on") {
+    CHECK(outcome("float[B,S,8] x, float[8] g", "y = SimplifiedLayerNormalization(x, g)") == "float[B,S,8]");
+    CHECK(outcome("float[B,S,8] x, float[8] g", "t, y = SimplifiedLayerNormalization<axis = 1>(x, g)") ==
+          "float[B,1,1]");
     CHECK(outcome("uint8[N,1] a, uint8[3] b, float s, uint8 z",
                   "y = com.microsoft.QLinearAdd(a, s, z, b, s, z, s, z)") == "uint8[N,3]");
     CHECK(outcome("float[B,S,64] x, uint8[32,2,16] w, float[64] s",
@@ -333,6 +336,20 @@ TEST_CASE("no shape is written that would make a runtime refuse a branch") {
     CHECK(result["t"] == "float[...]");
     CHECK(result["apart"] == "float[2,3]");
     CHECK(result["y"] == "float[2,3]");
+}
+
+TEST_CASE("a rank that a runtime refuses does not reach a branch") {
+    for (const char* node : {"Softmax<axis = 1>(v)", "Trilu(v)", "ReverseSequence(v, lengths)",
+                             "com.microsoft.MultiHeadAttention<num_heads = 1>(v, v, v)"}) {
+        CAPTURE(node);
+        const Inferred result = infer("float[6] x, int64[1] lengths",
+                                      detail::concat(R"(v = Relu(x)
+            c = Constant<value = bool {0}>() y = If(c) <then_branch = t () => (o) { o = )",
+                                                     node, " }, else_branch = e () => (p) { p = Relu(v) }>"));
+        CHECK(result["v"] == "float[...]");
+        CHECK(result["y"] == "float[6]");
+    }
+    CHECK(outcome("float[6] x", "y = Softmax(x)", 10) == "float[6]");
 }
 
 TEST_CASE("a loop's condition keeps the rank that it is given") {

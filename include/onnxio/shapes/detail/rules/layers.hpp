@@ -8,6 +8,14 @@
 // Normalizations, recurrent layers and attention.
 namespace onnxio::detail::inference {
 
+/// The first version flattens at its axis, which may lie behind the last.
+inline void softmax(Context& node) {
+    like_input(node);
+    if (node.opset() >= 11) {
+        node.axis(node.int_attribute("axis"), node.shape(0));
+    }
+}
+
 inline void require_scale_and_bias(Context& node, const Dim& length) {
     require_vector(node, 1, "the scale", length);
     require_vector(node, 2, "the bias", length);
@@ -117,12 +125,12 @@ inline void flex_attention(Context& node) {
 }
 
 inline constexpr BuiltIn layer_rules[] = {
-    {"Hardmax LogSoftmax Softmax RotaryEmbedding", like_input},
-    {"LpNormalization LRN MeanVarianceNormalization", like_input},
+    {"Hardmax LogSoftmax Softmax", softmax},
+    {"LpNormalization LRN MeanVarianceNormalization RotaryEmbedding", like_input},
     {"GroupNormalization", group_normalization},
     {"InstanceNormalization", instance_normalization},
     {"BatchNormalization", batch_normalization},
-    {"LayerNormalization", layer_normalization},
+    {"LayerNormalization SimplifiedLayerNormalization", layer_normalization},
     {"RMSNormalization", rms_normalization},
     {"RNN", recurrent<1>},
     {"GRU", recurrent<3>},

@@ -219,6 +219,12 @@ inline void space_to_depth(Context& node) {
         {input[0], input[1] * block * block, node.divide(input[2], block), node.divide(input[3], block)});
 }
 
+/// Keeps the shape of an input that must have two axes or more.
+inline void like_matrices(Context& node) {
+    like_input(node);
+    node.axis(1, node.shape(0));
+}
+
 inline constexpr BuiltIn layout_rules[] = {
     {"Reshape", reshape},
     {"Flatten", flatten},
@@ -231,7 +237,7 @@ inline constexpr BuiltIn layout_rules[] = {
     {"Pad", pad},
     {"DepthToSpace", depth_to_space},
     {"SpaceToDepth", space_to_depth},
-    {"ReverseSequence Trilu", like_input},
+    {"ReverseSequence Trilu", like_matrices},
 };
 
 }  // namespace onnxio::detail::inference

@@ -54,6 +54,9 @@ void projected_attention(Context& node) {
 template <std::size_t past_input>
 void multi_head_attention(Context& node) {
     const Shape& query = node.shape(0);
+    if (query.has_rank() && query.size() != 3 && query.size() != 5) {
+        node.fail(concat("the query is ", query.str(), ", but must have rank 3 or 5"));
+    }
     const Dim heads = positive(node, "num_heads", node.dim_attribute("num_heads"));
     const Shape key = node.shape(1).rank() == 3 ? by_heads(node, 1, "num_heads") : Shape::filled(4);
     const bool has_values = node.has_input(2);
