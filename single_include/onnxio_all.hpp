@@ -29911,6 +29911,14 @@ inline constexpr BuiltIn indexing_rules[] = {
 // Normalizations, recurrent layers and attention.
 namespace onnxio::detail::inference {
 
+/// The first version flattens at its axis, which may lie behind the last.
+inline void softmax(Context& node) {
+    like_input(node);
+    if (node.opset() >= 11) {
+        node.axis(node.int_attribute("axis"), node.shape(0));
+    }
+}
+
 inline void require_scale_and_bias(Context& node, const Dim& length) {
     require_vector(node, 1, "the scale", length);
     require_vector(node, 2, "the bias", length);
@@ -30020,12 +30028,12 @@ inline void flex_attention(Context& node) {
 }
 
 inline constexpr BuiltIn layer_rules[] = {
-    {"Hardmax LogSoftmax Softmax RotaryEmbedding", like_input},
-    {"LpNormalization LRN MeanVarianceNormalization", like_input},
+    {"Hardmax LogSoftmax Softmax", softmax},
+    {"LpNormalization LRN MeanVarianceNormalization RotaryEmbedding", like_input},
     {"GroupNormalization", group_normalization},
     {"InstanceNormalization", instance_normalization},
     {"BatchNormalization", batch_normalization},
-    {"LayerNormalization", layer_normalization},
+    {"LayerNormalization SimplifiedLayerNormalization", layer_normalization},
     {"RMSNormalization", rms_normalization},
     {"RNN", recurrent<1>},
     {"GRU", recurrent<3>},
@@ -30262,6 +30270,12 @@ inline void space_to_depth(Context& node) {
         {input[0], input[1] * block * block, node.divide(input[2], block), node.divide(input[3], block)});
 }
 
+/// Keeps the shape of an input that must have two axes or more.
+inline void like_matrices(Context& node) {
+    like_input(node);
+    node.axis(1, node.shape(0));
+}
+
 inline constexpr BuiltIn layout_rules[] = {
     {"Reshape", reshape},
     {"Flatten", flatten},
@@ -30274,7 +30288,7 @@ inline constexpr BuiltIn layout_rules[] = {
     {"Pad", pad},
     {"DepthToSpace", depth_to_space},
     {"SpaceToDepth", space_to_depth},
-    {"ReverseSequence Trilu", like_input},
+    {"ReverseSequence Trilu", like_matrices},
 };
 
 }  // namespace onnxio::detail::inference
@@ -30920,6 +30934,9 @@ void projected_attention(Context& node) {
 template <std::size_t past_input>
 void multi_head_attention(Context& node) {
     const Shape& query = node.shape(0);
+    if (query.has_rank() && query.size() != 3 && query.size() != 5) {
+        node.fail(concat("the query is ", query.str(), ", but must have rank 3 or 5"));
+    }
     const Dim heads = positive(node, "num_heads", node.dim_attribute("num_heads"));
     const Shape key = node.shape(1).rank() == 3 ? by_heads(node, 1, "num_heads") : Shape::filled(4);
     const bool has_values = node.has_input(2);
