@@ -12,12 +12,17 @@ from compiler import CXX, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
 
 HERE = Path(__file__).parent / "manners"
 HEADERS = sorted(INCLUDE.rglob("*.hpp"))
-# To save time, a header gets the first of these that holds only what it includes anyway.
-PRECOMPILED = {
-    "model.hpp": ["schema/model.hpp", "core/result.hpp"],
-    "graph.hpp": ["schema/graph.hpp"],
-    "result.hpp": ["core/result.hpp"],
-}
+# To save time, a header starts from the first of these that it includes anyway.
+PRECOMPILED = [
+    "shapes/context.hpp",
+    "ops/node_view.hpp",
+    "io/detail/placement.hpp",
+    "io/detail/data_origin.hpp",
+    "schema/graph.hpp",
+    "core/detail/fields.hpp",
+    "core/detail/raise.hpp",
+    "core/string.hpp",
+]
 
 
 class Manners(unittest.TestCase):
@@ -31,13 +36,15 @@ class Manners(unittest.TestCase):
     def test_every_header_compiles_alone(self):
         # With the bodies left to another file, nothing is instantiated that the header does not name.
         flags = ["-DONNXIO_COMPILED", "-I", INCLUDE, *runtime_flags()]
-        for name, base in PRECOMPILED.items():
-            (self.folder / name).write_text("".join(f"#include <onnxio/{header}>\n" for header in base))
-            self.build(*flags, "-x", "c++-header", name, "-o", f"{name}.gch")
+        for index, base in enumerate(PRECOMPILED):
+            (self.folder / f"{index}.hpp").write_text(f"#include <onnxio/{base}>\n")
+            self.build(*flags, "-x", "c++-header", f"{index}.hpp", "-o", f"{index}.hpp.gch")
 
         def complaints(header):
             name = header.relative_to(INCLUDE / "onnxio").as_posix()
-            ready = [f"-include{file}" for file, base in PRECOMPILED.items() if reached(name) >= set(base)]
+            ready = [
+                f"-include{index}.hpp" for index, base in enumerate(PRECOMPILED) if base in reached(name)
+            ]
             command = [*CXX, "-std=c++20", "-fsyntax-only", *flags, *ready[:1], "-x", "c++", "-"]
             done = support.run(*command, stdin=f"#include <onnxio/{name}>\n", status=None, cwd=self.folder)
             return done.returncode, done.stderr

@@ -8,6 +8,7 @@
 #include "onnxio/graph/detail/name_table.hpp"
 #include "onnxio/graph/dot.hpp"
 #include "onnxio/graph/lookup.hpp"
+#include "onnxio/tensor/detail/messages.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
 namespace onnxio::detail {

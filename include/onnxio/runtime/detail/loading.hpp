@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxio/io/detail/folder_lock.hpp"
 #include "onnxio/onnxio.hpp"
 
 namespace onnxio::detail::ort {

@@ -4,6 +4,7 @@
 
 #include "onnxio/io/definitions.hpp"
 #include "onnxio/tensorflow/detail/tensorboard.hpp"
+#include "onnxio/tensorflow/detail/wrong_file.hpp"
 
 #ifdef ONNXIO_COMPILED
 namespace onnxio::detail {
