@@ -1,21 +1,13 @@
 """What it costs to compile a file that uses onnxio, beside one that uses onnx_pb.h."""
 
-from building import BUILD, CXX, FLAGS, ONNXIO_FLAGS, ROOT
+from building import ONNXIO_FLAGS
 from compiling import YARDSTICK, compilation
-from jobs import Command
 from rows import Row, Table, Target
 
 
 def row(label: str, source: str, target: Target, *flags: str, whole_program: bool = False) -> Row:
     ours = compilation("onnxio", source, *ONNXIO_FLAGS, *flags, whole_program=whole_program)
     return Row(label, ours, [YARDSTICK], target)
-
-
-def compiled_library() -> Row:
-    """Its files one after another, each into the build folder."""
-    sources = sorted(str(path) for path in (ROOT / "include/onnxio/compiled").glob("*.cpp"))
-    command = ("env", "-C", str(BUILD), *CXX, *FLAGS, *ONNXIO_FLAGS, "-DONNXIO_COMPILED", "-c", *sources)
-    return Row("The compiled library itself, once", Command("onnxio", command, most_runs=1), [YARDSTICK])
 
 
 ROWS = [
@@ -25,7 +17,6 @@ ROWS = [
         Target(time_ratio=1.25),
         "-DONNXIO_COMPILED",
     ),
-    compiled_library(),
     row("`schema.hpp` only", "schema.cpp", Target(time_ratio=0.6)),
     row("`graph.hpp`, calling only `real_inputs`", "graph.cpp", Target(time_ratio=1.75)),
     row("`binary.hpp`, to load and save", "binary.cpp", Target(), whole_program=True),
