@@ -220,7 +220,6 @@ TEST_CASE("names are a braced list, or any range of strings") {
 }
 
 TEST_CASE("the functions that take names keep their signatures with vectors") {
-    using Names = std::vector<String>;
     using Attributes = std::vector<AttributeProto>;
     NodeProto (*const make)(String, Names, Names, Attributes, String, String) = make_node;
     ModelProto (*const cut)(ModelProto, const Names&, const Names&) = extract;
