@@ -1,4 +1,5 @@
 sources = [
+    'test_derived.cpp',
     'test_external_load.cpp',
     'test_external_save.cpp',
     'test_files.cpp',

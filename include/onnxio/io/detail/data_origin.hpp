@@ -215,7 +215,7 @@ private:
             if (!file) {
                 return file.error();
             }
-            bytes = LoadedDataFile::track(*file, opened.state, tensors);
+            bytes = LoadedDataFile::track(*file, opened.state, tensors, opened.is_mapped);
         }
         return bytes;
     }

@@ -69,6 +69,14 @@ inline bool is_deferred(const TensorProto& tensor) {
     return is_unloaded(tensor) && !has_typed_values(tensor);
 }
 
+/// The only key in the `external_data` of a tensor that a pass has derived from external ones. Such a tensor
+/// belongs in a data file and has none yet. No save writes the key.
+inline constexpr std::string_view derived_key = "onnxio.derived";
+
+inline bool is_derived(const TensorProto& tensor) noexcept {
+    return tensor.external_data.size() == 1 && tensor.external_data[0].key == derived_key;
+}
+
 /// The bytes of a tensor's values, wherever they are. For a newer type, those that it stores.
 inline std::uint64_t payload_size(const TensorProto& tensor) {
     if (is_newer_type(tensor.data_type)) {

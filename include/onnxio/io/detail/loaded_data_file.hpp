@@ -1,15 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string_view>
 #include <utility>
 
 #include "onnxio/core/bytes.hpp"
 #include "onnxio/core/detail/attributes.hpp"
-#include "onnxio/core/detail/system/file_state.hpp"
+#include "onnxio/core/detail/system/file.hpp"
+#include "onnxio/core/detail/system/memory.hpp"
 
 namespace onnxio::detail {
 
@@ -19,12 +22,13 @@ class LoadedDataFile {
 public:
     /// The same bytes, which `find` knows for as long as a slice of them lives. `tensors` counts those that
     /// the loaded model had in the file.
-    ONNXIO_COLD static Bytes track(const Bytes& contents, const FileState& state, std::size_t tensors) {
+    ONNXIO_COLD static Bytes track(const Bytes& contents, const FileState& state, std::size_t tensors,
+                                   bool is_mapped) {
         if (contents.empty()) {
             return contents;
         }
-        return Bytes::borrow(contents.view(),
-                             std::shared_ptr<const void>(new LoadedDataFile(contents, state, tensors)));
+        return Bytes::borrow(contents.view(), std::shared_ptr<const void>(
+                                                  new LoadedDataFile(contents, state, tensors, is_mapped)));
     }
 
     /// The file that `values` are a slice of, from `offset` on; or null. It lives as long as they do.
@@ -37,6 +41,25 @@ public:
             found != all().by_start.end() ? static_cast<const LoadedDataFile*>(found->second) : nullptr;
         return file != nullptr && offset < file->contents_.size() + (values.empty() ? 1U : 0U) ? file
                                                                                                : nullptr;
+    }
+
+    /// Says that `part` has been read. If it lies in a mapped data file, it stops counting as resident
+    /// memory, and so do the pages around it, which the system may have brought in with it.
+    ONNXIO_COLD static void release(std::string_view part) {
+        const std::lock_guard<std::mutex> lock(all().mutex);
+        auto after = all().by_start.upper_bound(part.data());
+        if (after == all().by_start.begin()) {
+            return;
+        }
+        const auto& file = *static_cast<const LoadedDataFile*>((--after)->second);
+        const std::string_view whole = file.contents_.view();
+        const std::size_t offset =
+            reinterpret_cast<std::uintptr_t>(part.data()) - reinterpret_cast<std::uintptr_t>(whole.data());
+        if (file.is_mapped_ && offset < whole.size()) {
+            const std::size_t first = offset - offset % huge_page;
+            const std::size_t size = (offset - first + part.size() + huge_page - 1) / huge_page * huge_page;
+            native::release_pages(whole.data() + first, (std::min)(size, whole.size() - first));
+        }
     }
 
     LoadedDataFile(const LoadedDataFile&) = delete;
@@ -60,8 +83,8 @@ private:
         return index;
     }
 
-    LoadedDataFile(Bytes contents, const FileState& state, std::size_t tensors)
-        : contents_(std::move(contents)), state_(state), tensors_(tensors) {
+    LoadedDataFile(Bytes contents, const FileState& state, std::size_t tensors, bool is_mapped)
+        : contents_(std::move(contents)), state_(state), tensors_(tensors), is_mapped_(is_mapped) {
         const std::lock_guard<std::mutex> lock(index_.mutex);
         index_.by_start.insert({contents_.data(), this});
     }
@@ -70,6 +93,7 @@ private:
     Bytes contents_;
     FileState state_;
     std::size_t tensors_;
+    bool is_mapped_;
 };
 
 }  // namespace onnxio::detail

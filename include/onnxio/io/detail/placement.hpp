@@ -80,17 +80,15 @@ ONNXIO_COLD inline Result<Box<TensorProto>> inlined(const TensorProto& tensor) {
 
 /// Replaces the external tensors that go to no new data file. Loaded ones become inline, or with `keep`
 /// bare references. Deferred ones stay references, unless `must_load` and their origin is known.
+/// Derived ones have no reference to keep, and always become inline.
 ONNXIO_COLD inline Result<void> place_the_rest(TensorSlots& slot_list, Weights weights, bool must_load) {
-    if (weights == Weights::verbatim) {
-        return {};
-    }
     for (TensorSlot& slot : slot_list) {
         const TensorProto& tensor = *slot.tensor;
         if (slot.is_in_data_file || slot.replacement.has_value() || !is_external(tensor)) {
             continue;
         }
-        if (weights == Weights::keep) {
-            if (!tensor.raw_data.empty() || has_typed_values(tensor)) {
+        if ((weights == Weights::keep || weights == Weights::verbatim) && !is_derived(tensor)) {
+            if (weights == Weights::keep && (!tensor.raw_data.empty() || has_typed_values(tensor))) {
                 slot.replacement = as_reference(tensor, tensor.external_data);
             }
         } else if (!is_deferred(tensor) || weights == Weights::inlined ||

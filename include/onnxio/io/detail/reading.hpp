@@ -75,6 +75,7 @@ ONNXIO_COLD ONNXIO_NOINLINE inline Error input_error(const char* cause) {
 struct OpenedFile {
     File file;
     FileState state;
+    bool is_mapped = false;
 };
 
 inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
@@ -87,6 +88,7 @@ inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Pro
     const std::uint64_t size = opened.state.size;  // zero: read to the end
     if (may_map && size >= smallest_mapped_file) {
         if (const std::optional<Mapping> mapping = file.map(path, opened.state)) {
+            opened.is_mapped = true;
             return Bytes::borrow(mapping->contents, mapping->owner);
         }
     }

@@ -13,6 +13,7 @@
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/sink.hpp"
 #include "onnxio/core/detail/system/file.hpp"
+#include "onnxio/io/detail/loaded_data_file.hpp"
 #include "onnxio/io/detail/meter.hpp"
 
 namespace onnxio::detail {
@@ -25,7 +26,8 @@ ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view byt
     constexpr std::size_t sync_step = std::size_t{8} << 20U;
     while (!bytes.empty()) {
         std::size_t count = (std::min)(bytes.size(), transfer_size);
-        if (count > Sink::capacity) {  // so it comes from a tensor, which may be mapped
+        const bool may_be_mapped = count > Sink::capacity;  // since it comes from a tensor
+        if (may_be_mapped) {
             native::expect_reads(bytes.data(), count);
         }
         if (!native::write(file.handle(), bytes.data(), count)) {
@@ -34,6 +36,9 @@ ONNXIO_COLD inline Result<void> write_all(const File& file, std::string_view byt
                                   ? "the values to write come from a mapped file that has been cut short"
                                   : "cannot write the file",
                               path, cause);
+        }
+        if (may_be_mapped) {
+            LoadedDataFile::release(bytes.substr(0, count));
         }
         bytes.remove_prefix(count);
         meter.advance(count);

@@ -215,6 +215,14 @@ inline void expect_reads([[maybe_unused]] const char* bytes, [[maybe_unused]] st
 #endif
 }
 
+/// Takes whole pages of a mapping, and of nothing else, out of this process's resident memory. They stay
+/// readable, and come back from the file cache. It is only a hint.
+inline void release_pages([[maybe_unused]] const char* start, [[maybe_unused]] std::size_t size) noexcept {
+#ifdef __linux__
+    ::madvise(const_cast<char*>(start), size, MADV_DONTNEED);
+#endif
+}
+
 /// Renames in one step, over whatever has the new name, even a link or a mapped file.
 inline bool replace(const std::filesystem::path& from, const std::filesystem::path& to) noexcept {
     return std::rename(from.c_str(), to.c_str()) == 0;

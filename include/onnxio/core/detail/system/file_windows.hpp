@@ -191,6 +191,8 @@ inline void unmap(const char* start, std::size_t /*size*/) noexcept {
 
 inline void expect_reads(const char* /*bytes*/, std::size_t /*size*/) noexcept {}
 
+inline void release_pages(const char* /*start*/, std::size_t /*size*/) noexcept {}
+
 /// A mapped file cannot be renamed over. It can be swapped out, though not in one step.
 inline bool replace(const std::filesystem::path& from, const std::filesystem::path& to) {
     constexpr win32::Word flags = win32::move_replace_existing | win32::move_write_through;
