@@ -18,6 +18,7 @@ command_sources = [
     'diff.cpp',
     'fixing.cpp',
     'infer_shapes.cpp',
+    'input_values.cpp',
     'inspect.cpp',
     'mobile.cpp',
     'run.cpp',
