@@ -67,6 +67,14 @@ if is_variable('command')
     script_settings += {'ONNXIO_COMMAND': command.full_path()}
 endif
 
+# The project tests install this build, if it has all the parts and a plain program can link them.
+installed = []
+if is_variable('command') and install_compiled and get_option('b_sanitize') == 'none'
+    installed = [command, compiled, compat]
+    script_settings += {'ONNXIO_BUILD_DIR': meson.project_build_root()}
+endif
+
+joined = []
 foreach folder : folders
     sources = []
     scripts = {}
@@ -87,11 +95,13 @@ foreach folder : folders
         continue
     endif
 
-    if sources.length() > 0
-        paths = []
-        foreach source : sources
-            paths += folder / source
-        endforeach
+    paths = []
+    foreach source : sources
+        paths += files(folder / source)
+    endforeach
+    if get_option('join_tests') and dependencies.length() == 0
+        joined += paths
+    elif paths.length() > 0
         program = executable(
             'test_' + name,
             paths,
@@ -118,7 +128,7 @@ foreach folder : folders
         }
     endforeach
     env = environment(script_settings)
-    needed = [get_variable('command', [])]
+    needed = [get_variable('command', []), folder == 'project' ? installed : []]
     foreach helper, program : helpers + (folder == 'examples' ? get_variable('examples', {}) : {})
         env.set('ONNXIO_PROGRAM_' + helper, program.full_path())
         needed += program
@@ -138,3 +148,20 @@ foreach folder : folders
         )
     endforeach
 endforeach
+
+if joined.length() > 0
+    source = custom_target(
+        input: joined,
+        output: 'joined.cpp',
+        command: [python, files('support/join.py'), '@INPUT@'],
+        capture: true,
+    )
+    program = executable(
+        'test_joined',
+        source,
+        link_with: doctest_main,
+        dependencies: test_dep,
+        override_options: unoptimised,
+    )
+    test('joined', program, env: settings, suite: 'unit', priority: 1, timeout: timeout)
+endif

@@ -9,6 +9,8 @@ import support
 
 INCLUDE = support.SOURCE / "include"
 CXX = shlex.split(os.environ.get("CXX", "c++"))
+# Turns on the slow checks, which docs/testing.md lists.
+EXHAUSTIVE = os.environ.get("ONNXIO_EXHAUSTIVE") == "1"
 WARNINGS = [
     *["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wsign-conversion", "-Wshadow", "-Wold-style-cast"],
     *["-Wcast-qual", "-Wundef", "-Wnon-virtual-dtor", "-Woverloaded-virtual", "-Wimplicit-fallthrough"],

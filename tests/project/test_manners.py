@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import support
-from compiler import CXX, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
+from compiler import CXX, EXHAUSTIVE, INCLUDE, WARNINGS, compile_cpp, reached, runtime_flags
 
 HERE = Path(__file__).parent / "manners"
 HEADERS = sorted(INCLUDE.rglob("*.hpp"))
@@ -25,6 +25,10 @@ PRECOMPILED = [
 ]
 
 
+def precompiled_base(name):
+    return next((base for base in PRECOMPILED if base in reached(name)), None)
+
+
 class Manners(unittest.TestCase):
     def setUp(self):
         self.model = support.debian_folder() / "pytorch-converted/test_Conv2d/model.onnx"
@@ -34,24 +38,26 @@ class Manners(unittest.TestCase):
         compile_cpp("-I", INCLUDE, *args, cwd=self.folder)
 
     def test_every_header_compiles_alone(self):
+        """The internal ones, which no user includes, only in the exhaustive form."""
+        names = [header.relative_to(INCLUDE / "onnxio").as_posix() for header in HEADERS]
+        names = [name for name in names if EXHAUSTIVE or "/detail/" not in name]
         # With the bodies left to another file, nothing is instantiated that the header does not name.
         flags = ["-DONNXIO_COMPILED", "-I", INCLUDE, *runtime_flags()]
-        for index, base in enumerate(PRECOMPILED):
+        starts = {None: []}
+        for index, base in enumerate(set(map(precompiled_base, names)) - {None}):
             (self.folder / f"{index}.hpp").write_text(f"#include <onnxio/{base}>\n")
             self.build(*flags, "-x", "c++-header", f"{index}.hpp", "-o", f"{index}.hpp.gch")
+            starts[base] = [f"-include{index}.hpp"]
 
-        def complaints(header):
-            name = header.relative_to(INCLUDE / "onnxio").as_posix()
-            ready = [
-                f"-include{index}.hpp" for index, base in enumerate(PRECOMPILED) if base in reached(name)
-            ]
-            command = [*CXX, "-std=c++20", "-fsyntax-only", *flags, *ready[:1], "-x", "c++", "-"]
+        def complaints(name):
+            start = starts[precompiled_base(name)]
+            command = [*CXX, "-std=c++20", "-fsyntax-only", *flags, *start, "-x", "c++", "-"]
             done = support.run(*command, stdin=f"#include <onnxio/{name}>\n", status=None, cwd=self.folder)
             return done.returncode, done.stderr
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for header, (status, errors) in zip(HEADERS, pool.map(complaints, HEADERS), strict=True):
-                with self.subTest(header.name):
+            for name, (status, errors) in zip(names, pool.map(complaints, names), strict=True):
+                with self.subTest(name):
                     self.assertEqual(status, 0, errors)
 
     def test_two_files_link_without_a_warning(self):

@@ -2,14 +2,17 @@
 
 import os
 import re
+import shlex
 import sys
 import unittest
 from unittest import mock
 
 import support
-from compiler import INCLUDE, compile_cpp, runtime_flags
+from compiler import CXX, EXHAUSTIVE, INCLUDE, compile_cpp, runtime_flags
 
 RELEASE = "a4c0cc722c02f11d58f73a2b8046f6d0176068ff"
+# Whether a call compiles depends on the declarations, so the bodies of the passes may be left out.
+WITHOUT_BODIES = [] if EXHAUSTIVE else ["-DONNXIO_COMPILED"]
 
 # The released options, each with every one of its choices or with a sample value. Never take one out.
 FORMATS = "protobuf|json|textproto|onnxtxt"
@@ -70,7 +73,7 @@ class Promise(unittest.TestCase):
         examples = sorted(self.released("examples").glob("examples/*.cpp"))
         self.assertTrue(examples)
         flags = ["-fsyntax-only", "-DONNXIO_SEPARATE_COMPILATION", "-I", INCLUDE, *runtime_flags()]
-        compile_cpp(*flags, *examples)
+        compile_cpp(*flags, *WITHOUT_BODIES, *examples)
 
     def test_the_runtime_header_stands_alone(self):
         """It gave the lookups too. A function that lacks its body is a warning here."""
@@ -84,7 +87,8 @@ class Promise(unittest.TestCase):
         folder = self.released("README.md", "docs", "tests/project", "tests/support")
         runtime_flags()  # skips this test where that one could not run
         (folder / "include").symlink_to(INCLUDE)
-        with mock.patch.dict(os.environ, PYTHONPATH=str(folder / "tests/support")):
+        compiler = shlex.join([*CXX, *WITHOUT_BODIES])
+        with mock.patch.dict(os.environ, PYTHONPATH=str(folder / "tests/support"), CXX=compiler):
             test = "test_docs.Docs.test_code_compiles"
             support.run(sys.executable, "-m", "unittest", test, cwd=folder / "tests/project")
 

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 import support
-from compiler import INCLUDE, WARNINGS, compile_cpp
+from compiler import EXHAUSTIVE, INCLUDE, WARNINGS, compile_cpp
 from support import run
 
 VERSION = re.findall(r'ONNXIO_VERSION "(.+)"', (INCLUDE / "onnxio/core/version.hpp").read_text())[0]
@@ -103,6 +103,19 @@ class WaysIn(unittest.TestCase):
         self.check_compiled_plan(build)
         return build
 
+    def install_this_build(self, build, prefix):
+        """Install what has been built already, as if it had been configured for this prefix."""
+        options = json.loads(run("meson", "introspect", "--buildoptions", build).stdout)
+        [configured] = [option["value"] for option in options if option["name"] == "prefix"]
+        stage = self.folder / "stage"
+        # `ninja uninstall` reads this log, so it must go on naming the user's own installation.
+        log = build / "meson-logs/install-log.txt"
+        self.addCleanup(log.write_bytes, log.read_bytes() if log.exists() else b"")
+        run("meson", "install", "-C", build, "--no-rebuild", "--destdir", stage)
+        (stage / configured.lstrip("/")).rename(prefix)
+        for file in prefix.rglob("*.pc"):
+            file.write_text(file.read_text().replace(f"prefix={configured}\n", f"prefix={prefix}\n"))
+
     def test_single_headers(self):
         run(sys.executable, support.SOURCE / "tools/amalgamate", "--output", self.folder)
         for name in ("onnxio.hpp", "onnxio_all.hpp"):
@@ -145,7 +158,10 @@ class WaysIn(unittest.TestCase):
         source, prefix = self.folder / f"onnxio-{VERSION}", self.folder / "prefix"
         run("tar", "-xf", self.folder / f"dist/meson-dist/{source.name}.tar.gz", "-C", self.folder)
         run("meson", "setup", source / "build", source, f"--prefix={prefix}", *options)
-        run("meson", "install", "-C", source / "build")
+        if EXHAUSTIVE or "ONNXIO_BUILD_DIR" not in os.environ:
+            run("meson", "install", "-C", source / "build")
+        else:
+            self.install_this_build(Path(os.environ["ONNXIO_BUILD_DIR"]), prefix)
         shutil.rmtree(source)
 
         with self.subTest("the command"):
@@ -168,9 +184,9 @@ class WaysIn(unittest.TestCase):
             compile_cpp("-std=c++11", "-DONNX_NAMESPACE=theirs", source, *flags, "-o", self.folder / "compat")
             run(self.folder / "compat", self.model, self.folder / "signed.onnx")
         with self.subTest("find_package, after the tree has moved"):
-            self.check_compiled(
-                self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")
-            )
+            build = self.check_cmake(f"-DCMAKE_PREFIX_PATH={prefix.rename(self.folder / 'moved')}")
+            if EXHAUSTIVE:
+                self.check_compiled(build)
 
     def test_cmake_states_the_same_version(self):
         self.assertIn(f"project(onnxio VERSION {VERSION} ", (support.SOURCE / "CMakeLists.txt").read_text())

@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "fuzz.hpp"
+#include "onnxio/codec/detail/safetensors/reader.hpp"
 #include "onnxio/ort.hpp"
 #include "onnxio/safetensors.hpp"
 
