@@ -21,7 +21,21 @@ meson.override_dependency('onnxio', onnxio_dep)
 
 # The same with the codecs and passes compiled once. It is built only for a program that links it.
 compiled_sources = []
-foreach part : ['codecs', 'safetensors', 'ort', 'tensorflow', 'passes', 'shapes', 'ops', 'graph', 'mobile']
+parts = [
+    'codecs',
+    'convert',
+    'edit',
+    'graph',
+    'ir',
+    'mobile',
+    'ops',
+    'ort',
+    'passes',
+    'safetensors',
+    'shapes',
+    'tensorflow',
+]
+foreach part : parts
     compiled_sources += files('include/onnxio/compiled' / part + '.cpp')
 endforeach
 # Once a subproject has found the system's nlohmann_json, Meson refuses the parent's own copy.

@@ -20,6 +20,7 @@ folders = [
     'graph',
     'graph/shapes',
     'graph/simplify',
+    'ir',
     'mobile',
     'tensorflow',
     'runtime',

@@ -36,6 +36,7 @@
 
 #if ONNXIO_WITH_BODIES
 #include "onnxio/graph/detail/bodies.hpp"
+#include "onnxio/ir/detail/bodies.hpp"
 #include "onnxio/passes/detail/bodies.hpp"
 #include "onnxio/shapes/detail/bodies.hpp"
 #endif

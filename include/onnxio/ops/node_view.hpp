@@ -13,7 +13,12 @@
 #include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/graph/index.hpp"
 #include "onnxio/ops/catalogue.hpp"
+#include "onnxio/ops/detail/known_inputs.hpp"
 #include "onnxio/tensor/access.hpp"
+
+namespace onnxio::ir {
+class Node;
+}
 
 namespace onnxio::ops {
 
@@ -117,6 +122,14 @@ public:
     }
 
 private:
+    friend ir::Node;
+
+    NodeView(const NodeProto& node, std::int64_t opset, const Catalogue& catalogue,
+             const detail::KnownInputs& inputs)
+        : NodeView(node, opset, catalogue) {
+        inputs_ = &inputs;
+    }
+
     ONNXIO_API bool has_input(std::size_t position) const noexcept;
     ONNXIO_API bool has_value(std::string_view name) const noexcept;
     /// The node, or the defaults where only they have the attribute.
@@ -146,6 +159,7 @@ private:
     std::int64_t opset_;
     const Signature* signature_;
     const GraphView* graph_ = nullptr;
+    const detail::KnownInputs* inputs_ = nullptr;
 };
 
 }  // namespace onnxio::ops

@@ -112,8 +112,12 @@ ONNXIO_API Result<TensorProto> NodeView::constant(const Argument& argument) cons
         }
         return error(argument, "is missing");
     }
-    std::optional<TensorProto> tensor =
-        graph_ != nullptr ? graph_->constant(node_->input[position]) : std::nullopt;
+    std::optional<TensorProto> tensor;
+    if (graph_ != nullptr) {
+        tensor = graph_->constant(node_->input[position]);
+    } else if (inputs_ != nullptr) {
+        tensor = inputs_->known_input(position);
+    }
     if (!tensor) {
         return error(argument, "is not a constant");
     }

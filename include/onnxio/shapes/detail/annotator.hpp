@@ -58,6 +58,14 @@ public:
         }
     }
 
+    /// A declaration that the type contradicts stays as it is.
+    void refine(ValueInfoProto& info, const Type& type) const {
+        const std::optional<Type> both = meet(declared_type(*info.type), type);
+        if (both && is_declarable(*both)) {
+            write(info, type);
+        }
+    }
+
 private:
     using Dimension = TensorShapeProto::Dimension;
 
@@ -150,19 +158,14 @@ private:
         }
     }
 
-    /// A declaration that its value contradicts stays as it is.
     void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& slot_list) const {
         for (std::size_t i = 0; i < infos.size(); ++i) {
             if (i + NameTable::lookahead < infos.size()) {
                 slot_list.prefetch(infos[i + NameTable::lookahead].name);
             }
             const Slot* slot = slot_list.find(infos[i].name);
-            if (slot == nullptr || slot->state != Slot::State::defined) {
-                continue;
-            }
-            const std::optional<Type> both = meet(declared_type(*infos[i].type), slot->value.type);
-            if (both && is_declarable(*both)) {
-                write(infos[i], slot->value.type);
+            if (slot != nullptr && slot->state == Slot::State::defined) {
+                refine(infos[i], slot->value.type);
             }
         }
     }

@@ -66,7 +66,12 @@ public:
                                          value.type.str()));
             }
         }
-        Shape& shape = value.type.shape;
+        name_sizes(value.type.shape);
+        slot->value = std::move(value);
+        slot->state = Slot::State::defined;
+    }
+
+    void name_sizes(Shape& shape) {
         std::int64_t axis = 0;
         for (const Dim& dim : shape) {
             if (!dim.is_known() || dim.is_negative()) {
@@ -76,8 +81,6 @@ public:
             }
             ++axis;
         }
-        slot->value = std::move(value);
-        slot->state = Slot::State::defined;
     }
 
     void define_inputs(const Place& at, const GraphProto& graph, std::vector<Value> given) {

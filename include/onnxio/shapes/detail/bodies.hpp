@@ -5,3 +5,4 @@
 #include "onnxio/shapes/detail/algebra/bodies.hpp"
 #include "onnxio/shapes/detail/evaluate.hpp"
 #include "onnxio/shapes/detail/infer.hpp"
+#include "onnxio/shapes/detail/stepwise.hpp"

@@ -40,6 +40,20 @@ public:
         infer_graph(*model_.graph, {}, nullptr, frame, {nullptr, "graph"}, order);
     }
 
+    /// Infers a node that the caller has prepared.
+    void run_step(const Place& at, Step& step) {
+        step.serials = &binder_.serials();
+        apply_rule(at, step);
+        for (Value& value : step.outputs) {
+            if (!step.failure.empty()) {
+                value = {join(value.type, Type())};
+            }
+            settle_elements(value);
+        }
+    }
+
+    void name_sizes(Shape& shape) { binder_.name_sizes(shape); }
+
     /// Whether a node read a name that nothing before it defined.
     bool met_undefined() const noexcept { return met_undefined_; }
     std::vector<Annotation>& results() noexcept { return results_; }
@@ -227,7 +241,7 @@ private:
             return call(at, *function, step);
         }
         const Infer* rule = own != nullptr ? own : built_in_rules().find(domain, node.op_type);
-        const bool is_imported = at.frame.opset(domain) != nullptr;
+        const bool is_imported = at.frame.opset(domain) != nullptr || step.view->opset() != 0;
         Context context(step);
         if (rule != nullptr && (is_imported || own != nullptr)) {
             if (at.frame.function == nullptr || !allowance_.is_spent()) {
@@ -258,13 +272,8 @@ private:
             suspect(node);
         }
         for (std::size_t i = 0; i < node.output.size(); ++i) {
-            Value& value = step.outputs[i];
-            if (!step.failure.empty()) {
-                value = {join(value.type, Type())};
-            }
-            settle_elements(value);
             if (!node.output[i].empty()) {
-                binder_.define(at, node.output[i], std::move(value), true);
+                binder_.define(at, node.output[i], std::move(step.outputs[i]), true);
             }
         }
     }
@@ -275,7 +284,6 @@ private:
         const Place here{at.scope, at.frame, path};
         Mark mark;
         Step step;
-        step.serials = &binder_.serials();
         step.descend = [&](std::size_t attribute, std::vector<Value> inputs, bool reachable) {
             return descend(here, step.view->proto(), attribute, std::move(inputs), reachable, mark);
         };
@@ -287,7 +295,7 @@ private:
             }
             path.index = order.empty() ? i : order[i];
             prepare(here, nodes[path.index], step);
-            apply_rule(here, step);
+            run_step(here, step);
             define_outputs(here, step);
         }
     }

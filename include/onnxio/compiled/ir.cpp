@@ -1,0 +1,1 @@
+#include "onnxio/ir/detail/bodies.hpp"

@@ -1,0 +1,19 @@
+#pragma once
+
+// Converting a model to another opset or IR version, or to float16.
+
+// g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wshadow"
+#endif
+
+#include "onnxio/graph.hpp"
+
+#if ONNXIO_WITH_BODIES
+#include "onnxio/passes/detail/convert/bodies.hpp"
+#endif
+
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic pop
+#endif

@@ -1,0 +1,3 @@
+#pragma once
+
+// The bodies of the passes that `convert.hpp` adds to `graph.hpp`.

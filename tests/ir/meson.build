@@ -1,0 +1,1 @@
+sources = ['test_graph.cpp']
