@@ -24,6 +24,7 @@ compiled_sources = []
 parts = [
     'codecs',
     'convert',
+    'cost',
     'edit',
     'graph',
     'ir',

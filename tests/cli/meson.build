@@ -1,4 +1,6 @@
 scripts = {
+    'test_cost.py': 'runtime-1.26',
     'test_frame.py': 'system',
     'test_inspect.py': 'reference',
+    'test_look.py': 'system',
 }

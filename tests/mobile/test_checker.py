@@ -48,9 +48,13 @@ def with_stored_shapes(path):
 
 
 def spare_the_checker(graph):
-    """It crashes on a `Transpose` without attributes, and takes an empty `perm` as no obstacle."""
+    """It crashes on a `Transpose` without attributes, and takes an empty `perm` as no obstacle.
+
+    Unlike us, it also takes an omitted input as dynamic.
+    """
     for inner in graphs_of(graph):
         for node in inner.node:
+            node.input[:] = [name for name in node.input if name]
             if node.op_type == "Transpose" and not node.attribute:
                 node.attribute.add(name="perm", type=onnx.AttributeProto.INTS)
 

@@ -76,6 +76,27 @@ class Command(unittest.TestCase):
         found = report("abs_free_dimensions", *advice.replace("=N", "=2").split(), status=0)
         self.assertEqual(results(found)["NNAPI"], ([1], "YES"))
 
+    def test_the_advice_comes_true_for_a_resize_without_roi(self):
+        path = support.temp_folder(self) / "model.onnxtxt"
+        path.write_text("""<ir_version: 8, opset_import: ["" : 17]>
+            g (float[N,3,H,W] x) => (y) <float[4] s = {1, 1, 2, 2}> { a = Resize(x, "", s) y = Relu(a) }""")
+        advice = support.run(support.command(), "mobile", path).stdout.split("IN OUT")[1].splitlines()[0]
+        before = json.loads(support.run(support.command(), "mobile", path, "--json").stdout)
+        fixed = support.temp_folder(self) / "fixed.onnx"
+        support.run(support.command(), "simplify", path, fixed, *advice.replace("=N", "=32").split())
+        after = json.loads(support.run(support.command(), "mobile", fixed, "--json").stdout)
+        self.assertEqual((before["verdict"], after["verdict"]), ("YES", "YES"))
+
+    def test_no_advice_where_fixed_inputs_would_not_help(self):
+        path = support.temp_folder(self) / "model.onnxtxt"
+        steps = "b = Relu(a) c = Relu(b) d = Relu(c) y = Relu(d)"
+        for inputs, first in (("float[N] x", "NonZero"), ("float[N,1,1,1,1,1] x", "Relu")):
+            with self.subTest(first):
+                header = '<ir_version: 8, opset_import: ["" : 17]>'
+                path.write_text(f"{header} g ({inputs}) => (y) {{ a = {first}(x) {steps} }}")
+                done = support.run(support.command(), "mobile", path, "--provider", "mlprogram", status=1)
+                self.assertNotIn("To fix the shapes", done.stdout)
+
     def test_only_verbose_lists_the_nodes(self):
         self.assertNotIn("MaxPool node", mobile("mnist", status=0).stdout)
         self.assertIn("MaxPool node", mobile("mnist", "-v", status=0).stdout)

@@ -103,6 +103,7 @@ class Bounds(unittest.TestCase):
         for command, *output in (
             ["check"],
             ["inspect", "--dot"],
+            ["inspect", "--cost"],
             ["mobile"],
             ["infer-shapes", "out.onnx", "--no-sync"],
             ["simplify", "out.onnx", "--no-sync"],

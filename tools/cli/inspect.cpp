@@ -1,7 +1,12 @@
 // onnxio inspect: what a model holds.
+#include "inspect.hpp"
+
+#include <optional>
+
 #include "command.hpp"
 #include "console.hpp"
 #include "data_files.hpp"
+#include "fixing.hpp"
 #include "format.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
@@ -96,9 +101,7 @@ void write_values(JsonWriter& json, const std::vector<ValueInfoProto>& values) {
     json.end();
 }
 
-void print_json(const ModelProto& model, const ModelSummary& summary) {
-    JsonWriter json;
-    json.begin_object();
+void write_summary(JsonWriter& json, const ModelProto& model, const ModelSummary& summary) {
     json.field("graph_name", model.graph->name).field("doc_string", model.doc_string);
     json.field("producer_name", model.producer_name).field("producer_version", model.producer_version);
     json.field("domain", model.domain).field("model_version", model.model_version.value());
@@ -134,21 +137,53 @@ void print_json(const ModelProto& model, const ModelSummary& summary) {
     json.end();
 
     write_data_files(json.key("data_files"), model);
-    json.end();
+}
+
+void draw(const Arguments& arguments, ModelProto& model) {
+    DotOptions options{.list_constants = true, .quick_when_large = true};
+    if (arguments.has("--depth")) {
+        const std::int64_t depth = parse_count("--depth", arguments.value("--depth"));
+        options.scope_depth = static_cast<std::size_t>((std::min)(depth, std::int64_t{detail::max_of<int>}));
+    }
+    detail::inference::annotate_fully(model, {.expressions = true});
+    print(to_dot(model, options));
 }
 
 Exit inspect(const Arguments& arguments) {
-    ModelProto model = read_model(arguments, "IN", ExternalWeights::skip);
+    if (arguments.has("--depth") && !arguments.has("--dot")) {
+        fail("--depth folds the drawing, so it needs --dot");
+    }
+    const bool wants_statistics = arguments.has("--stats");
+    ModelProto model =
+        read_model(arguments, "IN", wants_statistics ? ExternalWeights::load : ExternalWeights::skip);
+    fix_shapes(arguments, model);
     if (arguments.has("--dot")) {
-        detail::inference::annotate_fully(model, {.expressions = true});
-        print(to_dot(model));
+        draw(arguments, model);
         return Exit::success;
     }
+
+    // All that can fail comes before the first line of output.
     const ModelSummary summary = summary_of(model, arguments.log);
+    const auto cost = arguments.has("--cost") ? std::optional(count_cost(arguments, model)) : std::nullopt;
+    const auto weights = wants_statistics ? std::optional(read_statistics(arguments, model)) : std::nullopt;
     if (arguments.has("--json")) {
-        print_json(model, summary);
-    } else {
-        print_text(model, summary);
+        JsonWriter json;
+        write_summary(json.begin_object(), model, summary);
+        if (cost) {
+            write_cost(json, *cost);
+        }
+        if (weights) {
+            write_statistics(json.key("weights"), *weights);
+        }
+        json.end();
+        return Exit::success;
+    }
+    print_text(model, summary);
+    if (cost) {
+        print_cost(model, *cost);
+    }
+    if (weights) {
+        print_statistics(*weights);
     }
     return Exit::success;
 }
@@ -159,8 +194,20 @@ Command inspect_command() {
     return {
         .name = "inspect",
         .summary = "Summarize a model",
-        .parameters = {model_argument(), from_option(), json_flag(),
-                       flag("--dot", "Draw the graph for Graphviz").excludes("--json")},
+        .parameters =
+            {
+                model_argument(),
+                flag("--cost", "Also count multiply-accumulates and the memory of activations")
+                    .excludes("--dot"),
+                flag("--stats", "Also list each weight's range, mean, zeros, NaNs and infinities")
+                    .excludes("--dot"),
+                dim_option(),
+                input_shape_option(),
+                json_flag(),
+                flag("--dot", "Draw the graph for Graphviz").excludes("--json"),
+                option("--depth", "N", "Draw one box for the nodes whose names start with the same N parts"),
+                from_option(),
+            },
         .run = inspect,
     };
 }

@@ -20,6 +20,8 @@ command_sources = [
     'infer_shapes.cpp',
     'input_values.cpp',
     'inspect.cpp',
+    'inspect_cost.cpp',
+    'inspect_weights.cpp',
     'mobile.cpp',
     'run.cpp',
     'simplify.cpp',

@@ -54,6 +54,7 @@ struct ProviderReport {
     std::string name{};
     Assessment as_is{};
     /// With every shape taken as fixed, where an input is dynamic and the verdict is not YES already.
+    /// If fixing the inputs proves to give a worse verdict than that, it is the count with fixed inputs.
     std::optional<Assessment> fixed{};
 
     /// The better of the two.

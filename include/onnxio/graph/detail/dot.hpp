@@ -5,33 +5,25 @@
 #include <string_view>
 #include <vector>
 
+#include "onnxio/graph/detail/dot_boxes.hpp"
+#include "onnxio/graph/detail/dot_labels.hpp"
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/value_names.hpp"
 #include "onnxio/graph/dot.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/tensor/detail/messages.hpp"
 #include "onnxio/tensor/type_text.hpp"
 
-namespace onnxio::detail {
-
-/// One line of text inside a DOT string, cut to a length that can be drawn.
-inline std::string dot_line(std::string_view text, std::size_t longest = 60) {
-    const std::string shown = printable(text.substr(0, 4 * longest + 4));
-    std::string_view rest = shown;
-    std::string line;
-    for (std::size_t count = 0; !rest.empty() && count < longest; ++count) {
-        const std::string_view letter = rest.substr(0, first_code_point(rest).length);
-        line += letter == "\"" || letter == "\\" ? "\\" : "";
-        line += letter == "&" ? "&amp;" : letter;  // Graphviz expands entities in any label.
-        rest.remove_prefix(letter.size());
-    }
-    return rest.empty() ? line : line + "...";
-}
+namespace onnxio::detail::drawing {
 
 class DotWriter {
 public:
-    explicit DotWriter(const DotOptions& options) : options_(options) {}
+    /// A quick drawing has no words on its edges, since Graphviz places each like a node of its own.
+    DotWriter(const DotOptions& options, bool is_quick) : options_(options), is_quick_(is_quick) {}
 
-    std::string write(const ModelProto& model) && {
+    std::size_t boxes() const noexcept { return last_id_; }
+
+    std::string write(const ModelProto& model) {
         line("digraph model {");
         ++depth_;
         line("graph [fontname=\"Helvetica\", fontsize=12, labelloc=t, ranksep=0.35, label=\"",
@@ -44,41 +36,16 @@ public:
         for (const FunctionProto& function : model.functions) {
             write_function(function);
         }
+        if (is_quick_) {
+            constexpr std::size_t huge_from = 600;
+            line("graph [mclimit=0.3, ",
+                 boxes() < huge_from ? "nslimit=2" : "nslimit=0.2, splines=line, outputorder=edgesfirst",
+                 "];");
+        }
         return concat(text_, edges_, "}\n");
     }
 
 private:
-    using Id = std::size_t;
-    static constexpr Id nowhere = 0;
-
-    struct Value {
-        Id source = nowhere;  ///< Stays so for an initializer, which is listed in the nodes that read it.
-        bool is_initializer = false;
-        std::string type{};
-    };
-
-    struct Scope {
-        Scope* outer = nullptr;
-        NameMap<Value> values{};
-
-        /// An undefined name reads as one without a source.
-        const Value& find(std::string_view name) const noexcept {
-            const Value* value = values.find(name);
-            if (value != nullptr && (value->source != nowhere || value->is_initializer)) {
-                return *value;
-            }
-            return outer != nullptr ? outer->find(name) : empty_value<Value>();
-        }
-
-        void declare(const std::vector<ValueInfoProto>& infos) {
-            for (const ValueInfoProto& info : infos) {
-                if (info.type->value.index() != 0) {
-                    values[info.name].type = dot_line(to_string(*info.type));
-                }
-            }
-        }
-    };
-
     template <class... Parts>
     void line(const Parts&... parts) {
         text_ += concat(std::string(2 * depth_, ' '), parts..., '\n');
@@ -93,23 +60,31 @@ private:
         const Value& value = scope.find(name);
         if (value.source != nowhere) {
             const bool is_outer = &value != scope.values.find(name);
-            edge(value.source, to, concat("label=\" ", value.type, '"', is_outer ? ", style=dashed" : ""));
+            const std::string label = concat(is_quick_ ? "tooltip" : "label", "=\" ", value.type, '"');
+            edge(value.source, to, concat(label, is_outer ? ", style=dashed" : ""));
         }
     }
 
-    Id terminal(std::string_view name, std::string_view color) {
-        line('n', ++last_id_, " [label=\"", dot_line(name), "\", shape=ellipse, fillcolor=\"", color, "\"];");
+    /// The line that stands in a value's source, where its edges have no words.
+    std::string type_line(const Value& value) const {
+        return is_quick_ && !value.type.empty() ? concat("\\n-> ", value.type) : "";
+    }
+
+    Id terminal(std::string_view name, std::string_view more, std::string_view color) {
+        line('n', ++last_id_, " [label=\"", dot_line(name), more, "\", shape=ellipse, fillcolor=\"", color,
+             "\"];");
         return last_id_;
     }
 
     void write_input(std::string_view name, Scope& scope) {
         if (Value& value = scope.values[name]; !value.is_initializer) {
-            value.source = terminal(name, "#d6e8fa");
+            value.source = terminal(name, type_line(value), "#d6e8fa");
         }
     }
 
     Id write_output(std::string_view name, const Scope& scope) {
-        const Id id = terminal(name, "#fdeccb");
+        const std::string& constant = scope.find(name).constant;
+        const Id id = terminal(name, constant.empty() ? "" : "\\n" + constant, "#fdeccb");
         connect(name, scope, id);
         return id;
     }
@@ -166,45 +141,78 @@ private:
         close_cluster();
     }
 
-    /// Numbers all the nodes first, so that a graph that is out of order is drawn too.
+    /// Numbers all the boxes first, so that a graph that is out of order is drawn too.
     void write_nodes(const std::vector<NodeProto>& nodes, Scope& scope) {
+        const std::vector<Group> groups = gather(nodes, scope, options_);
         Id id = last_id_;
-        for (const NodeProto& node : nodes) {
+        for (const Group& group : groups) {
             ++last_id_;
-            for (const String& output : node.output) {
-                scope.values[output].source = output.empty() ? nowhere : last_id_;
+            for (const NodeProto* node : group.nodes) {
+                for (const String& output : node->output) {
+                    scope.values[output].source = output.empty() ? nowhere : last_id_;
+                }
             }
         }
-        for (const NodeProto& node : nodes) {
-            write_node(node, ++id, scope);
-            for (const AttributeProto& attribute : node.attribute) {
-                if (attribute.g.has_value()) {
-                    write_subgraph(*attribute.g, attribute.name, id, scope);
-                }
-                for (const GraphProto& graph : attribute.graphs) {
-                    write_subgraph(graph, attribute.name, id, scope);
-                }
+        for (const Group& group : groups) {
+            if (group.nodes.size() == 1) {
+                write_node(*group.nodes.front(), ++id, scope);
+            } else {
+                write_fold(group, ++id, scope);
             }
         }
     }
 
-    void write_node(const NodeProto& node, Id id, const Scope& scope) {
+    std::string color_of(const NodeProto& node) const {
+        return options_.node_color ? dot_line(options_.node_color(node)) : "";
+    }
+
+    void write_box(Id id, std::string_view label, std::string_view color, std::string_view more = "") {
+        line('n', id, " [label=\"", label, color.empty() ? "" : "\", fillcolor=\"", color, '"', more, "];");
+    }
+
+    void write_node(const NodeProto& node, Id id, Scope& scope) {
         constexpr std::size_t most_listed = 8;
-        std::string label = dot_line(is_default_domain(node.domain) ? node.op_type.str()
-                                                                    : concat(node.domain, '.', node.op_type));
+        std::string label = operator_label(node);
         label += node.name.empty() || node.name == node.op_type ? "" : "\\n" + dot_line(node.name);
         std::size_t listed = 0;
         for (const String& input : node.input) {
             connect(input, scope, id);
             const Value& value = scope.find(input);
             if (!input.empty() && value.source == nowhere && ++listed <= most_listed) {
+                const std::string type = value.is_initializer ? value.type : "undefined";
                 label +=
-                    concat("\\n", dot_line(input), ": ", value.is_initializer ? value.type : "undefined");
+                    "\\n" + (value.constant.empty() ? concat(dot_line(input), ": ", type) : value.constant);
             }
         }
         label += listed > most_listed ? concat("\\nand ", listed - most_listed, " more") : "";
-        const std::string color = options_.node_color ? options_.node_color(node) : "";
-        line('n', id, " [label=\"", label, color.empty() ? "" : "\", fillcolor=\"", dot_line(color), "\"];");
+        for (std::size_t i = 0; i < node.output.size() && i < most_listed; ++i) {
+            label += type_line(scope.find(node.output[i]));
+        }
+        write_box(id, label, color_of(node));
+
+        for (const AttributeProto& attribute : node.attribute) {
+            if (attribute.g.has_value()) {
+                write_subgraph(*attribute.g, attribute.name, id, scope);
+            }
+            for (const GraphProto& graph : attribute.graphs) {
+                write_subgraph(graph, attribute.name, id, scope);
+            }
+        }
+    }
+
+    /// It has one edge for each value from outside, and is white where its nodes differ in colour.
+    void write_fold(const Group& group, Id id, const Scope& scope) {
+        std::string color = color_of(*group.nodes.front());
+        NameTable connected;
+        for (const NodeProto* node : group.nodes) {
+            color = color_of(*node) == color ? color : "white";
+            for_each_read(*node, [&](const String& name) {
+                if (scope.find(name).source != id && connected.insert(name).second) {
+                    connect(name, scope, id);
+                }
+            });
+        }
+        write_box(id, fold_label(group.scope, group.nodes), color, ", shape=box3d, style=filled");
     }
 
     void write_subgraph(const GraphProto& graph, std::string_view attribute, Id owner, Scope& outer) {
@@ -216,18 +224,25 @@ private:
     }
 
     const DotOptions& options_;
+    bool is_quick_;
     std::string text_;
     std::string edges_;
     std::size_t depth_ = 0;
     Id last_id_ = nowhere;
 };
 
-}  // namespace onnxio::detail
+}  // namespace onnxio::detail::drawing
 
 namespace onnxio {
 
 ONNXIO_API std::string to_dot(const ModelProto& model, const DotOptions& options) {
-    return detail::DotWriter(options).write(model);
+    constexpr std::size_t large_from = 250;
+    detail::drawing::DotWriter writer(options, false);
+    std::string text = writer.write(model);
+    if (options.quick_when_large && writer.boxes() >= large_from) {
+        return detail::drawing::DotWriter(options, true).write(model);
+    }
+    return text;
 }
 
 }  // namespace onnxio

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/graph/detail/imports.hpp"
+#include "onnxio/graph/detail/weights.hpp"
 #include "onnxio/graph/summary.hpp"
 #include "onnxio/graph/visit.hpp"
 #include "onnxio/io/detail/external_tensor.hpp"
@@ -22,32 +23,10 @@ class WeightCounter {
 public:
     WeightCounter(ModelSummary& summary, const Log& log) : summary_(summary), log_(log) {}
 
-    void add(const GraphProto& graph) {
-        for (const TensorProto& tensor : graph.initializer) {
-            add(tensor.name, tensor);
-        }
-        for (const SparseTensorProto& tensor : graph.sparse_initializer) {
-            add(tensor.values->name, tensor);
-        }
-    }
-
-    /// A constant goes by the name of its node's output, since its own is seldom set.
-    void add(const NodeProto& node) {
-        const String& name = node.output.empty() ? node.name : node.output.front();
-        for (const AttributeProto& attribute : node.attribute) {
-            if (attribute.t.has_value()) {
-                add(name, *attribute.t);
-            }
-            if (attribute.sparse_tensor.has_value()) {
-                add(name, *attribute.sparse_tensor);
-            }
-            for (const TensorProto& tensor : attribute.tensors) {
-                add(name, tensor);
-            }
-            for (const SparseTensorProto& tensor : attribute.sparse_tensors) {
-                add(name, tensor);
-            }
-        }
+    /// Of a graph or a node.
+    template <class Holder>
+    void add(const Holder& holder) {
+        for_each_weight(holder, [this](const String& name, const auto& tensor) { this->add(name, tensor); });
     }
 
 private:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "onnxio/core/log.hpp"
@@ -7,6 +8,7 @@
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/mobile/analyze.hpp"
 #include "onnxio/mobile/detail/assess.hpp"
+#include "onnxio/mobile/detail/trial.hpp"
 #include "onnxio/passes/inline_functions.hpp"
 #include "onnxio/passes/simplify.hpp"
 #include "onnxio/shapes/detail/annotate_fully.hpp"
@@ -47,6 +49,8 @@ ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) 
             report.dynamic_inputs.push_back(input);
         }
     }
+    std::optional<Outline> trial;
+    bool may_try = !options.skip_inference;
     for (const Provider& provider :
          options.providers.empty() ? default_providers(options.rules) : options.providers) {
         const auto assess = [&](Shapes shapes) {
@@ -55,6 +59,17 @@ ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) 
         ProviderReport result{provider.name, assess(Shapes::as_declared)};
         if (result.as_is.verdict != Verdict::yes && !report.dynamic_inputs.empty()) {
             result.fixed = assess(Shapes::ignored);
+        }
+        // Ignoring shapes may promise more than fixing the inputs gives.
+        const bool is_promising = result.verdict() > result.as_is.verdict;
+        if (is_promising && std::exchange(may_try, false)) {
+            trial = outline_with_fixed_inputs(model);
+        }
+        if (is_promising && trial) {
+            Assessment tried = Assessor(*trial, provider, options.rules, Shapes::as_declared).assess();
+            if (tried.verdict < result.verdict()) {
+                result.fixed = std::move(tried);
+            }
         }
         report.providers.push_back(std::move(result));
     }

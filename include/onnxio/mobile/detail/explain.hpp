@@ -193,7 +193,7 @@ ONNXIO_API std::string to_dot(const Report& report, const ProviderReport& provid
     const std::string title = detail::concat(provider.name, ": ", to_string(assessment.verdict), ", ",
                                              coverage_text(report, assessment));
     const auto color_of = [&](const NodeProto& node) { return std::string(colors[&node]); };
-    return onnxio::to_dot(report.model, {.title = title, .node_color = color_of});
+    return onnxio::to_dot(report.model, {.title = title, .node_color = color_of, .quick_when_large = true});
 }
 
 }  // namespace onnxio::mobile

@@ -79,7 +79,7 @@ private:
         return declarations;
     }
 
-    /// A value without a declaration is dynamic, and so, as in the checker, is an omitted input.
+    /// A value without a declaration is dynamic.
     static void note_input(NodeFacts& facts, std::string_view name, const Scope* scope) {
         for (; scope != nullptr; scope = scope->parent) {
             if (const Declaration* found = scope->declarations.find(name)) {
@@ -105,7 +105,10 @@ private:
             facts.rank = facts.rank_without_main = perm->ints.size();
         }
         for (const String& input : node.input) {
-            note_input(facts, input, &scope);
+            // The checker takes an omitted input as dynamic, which no change of the model's sizes could mend.
+            if (!input.empty()) {
+                note_input(facts, input, &scope);
+            }
         }
         for_each_read(node, [&](const String& name) {
             if (const std::optional<std::size_t> producer = index.producer(name)) {
