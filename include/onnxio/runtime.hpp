@@ -1,6 +1,6 @@
 #pragma once
 
-// Running models. Needs ONNX Runtime's C header and library.
+// Running, timing and comparing models. Needs ONNX Runtime's C header and library.
 
 // g++ says that names in a template's lambdas and constructors shadow the user's globals, even later ones.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -10,7 +10,9 @@
 
 #include "onnxio/graph/get_attribute.hpp"
 #include "onnxio/onnxio.hpp"
+#include "onnxio/runtime/compare.hpp"
 #include "onnxio/runtime/session.hpp"
+#include "onnxio/runtime/timing.hpp"
 
 #if ONNXIO_WITH_BODIES
 #include "onnxio/graph/detail/lookup.hpp"

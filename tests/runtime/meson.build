@@ -7,7 +7,9 @@ sources = [
 ]
 
 scripts = {
+    'test_compare_command.py': 'runtime',
     'test_loading.py': 'runtime',
     'test_run_command.py': 'runtime',
+    'test_run_sizes.py': 'runtime',
     'test_standard.py': 'runtime',
 }

@@ -118,8 +118,73 @@ class Run(unittest.TestCase):
             helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shapes[name]) for name in shapes
         ]
         self.save_graph([helper.make_node("MatMul", ["x", "w"], ["y"])], inputs, ["y"])
-        self.assert_refused("random inputs may be the cause")
+        self.assert_refused("random inputs may be the cause", "--dim", "A=2")
         self.assertEqual(self.results("--dim", "A=3")[0]["dims"], [1, 1])
+
+    def test_input_shapes(self):
+        self.assertEqual(self.results("--input-shape", "x=3,2", "--fetch", "y")[0]["dims"], [3, 2])
+        self.assert_refused("axis 1 is fixed at 2", "--input-shape", "x=3,3")
+        np.save(self.folder / "x.npy", np.zeros((7, 2), np.float32))
+        self.assert_refused(
+            "must be float[3,2], not float[7,2]", "--input-shape", "y=3,2", "--input", "x=x.npy"
+        )
+        for shape in [None, [None, -1]]:
+            self.save_identities(onnx.TensorProto.FLOAT, shape)
+            self.assertEqual(self.results("--input-shape", "x=4,5")[0]["dims"], [4, 5])
+
+    def test_input_values(self):
+        twice = self.results("--input-value", "x=1,2,3,-4.5", "--input-value", "y=10")[0]
+        self.assertEqual((twice["dims"], twice["summary"]), ([2, 2], "[22, 24, 26, 11]"))
+        self.assert_refused("float[N,2], which 3 values do not fill", "--input-value", "x=1,2,3")
+        self.assert_refused("cannot hold 'one'", "--input-value", "x=one")
+        self.assert_refused("its inputs are x, y", "--input-value", "z=1")
+        self.assert_refused("given twice", "--input-value", "x=1", "--input-value", "x=2")
+        for element, shape, text, summary in [
+            (onnx.TensorProto.BOOL, ["N"], "true,0,False", "[true, false, false]"),
+            (onnx.TensorProto.INT64, [], str(1 - 2**63), f"[{1 - 2**63}]"),
+            (onnx.TensorProto.FLOAT16, None, "0.5,-inf", "[0.5, -inf]"),
+            (onnx.TensorProto.STRING, [2], "word", "['word', 'word']"),
+        ]:
+            self.save_identities(element, shape)
+            self.assertEqual(self.results("--input-value", f"x={text}")[0]["summary"], summary)
+        self.save_identities(onnx.TensorProto.UINT8, [1])
+        for text in ["256", "-1", "0.5", ""]:
+            self.assert_refused("cannot hold", "--input-value", f"x={text}")
+
+    def test_repeated_runs_are_timed(self):
+        self.assertIsNone(json.loads(self.run_model("--json").stdout)["timing"])
+        timing = json.loads(self.run_model("--json", "--repeat", "4", "--threads", "1").stdout)["timing"]
+        self.assertEqual(timing["runs"], 4)
+        self.assertTrue(timing["fastest_seconds"] <= timing["median_seconds"] <= timing["slowest_seconds"])
+        self.assertIn("\n1 run: median ", self.run_model("--repeat", "1").stdout)
+        self.assert_refused("--repeat needs a number from 1", "--repeat", "0")
+
+    def test_the_limits_apply_to_inputs(self):
+        self.save_identities(onnx.TensorProto.STRING, None)
+        empty_strings = helper.make_tensor("x", onnx.TensorProto.STRING, [200_000], [b""] * 200_000)
+        onnx.save_tensor(empty_strings, self.folder / "x.pb")
+        self.assertEqual(self.results("--input", "x=x.pb")[0]["dims"], [200_000])
+        self.assert_refused("x.pb", "--input", "x=x.pb", "--max-expansion", "1", "--base-bytes", "64K")
+
+    def test_results_can_be_diffed(self):
+        def diff(*args, status):
+            return support.run(support.command(), "diff", *args, status=status, cwd=self.folder)
+
+        for folder, value, extension in [("a", "1", "pb"), ("b", "1.25", "pb"), ("a", "1", "npy")]:
+            self.run_model(
+                "--input-value", f"x={value}", "--output-dir", folder, "--output-format", extension
+            )
+        self.assertIn(
+            "2 of 2 values differ", diff("a/twice.pb", "b/twice.pb", "--type", "tensor", status=1).stdout
+        )
+        diff("a/twice.pb", "b/twice.pb", "--type", "tensor", "--atol", "0.6", status=0)
+        diff("a/twice.pb", "a/twice.npy", "--type", "tensor", status=0)
+        diff("a/twice.npy", "b/twice.pb", "--type", "tensor", status=1)
+        self.assertIn("--type tensor", diff("a/twice.npy", "b/twice.pb", status=2).stderr)
+        for name, number in [("a.pb", 1), ("b.pb", 2)]:
+            sequence = numpy_helper.from_list([np.float32([number])])
+            (self.folder / name).write_bytes(sequence.SerializeToString())
+        self.assertIn("1.0 -> 2.0", diff("a.pb", "b.pb", "--type", "sequence", status=1).stdout)
 
     def test_a_division_by_zero_is_no_crash(self):
         x = helper.make_tensor_value_info("x", onnx.TensorProto.INT64, [64])

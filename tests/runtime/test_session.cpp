@@ -175,6 +175,23 @@ TEST_CASE("several threads run one session") {
     CHECK(right == 800);
 }
 
+TEST_CASE("two models are compared on the same inputs") {
+    ModelProto spoilt = adder();
+    spoilt.graph.edit().node[0].op_type = "Sub";
+    const runtime::Comparer comparer(adder(), spoilt, {.timed_runs = 2});
+    CHECK(comparer.run({row("", 1, 2), row("", 0, 0)}).agrees());
+
+    const runtime::Comparison found = comparer.run({row("y", 0, 1), row("x", 1, 2)});
+    CHECK_FALSE(found.agrees());
+    CHECK(found.outputs.at(0).max_absolute_error == 4);
+    CHECK(found.first_difference.value_or(runtime::FirstDifference()).value.name == "sum");
+    CHECK(found.timing_b.runs == 2);
+
+    check_error(comparer.try_run({row("x", 1, 2)}), "model A: input 'y' is missing");
+    check_error(runtime::try_compare(adder(), ModelProto(), {}), "model B: no model could be loaded");
+    check_error(runtime::try_compare(adder(), adder(), {}, {.atol = -1}), "not negative");
+}
+
 TEST_CASE("the log gets ONNX Runtime's messages from the level chosen") {
     ModelProto model = adder();
     model.graph.edit().initializer = {row("spare", 0, 0)};

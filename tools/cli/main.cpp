@@ -10,6 +10,7 @@ namespace onnxio::cli {
 
 // Each is defined in the file of its name.
 Command check_command();
+Command compare_command();
 Command convert_command();
 Command diff_command();
 Command infer_shapes_command();
@@ -23,8 +24,9 @@ Command weights_command();
 namespace {
 
 std::vector<Command> all_commands() {
-    return {convert_command(),  inspect_command(), check_command(), diff_command(),    infer_shapes_command(),
-            simplify_command(), mobile_command(),  run_command(),   weights_command(), tf_command()};
+    return {convert_command(),      inspect_command(),  check_command(),  diff_command(),
+            infer_shapes_command(), simplify_command(), mobile_command(), run_command(),
+            compare_command(),      weights_command(),  tf_command()};
 }
 
 Exit run(std::vector<std::string> words) {

@@ -13,6 +13,7 @@ frame_sources = [
 # The files of the commands, which main.cpp lists too.
 command_sources = [
     'check.cpp',
+    'compare.cpp',
     'convert.cpp',
     'data_files.cpp',
     'diff.cpp',
@@ -31,7 +32,15 @@ command_sources = [
 
 command_args = []
 if runtime_dep.found()
-    command_sources += ['run_inputs.cpp', 'run_library.cpp', 'run_results.cpp']
+    command_sources += [
+        'compare_report.cpp',
+        'run_files.cpp',
+        'run_inputs.cpp',
+        'run_library.cpp',
+        'run_results.cpp',
+        'run_session.cpp',
+        'run_sizes.cpp',
+    ]
     command_args += '-DONNXIO_WITH_RUNTIME'
     place = configuration_data()
     place.set_quoted('ONNXIO_RUNTIME_FOLDER', runtime_lib.replace('\\', '/'))

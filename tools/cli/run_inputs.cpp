@@ -1,18 +1,17 @@
 #include "run_inputs.hpp"
 
 #include <algorithm>
-#include <iostream>
-#include <random>
 #include <set>
 
-#include "onnxio/codec/detail/npy/header.hpp"
-#include "onnxio/graph.hpp"
+#include "fixing.hpp"
+#include "input_values.hpp"
 #include "onnxio/graph/detail/symbols.hpp"
-#include "onnxio/npy.hpp"
-#include "onnxio/onnxio.hpp"
+#include "onnxio/graph/dimensions.hpp"
 #include "onnxio/runtime/detail/inputs.hpp"
 #include "options.hpp"
-#include "platform.hpp"
+#include "run_files.hpp"
+#include "run_inventor.hpp"
+#include "run_sizes.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -20,62 +19,6 @@ namespace {
 using detail::concat;
 using detail::quote;
 using runtime::Value;
-using Sizes = std::map<std::string, std::int64_t>;
-
-/// A tensor also decodes as an empty container, with its own fields left over as unknown ones.
-template <Message Container>
-Value read_container(const detail::Source& source) {
-    Result<Container> container = try_load<Container>(source);
-    if (!container || !container->unknown_fields.empty()) {
-        Result<TensorProto> tensor = try_load<TensorProto>(source);
-        if (tensor && try_check_payload(*tensor)) {
-            return *std::move(tensor);
-        }
-    }
-    return std::move(container).value();
-}
-
-/// Protobuf does not say what a file holds, so the input's type has to.
-Value read_typed(const detail::Source& source, const TypeProto& type) {
-    if (type.has_sequence_type()) {
-        return read_container<SequenceProto>(source);
-    }
-    if (type.has_map_type()) {
-        return read_container<MapProto>(source);
-    }
-    if (type.has_optional_type()) {
-        return read_container<OptionalProto>(source);
-    }
-    return load_tensor(source);
-}
-
-Value read_value(const std::string& file, const TypeProto& type) {
-    if (file == "-") {
-        const Bytes bytes = detail::read_stream(std::cin, nullptr).value();
-        return bytes.view().starts_with(detail::npy::magic) ? load_npy(bytes) : read_typed(bytes, type);
-    }
-    const std::filesystem::path path = to_path(file);
-    return detail::to_lower(file).ends_with(".npy") ? load_npy(path) : read_typed(path, type);
-}
-
-/// Reads NAME=FILE, where both may hold more equals signs. A name that is not among `inputs` may still be
-/// that of an initializer, which the session will tell.
-Value read_input(const std::string& text, const std::vector<ValueInfoProto>& inputs) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0) {
-        fail(concat("--input takes NAME=FILE, not ", quote(text), "; the model's inputs are ",
-                    inputs.empty() ? "none" : detail::join(detail::ort::names_of(inputs), ", ")));
-    }
-    ValueInfoProto chosen{.name = text.substr(0, equals)};
-    for (const ValueInfoProto& input : inputs) {
-        if (text.starts_with(input.name + '=') && input.name.size() >= chosen.name.size()) {
-            chosen = input;
-        }
-    }
-    Value value = read_value(text.substr(chosen.name.size() + 1), *chosen.type);
-    runtime::set_name(value, chosen.name);
-    return value;
-}
 
 void refuse_unknown_dims(const Sizes& sizes, const std::vector<ValueInfoProto>& inputs) {
     std::set<std::string_view> symbols;
@@ -110,120 +53,170 @@ void learn_sizes(const TensorProto& tensor, const TypeProto& type, const Sizes& 
     }
 }
 
-/// Makes up one input. It depends on the seed and the input alone, and is the same on every platform.
-class Inventor {
+/// What the options say of the inputs, from which a whole set is made for any choice of the open sizes.
+class InputPlan {
 public:
-    Inventor(const String& name, std::uint64_t seed, const Sizes& sizes) : name_(name), sizes_(sizes) {
-        std::vector<std::uint32_t> words{static_cast<std::uint32_t>(seed),
-                                         static_cast<std::uint32_t>(seed >> 32U)};
-        for (const char letter : name) {
-            words.push_back(static_cast<unsigned char>(letter));
+    InputPlan(const Arguments& arguments, const std::vector<ValueInfoProto>& inputs)
+        : seed_(arguments.has("--seed") ? parse_count("--seed", arguments.value("--seed")) : 0) {
+        const Sizes stated = given_dims(arguments);
+        refuse_unknown_dims(stated, inputs);
+        given_ = read_inputs(arguments, inputs);
+        Sizes learned;
+        for (const ValueInfoProto& input : inputs) {
+            if (const auto* tensor = std::get_if<TensorProto>(find_given(input.name))) {
+                learn_sizes(*tensor, *input.type, stated, learned);
+            }
         }
-        std::seed_seq sequence(words.begin(), words.end());
-        random_.seed(sequence);
+        interface_.graph.edit().input = inputs;
+        fix_shapes(arguments, interface_);
+        if (arguments.has("--input-shape")) {
+            refuse_other_shapes();
+        }
+        interface_.graph.edit().input = with_sizes(declared(), learned);
+        for (const Setting& setting : given_settings(arguments, input_value_option())) {
+            add_typed_value(setting);
+        }
+        name_open_sizes();
     }
 
-    /// An optional gets what it would hold, and a sequence or a map one element.
-    Value value(const TypeProto& declared) {
-        const TypeProto& type = detail::ort::held_type(declared);
-        if (type.has_sequence_type()) {
-            return SequenceProto{.name = name_, .tensor_values = {tensor(*type.sequence_type().elem_type)}};
+    /// The inputs with all that is known of their sizes, and a name for each of the rest.
+    const std::vector<ValueInfoProto>& declared() const { return interface_.graph->input; }
+
+    bool has_open_sizes() const { return has_open_sizes_; }
+
+    bool is_random(const String& name) const { return find_given(name) == nullptr && !fills_.contains(name); }
+
+    /// An open size that `sizes` lack is 1.
+    std::vector<Value> values(const Sizes& sizes) const {
+        std::vector<Value> all = given_;
+        for (const ValueInfoProto& input : with_sizes(declared(), sizes)) {
+            if (is_random(input.name)) {
+                all.push_back(Inventor(input.name, static_cast<std::uint64_t>(seed_)).value(*input.type));
+            } else if (const auto fill = fills_.find(input.name); fill != fills_.end()) {
+                all.emplace_back(parse_input_value(input, fill->second));
+            }
         }
-        if (!type.has_map_type()) {
-            return tensor(type);
-        }
-        MapProto map{.name = name_, .key_type = type.map_type().key_type};
-        if (map.key_type == TensorProto::STRING) {
-            map.string_keys = {word()};
-        } else {
-            map.keys = {0};
-        }
-        map.values.edit().tensor_values = {tensor(type.map_type().value_type->tensor_type().elem_type, {})};
-        return map;
+        return all;
     }
 
 private:
-    [[noreturn]] void give_up(std::string_view reason) const {
-        fail(concat("cannot make up input ", quote(name_), ": ", reason, "; give it with --input"));
+    const Value* find_given(const String& name) const {
+        const auto found = std::find_if(given_.begin(), given_.end(),
+                                        [&](const Value& value) { return runtime::name_of(value) == name; });
+        return found != given_.end() ? &*found : nullptr;
     }
 
-    TensorProto tensor(const TypeProto& type) {
-        if (!type.tensor_type().shape.has_value()) {
-            give_up(concat(to_string(type), " is not a plain tensor of known rank"));
+    void refuse_other_shapes() const {
+        for (const ValueInfoProto& input : declared()) {
+            const auto* tensor = std::get_if<TensorProto>(find_given(input.name));
+            if (tensor != nullptr && input.type->has_tensor_type() &&
+                !detail::ort::fits(*tensor, *input.type)) {
+                fail(concat("with --input-shape, input ", quote(input.name), " must be ",
+                            to_string(*input.type), ", not ", to_string(type_of(*tensor))));
+            }
         }
-        std::vector<std::int64_t> dims;
-        for (const TensorShapeProto::Dimension& dim : type.tensor_type().shape->dim) {
-            const auto named = sizes_.find(dim.dim_param());
-            const bool is_fixed = dim.has_dim_value() && dim.dim_value() >= 0;
-            dims.push_back(is_fixed ? dim.dim_value() : named != sizes_.end() ? named->second : 1);
-        }
-        return tensor(type.tensor_type().elem_type, dims);
     }
 
-    TensorProto tensor(TensorProto::DataType type, const std::vector<std::int64_t>& dims) {
-        // A few bytes of a model must not claim all memory.
-        const std::uint64_t most = std::uint64_t{1} << (type == TensorProto::STRING ? 22U : 28U);
-        const std::uint64_t wanted = try_element_count(dims).value_or(most + 1);
-        if (wanted > most) {
-            give_up(concat(detail::dims_text(dims), " is more than ", most, " elements"));
+    /// One value fills a tensor of whatever size is chosen, and several settle the size.
+    void add_typed_value(const Setting& setting) {
+        const ValueInfoProto input = input_named(setting.name, declared());
+        if (!is_random(input.name)) {
+            fail(concat("input ", quote(input.name), " is given twice"));
         }
-        const auto count = static_cast<std::size_t>(wanted);
-        if (type == TensorProto::STRING) {
-            std::vector<String> words(count);
-            std::generate(words.begin(), words.end(), [&] { return word(); });
-            return make_tensor(name_, dims, words);
+        if (setting.value.find(',') == std::string::npos) {
+            fills_.emplace(setting.name, setting.value);
+            return;
         }
-        // Integers are 0 or 1, which most models accept as indices, masks and tokens.
-        const bool is_real = detail::element_type(type).kind == detail::ElementKind::real;
-        std::vector<float> numbers(count);
-        for (float& number : numbers) {
-            number =
-                is_real ? static_cast<float>(random_() >> 8U) * 0x1p-24F : static_cast<float>(random_() & 1U);
+        TensorProto tensor = parse_input_value(input, setting.value);
+        if (input.type->has_tensor_type()) {
+            fix_input_shape(interface_, input.name, tensor.dims);
         }
-        return make_tensor(name_, type, dims, numbers);
+        given_.emplace_back(std::move(tensor));
     }
 
-    std::string word() {
-        std::string letters(4, 'a');
-        for (char& letter : letters) {
-            letter = static_cast<char>('a' + random_() % 26);
+    void name_open_sizes() {
+        for (ValueInfoProto& input : interface_.graph.edit().input) {
+            if (const Value* given = find_given(input.name)) {
+                input.type = detail::ort::shown_type(*given);
+                continue;
+            }
+            std::size_t axis = 0;
+            detail::walk<TensorShapeProto::Dimension>(input, [&](auto& dim, const auto& /*path*/) {
+                const bool is_open = !dim.has_dim_value() || dim.dim_value() < 0;
+                if (is_open && !detail::is_symbol(dim)) {
+                    dim.value = String(concat(input.name, '[', axis, ']'));
+                }
+                has_open_sizes_ = has_open_sizes_ || is_open;
+                ++axis;
+            });
         }
-        return letters;
     }
 
-    String name_;
-    const Sizes& sizes_;
-    std::mt19937 random_;
+    std::int64_t seed_;
+    ModelProto interface_;  ///< Has the inputs and nothing else.
+    std::vector<Value> given_;
+    std::map<std::string, std::string> fills_;
+    bool has_open_sizes_ = false;
 };
+
+std::vector<Value> make_inputs(const InputPlan& plan, const Sizes& sizes, const Log& log) {
+    std::vector<Value> values = plan.values(sizes);
+    for (const Value& value : values) {
+        if (plan.is_random(runtime::name_of(value))) {
+            log.info(concat("input ", quote(runtime::name_of(value)), " is a random ",
+                            to_string(detail::ort::shown_type(value))));
+        }
+    }
+    return values;
+}
+
+void tell_of_sizes(const Sizes& sizes, const Log& log) {
+    std::vector<std::string> settings;
+    for (const auto& [name, size] : sizes) {
+        if (size != 1) {
+            settings.push_back(concat(name, '=', size));
+        }
+    }
+    log.warning(concat("the model does not run with 1 for every open size, so it ran with ",
+                       detail::join(settings, ", ")));
+}
 
 }  // namespace
 
-std::vector<Value> gather_inputs(const Arguments& arguments, const std::vector<ValueInfoProto>& inputs) {
-    const Sizes stated = given_dims(arguments);
-    refuse_unknown_dims(stated, inputs);
-    const std::int64_t seed = arguments.has("--seed") ? parse_count("--seed", arguments.value("--seed")) : 0;
-
-    std::vector<Value> values;
-    for (const std::string& text : arguments.values("--input")) {
-        values.push_back(read_input(text, inputs));
+std::vector<Value> run_on_inputs(const Arguments& arguments, const std::vector<ValueInfoProto>& inputs,
+                                 const std::function<ModelProto()>& model, const Attempt& attempt) {
+    const InputPlan plan(arguments, inputs);
+    std::vector<Value> values = make_inputs(plan, {}, arguments.log);
+    const Result<void> first = attempt(values);
+    if (first) {
+        return values;
     }
-    Sizes sizes = stated;
-    std::vector<const ValueInfoProto*> missing;
-    for (const ValueInfoProto& input : inputs) {
-        const auto is_for_input = [&](const Value& value) { return runtime::name_of(value) == input.name; };
-        const auto given = std::find_if(values.begin(), values.end(), is_for_input);
-        if (given == values.end()) {
-            missing.push_back(&input);
-        } else if (const auto* tensor = std::get_if<TensorProto>(&*given)) {
-            learn_sizes(*tensor, *input.type, stated, sizes);
+    const bool is_refused_by_runtime = first.error().kind() == ErrorKind::runtime;
+    if (is_refused_by_runtime && plan.has_open_sizes()) {
+        arguments.log.info("looking for other sizes than 1, after this: " + first.error().cause());
+        const auto runs = [&](const Sizes& sizes) {
+            return attempt(make_inputs(plan, sizes, arguments.log)).has_value();
+        };
+        if (const std::optional<Sizes> sizes = find_sizes(model(), plan.declared(), runs)) {
+            tell_of_sizes(*sizes, arguments.log);
+            return plan.values(*sizes);
         }
     }
-    for (const ValueInfoProto* input : missing) {
-        values.push_back(Inventor(input->name, static_cast<std::uint64_t>(seed), sizes).value(*input->type));
-        arguments.log.info(concat("input ", quote(input->name), " is a random ",
-                                  to_string(detail::ort::shown_type(values.back()))));
+    const auto is_random = [&](const ValueInfoProto& input) { return plan.is_random(input.name); };
+    if (is_refused_by_runtime && std::any_of(inputs.begin(), inputs.end(), is_random)) {
+        fail(first.error().cause() +
+             "; random inputs may be the cause: see -v, --dim, --input-shape, --input-value and --input");
     }
-    return values;
+    detail::raise(first.error());
+}
+
+void write_inputs(JsonWriter& json, const std::vector<Value>& inputs) {
+    json.begin_array();
+    for (const Value& input : inputs) {
+        json.begin_object().field("name", runtime::name_of(input));
+        json.field("type", to_string(detail::ort::shown_type(input))).end();
+    }
+    json.end();
 }
 
 }  // namespace onnxio::cli

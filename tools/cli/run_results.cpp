@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <set>
 
+#include "console.hpp"
 #include "format.hpp"
 #include "json.hpp"
 #include "onnxio/codec/detail/npy/writer.hpp"
@@ -12,6 +13,8 @@
 #include "onnxio/onnxio.hpp"
 #include "onnxio/runtime/detail/shown_type.hpp"
 #include "platform.hpp"
+#include "run_inputs.hpp"
+#include "run_session.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -46,12 +49,6 @@ Statistics measure(const detail::Payload& payload) {
         }
     }
     return found;
-}
-
-std::string short_number(double number) {
-    char text[32];
-    std::snprintf(text, sizeof text, "%.6g", std::isnan(number) ? std::fabs(number) : number);
-    return text;
 }
 
 std::string element_text(const TensorProto& tensor, const detail::Payload& payload, std::size_t index) {
@@ -200,7 +197,8 @@ void write_tensor_fields(JsonWriter& json, const TensorProto& tensor) {
     json.field("nans", found.nans).field("infinities", found.infinities);
 }
 
-void print_json(const std::vector<Value>& results, const std::vector<std::string>& files) {
+void print_json(const RunReport& report, const std::vector<std::string>& files) {
+    const std::vector<Value>& results = report.results;
     JsonWriter json;
     json.begin_object().key("results").begin_array();
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -212,15 +210,24 @@ void print_json(const std::vector<Value>& results, const std::vector<std::string
         }
         json.key("file").value_or_null(files[i]).end();
     }
-    json.end().end();
+    write_inputs(json.end().key("inputs"), report.inputs);
+    write_timing(json.key("timing"), report.timing);
+    json.end();
 }
 
 }  // namespace
 
-void report_results(const Arguments& arguments, const std::vector<Value>& results) {
+std::string short_number(double number) {
+    char text[32];
+    std::snprintf(text, sizeof text, "%.6g", std::isnan(number) ? std::fabs(number) : number);
+    return text;
+}
+
+void report_results(const Arguments& arguments, const RunReport& report) {
+    const std::vector<Value>& results = report.results;
     const std::vector<std::string> files = write_results(arguments, results);
     if (arguments.has("--json")) {
-        return print_json(results, files);
+        return print_json(report, files);
     }
     TextTable table;
     for (std::size_t i = 0; i < results.size(); ++i) {
@@ -228,6 +235,9 @@ void report_results(const Arguments& arguments, const std::vector<Value>& result
                    summary_of(results[i]), files[i].empty() ? "" : "-> " + files[i]});
     }
     table.print("");
+    if (report.timing.runs != 0) {
+        print(timing_text(report.timing) + '\n');
+    }
 }
 
 }  // namespace onnxio::cli
