@@ -9,6 +9,7 @@
 #endif
 
 #include "onnxio/graph.hpp"
+#include "onnxio/passes/float16.hpp"
 
 #if ONNXIO_WITH_BODIES
 #include "onnxio/passes/detail/convert/bodies.hpp"

@@ -6,4 +6,5 @@ sources = [
     'test_signatures.cpp',
 ]
 scripts = {'test_commands.py': 'reference', 'test_reference.py': 'reference', 'test_severity.py': 'runtime'}
+scripts += {'test_float16.py': 'runtime'}
 programs = ['rewrite.cpp']

@@ -1,5 +1,6 @@
 // onnxio convert: the same message in another format, or with its weights elsewhere.
 #include "command.hpp"
+#include "float16.hpp"
 #include "model_io.hpp"
 
 namespace onnxio::cli {
@@ -12,6 +13,12 @@ Exit convert_as(const Arguments& arguments) {
 }
 
 Exit convert(const Arguments& arguments) {
+    if (asks_for_float16(arguments)) {
+        ModelProto model = read_model(arguments);
+        apply_float16(arguments, model);
+        write_model(arguments, model);
+        return Exit::success;
+    }
     const std::string type = arguments.value("--type");
     if (type == "tensor") {
         return convert_as<TensorProto>(arguments);
@@ -36,6 +43,7 @@ Command convert_command() {
                 to_option(),
                 choice("--type", {"model", "tensor", "sequence", "optional"}, "What the input holds",
                        "model"),
+                float16_flag(),
                 weights_option(),
             },
         .run = convert,

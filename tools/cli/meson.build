@@ -18,6 +18,7 @@ command_sources = [
     'data_files.cpp',
     'diff.cpp',
     'fixing.cpp',
+    'float16.cpp',
     'infer_shapes.cpp',
     'input_values.cpp',
     'inspect.cpp',

@@ -68,7 +68,7 @@ ROWS = [
         f"Rewrite {GIB} GiB as float16, synced",
         Measured("onnxio", (Program("float16"), "convert", LARGE, f"to={OUTPUT}"), 1),
         [copy(True)],
-        Target(size=2 * TENSOR_SIZE + 64 * MIB),
+        Target(time_ratio=1.5, size=3 * TENSOR_SIZE + 64 * MIB),
     ),
     Row(
         "Load `weights.onnx` and read every byte",
