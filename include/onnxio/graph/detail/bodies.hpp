@@ -3,6 +3,8 @@
 // The bodies of what `graph/` declares with ONNXIO_API.
 
 #include "onnxio/graph/detail/diff/differ.hpp"
+#include "onnxio/graph/detail/diff/match_in_rounds.hpp"
+#include "onnxio/graph/detail/diff/tensors.hpp"
 #include "onnxio/graph/detail/dimensions.hpp"
 #include "onnxio/graph/detail/dot.hpp"
 #include "onnxio/graph/detail/lookup.hpp"

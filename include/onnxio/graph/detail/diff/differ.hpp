@@ -212,38 +212,17 @@ private:
     /// Tensors whose values cannot be read are compared as they are stored.
     template <std::same_as<TensorProto> Tensor>
     void compare_tensors(const Tensor& a, const Tensor& b, const FieldPath& path) {
-        const TensorValues first_values(a);
-        const TensorValues second_values(b);
-        const Result<Payload>& first = first_values.payload();
-        const Result<Payload>& second = second_values.payload();
-        if (is_newer_type(a.data_type) && (is_external(a) || is_external(b))) {
-            const Result<Bytes> first_bytes = external_bytes(a);
-            const Result<Bytes> second_bytes = external_bytes(b);
-            if (first_bytes && second_bytes) {
-                compare_fields(a, b, path, {"raw_data", "external_data", "data_location"});
-                return report(Kind::changed, path.child("values"),
-                              *first_bytes == *second_bytes ? "" : "their bytes differ");
-            }
+        TensorChange change = tensor_change(a, b, tolerance_, log_);
+        if (change.basis == TensorChange::Basis::values) {
+            compare_fields(a, b, path,
+                           {"float_data", "int32_data", "string_data", "int64_data", "raw_data",
+                            "double_data", "uint64_data", "external_data", "data_location"});
+        } else if (change.basis == TensorChange::Basis::external_bytes) {
+            compare_fields(a, b, path, {"raw_data", "external_data", "data_location"});
+        } else {
+            compare_fields(a, b, path);
         }
-        if (!first && !second) {
-            if (is_deferred(a)) {
-                log_.warning(concat(first.error().cause(), "; only the references are compared"));
-            }
-            return compare_fields(a, b, path);
-        }
-        compare_fields(a, b, path,
-                       {"float_data", "int32_data", "string_data", "int64_data", "raw_data", "double_data",
-                        "uint64_data", "external_data", "data_location"});
-        std::string change;
-        if (!first || !second) {
-            change = concat("the ", first ? "second" : "first",
-                            " cannot be read: ", (first ? second : first).error().cause());
-        } else if (first->type == second->type && first->elements == second->elements) {
-            change = first->type == TensorProto::STRING
-                         ? list_change<String>(a.string_data, b.string_data, tolerance_)
-                         : payload_change(*first, *second, tolerance_);
-        }
-        report(Kind::changed, path.child("values"), std::move(change));
+        report(Kind::changed, path.child("values"), std::move(change.text));
     }
 
     Tolerance tolerance_;

@@ -9,11 +9,13 @@
 #include <string>
 #include <string_view>
 
+#include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/core/detail/numbers.hpp"
-#include "onnxio/io/detail/data_origin.hpp"
-#include "onnxio/tensor/detail/number.hpp"
+#include "onnxio/core/detail/text.hpp"
+#include "onnxio/core/log.hpp"
+#include "onnxio/schema/graph.hpp"
 
-// How numbers, strings and payloads differ. Each `_change` is empty where they do not.
+// How numbers, strings and tensors differ. Each `_change` is empty where they do not.
 namespace onnxio::detail {
 
 struct Tolerance {
@@ -92,77 +94,16 @@ std::string list_change(std::span<const Value> a, std::span<const Value> b, cons
     return count_text(differing, a.size(), first, change_text(value_text(a[first]), value_text(b[first])));
 }
 
-/// A tensor's payload, from its data file if it has not been loaded.
-class TensorValues {
-public:
-    explicit TensorValues(const TensorProto& tensor) : payload_(locate(tensor)) {}
+struct TensorChange {
+    /// What was compared. The fields that held it need no comparing of their own.
+    enum class Basis { nothing, external_bytes, values };
 
-    const Result<Payload>& payload() const noexcept { return payload_; }
-
-private:
-    Result<Payload> locate(const TensorProto& tensor) {
-        if (!is_deferred(tensor)) {
-            return checked_payload(tensor);
-        }
-        const Result<Bytes> bytes = external_bytes(tensor);
-        if (!bytes) {
-            return bytes.error();
-        }
-        loaded_ = *bytes;
-        return checked_payload(
-            {.dims = tensor.dims, .data_type = tensor.data_type, .name = tensor.name, .raw_data = loaded_});
-    }
-
-    Bytes loaded_;
-    Result<Payload> payload_;
+    Basis basis = Basis::nothing;
+    std::string text{};
 };
 
-inline std::string element_text(const Number& number, TensorProto::DataType type) {
-    if (number.is_integer) {
-        return number.is_negative ? concat(static_cast<std::int64_t>(number.integer))
-                                  : concat(number.integer);
-    }
-    const auto part = [&](double value) {
-        return entry_width(type) == sizeof(double) ? number_text(value)
-                                                   : number_text(static_cast<float>(value));
-    };
-    return element_type(type).kind == ElementKind::complex
-               ? concat('(', part(number.real), ", ", part(number.imaginary), ')')
-               : part(number.real);
-}
-
-/// For complete numeric payloads of one type and size. Integers must be equal, whatever the tolerance.
-inline std::string payload_change(const Payload& a, const Payload& b, const Tolerance& tolerance) {
-    const auto bytes = [](const Payload& payload) {
-        const auto size = static_cast<std::size_t>(payload.stored) * (payload.is_raw ? 1 : payload.stride);
-        return std::string_view(static_cast<const char*>(payload.data), size);
-    };
-    if (a.is_raw == b.is_raw && bytes(a) == bytes(b)) {
-        return {};
-    }
-    std::uint64_t differing = 0;
-    std::size_t first = 0;
-    double largest = 0;
-    for (std::size_t i = 0; i < a.elements; ++i) {
-        const Number x = read_number(a, i);
-        const Number y = read_number(b, i);
-        const bool same =
-            x.is_integer ? x.integer == y.integer
-                         : tolerance.allows(x.real, y.real) && tolerance.allows(x.imaginary, y.imaginary);
-        if (!same) {
-            first = differing++ == 0 ? i : first;
-            largest = (std::max)({largest, std::abs(x.real - y.real), std::abs(x.imaginary - y.imaginary)});
-        }
-    }
-    if (differing == 0) {
-        return {};
-    }
-    const std::string text = count_text(differing, a.elements, first,
-                                        change_text(element_text(read_number(a, first), a.type),
-                                                    element_text(read_number(b, first), b.type)));
-    return differing == 1
-               ? text
-               : concat(text, "; the largest gap is ", element_text({.real = largest}, TensorProto::DOUBLE));
-}
+/// How the values of two tensors differ, however each is stored.
+ONNXIO_API TensorChange tensor_change(const TensorProto& a, const TensorProto& b, const Tolerance& tolerance,
+                                      const Log& log);
 
 }  // namespace onnxio::detail
