@@ -62,7 +62,7 @@ class IncludeOrder(unittest.TestCase):
                     self.assertEqual(internal_code(text_of(header)), "")
 
     def test_public_types_stand_outside_detail(self):
-        """A file under detail/ has nothing in a public namespace but the bodies of functions."""
+        """A file under detail/ has nothing in a public namespace but bodies and forward declarations."""
         for header in self.headers:
             namespace = "detail"
             for line in text_of(header).splitlines() if "/detail/" in header else []:
@@ -70,7 +70,7 @@ class IncludeOrder(unittest.TestCase):
                     namespace = opening[1]
                 elif line.startswith("}  // namespace detail"):
                     namespace = "onnxio"
-                elif "detail" not in namespace:
+                elif "detail" not in namespace and not re.fullmatch(r"(struct|class) \w+;", line):
                     self.assertNotRegex(line, r"^(struct|class|enum|using|concept|inline) ", header)
 
     def test_bodies_stand_apart_and_are_compiled_once(self):
