@@ -89,6 +89,9 @@ public:
     ONNXIO_API Value& add_input(Block& block, ValueInfoProto declaration);
     /// An output that has no declaration gets one from inference.
     ONNXIO_API void set_outputs(Block& block, const std::vector<Value*>& outputs);
+    /// Makes values of the main graph its first inputs and its outputs, and removes whatever those outputs do
+    /// not need, even if it is annotated. The subgraphs of the nodes that stay are left as they are.
+    ONNXIO_API void cut(const std::vector<Value*>& inputs, const std::vector<Value*>& outputs);
     /// Changes the type wherever the model declares the value.
     ONNXIO_API void declare(Value& value, TypeProto type);
 

@@ -45,6 +45,10 @@ public:
     /// Whether one node reads it, once, and nothing else needs it.
     bool has_one_reader() const noexcept { return parts_.uses.size() == 1 && !is_pinned(); }
     bool is_removed() const noexcept { return parts_.is_removed; }
+    /// False for a name that a broken model reads and nothing defines.
+    bool is_defined() const noexcept { return producer() != nullptr || parts_.is_input || is_initializer(); }
+    /// Dense or sparse, and also where it is only the default of an input.
+    bool is_initializer() const noexcept { return initializer() != nullptr || parts_.sparse != nullptr; }
 
     /// The tensor of a dense initializer that no caller can override, or of a `Constant` node; else null.
     ONNXIO_API const TensorProto* constant() const;

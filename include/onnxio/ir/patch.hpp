@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -19,6 +20,9 @@ public:
 
     Node& anchor() const noexcept { return *parts_.anchor; }
 
+    /// The nodes that it adds, without those in their subgraphs.
+    const std::vector<Node*>& nodes() const noexcept { return parts_.added; }
+
     /// The standard operators that are added from now on are of this opset. At first it is the anchor's.
     void set_opset(std::int64_t version) noexcept { parts_.opset = version; }
 
@@ -34,6 +38,10 @@ public:
     /// Adds the nodes and initializers of `body`, with `inputs` for its inputs, and gives its outputs.
     /// A null or missing input is omitted wherever it is read. Other names are looked up at the anchor.
     ONNXIO_API std::vector<Value*> add_graph(GraphProto body, const std::vector<Value*>& inputs);
+    /// The same for the body of a function, which sees no value but its inputs. The names of its values and
+    /// nodes, at any depth, get `prefix` in front.
+    ONNXIO_API std::vector<Value*> add_body(GraphProto body, const std::vector<Value*>& inputs,
+                                            std::string_view prefix);
     /// Takes all that is in a subgraph of the anchor, which has no inputs, and gives its outputs.
     /// The patch must replace every output of the anchor that is used.
     ONNXIO_API std::vector<Value*> hoist(Block& subgraph);

@@ -35,4 +35,17 @@ ModelProto extract(ModelProto model, Inputs&& inputs, Outputs&& outputs) {
     return try_extract(std::move(model), inputs, outputs).value();
 }
 
+struct ExtractOptions {
+    std::vector<String> inputs{};   ///< Empty for the model's own.
+    std::vector<String> outputs{};  ///< Likewise.
+};
+
+/// Like `try_extract`, with defaults. It declares only the new inputs and outputs, as fully as inference
+/// can, and refuses an input whose type is unknown.
+ONNXIO_API Result<ModelProto> try_extract_part(ModelProto model, const ExtractOptions& options);
+
+inline ModelProto extract_part(ModelProto model, const ExtractOptions& options) {
+    return try_extract_part(std::move(model), options).value();
+}
+
 }  // namespace onnxio

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/ir/detail/cut.hpp"
 #include "onnxio/ir/detail/patch.hpp"
 #include "onnxio/ir/detail/writer.hpp"
 
@@ -202,13 +203,7 @@ ONNXIO_API void Graph::set_outputs(Block& block, const std::vector<Value*>& outp
     using detail::editing::parts;
     std::vector<const ValueInfoProto*> declarations;
     for (const Value* output : outputs) {
-        const ValueInfoProto* old = parts(*output).label->declaration;
-        ValueInfoProto& info =
-            parts_->new_declarations.emplace_back(old != nullptr ? *old : ValueInfoProto());
-        if (!output->is_output()) {
-            detail::inference::refine_declaration(info, output->info().type);
-        }
-        declarations.push_back(&info);
+        declarations.push_back(&detail::editing::new_declaration(*output, !output->is_output()));
     }
     parts(block).output_declarations = std::move(declarations);
     detail::editing::set_inputs(block.exit(), outputs);

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/visit.hpp"
+#include "onnxio/ir/detail/names.hpp"
 #include "onnxio/ir/detail/replace.hpp"
 
 namespace onnxio::detail::editing {
@@ -33,6 +35,32 @@ inline void place_initializer(Value& value, Block& block) {
     parts(value).block = &block;
     parts(block).initializers.push_back(&value);
     parts(block).is_edited = true;
+}
+
+/// It is cut short, because names that are passed down from call to call would grow at each.
+inline String prefixed(std::string_view prefix, std::string_view name) {
+    constexpr std::size_t longest = 200;
+    return prefix.size() + name.size() <= longest ? String(concat(prefix, name)) : String("inlined");
+}
+
+/// Makes new names for all that a block and its subgraphs define.
+inline void add_prefix(Block& top, std::string_view prefix) {
+    std::vector<Block*> blocks;
+    collect_blocks(top, blocks);
+    for (Label* label : labels_in(blocks)) {
+        if (!std::exchange(label->is_provisional, true)) {
+            label->name = prefixed(prefix, label->name);
+        }
+    }
+    for (Block* block : blocks) {
+        parts(*block).is_edited = true;
+        for (Node* node : block->nodes()) {
+            parts(*node).is_new = true;
+            if (String& name = parts(*node).proto->name; !name.empty()) {
+                name = prefixed(prefix, name);
+            }
+        }
+    }
 }
 
 /// Applies one patch.
@@ -236,6 +264,21 @@ ONNXIO_API std::vector<Value*> Patch::add_graph(GraphProto body, const std::vect
     parts_.added.insert(parts_.added.end(), own.begin(), own.end());
     parts_.spliced.push_back(&block);
     return block.outputs();
+}
+
+ONNXIO_API std::vector<Value*> Patch::add_body(GraphProto body, const std::vector<Value*>& inputs,
+                                               std::string_view prefix) {
+    using namespace detail::editing;
+    std::vector<Value*> given = inputs;
+    given.resize(body.input.size());
+    // What the body reads and does not define stays undefined, whatever names the caller has.
+    for (const String& name : outer_values(body)) {
+        body.input.push_back({.name = name});
+        given.push_back(&named_value(*parts(anchor().block()).root, prefixed(prefix, name)));
+    }
+    const std::vector<Value*> outputs = add_graph(std::move(body), given);
+    add_prefix(*parts_.spliced.back(), prefix);
+    return outputs;
 }
 
 ONNXIO_API std::vector<Value*> Patch::hoist(Block& subgraph) {

@@ -50,7 +50,8 @@ inline void add_value_info(std::vector<ValueInfoProto>& kept, const Block& block
     for (const ValueInfoProto& info : infos) {
         const Label* label = stored_label(block, info.name);
         if (label == nullptr) {
-            if (!only_own) {
+            // A declaration of nothing must not pass to a value that has since got its name.
+            if (!only_own && block.find(info.name) == nullptr) {
                 kept.push_back(info);
             }
         } else if (!label->value->is_removed() && (!only_own || label->declaration == &info)) {

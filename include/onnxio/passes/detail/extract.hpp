@@ -2,137 +2,19 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <iterator>
-#include <optional>
-#include <string_view>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
 #include "onnxio/core/result.hpp"
 #include "onnxio/graph/detail/functions.hpp"
-#include "onnxio/graph/detail/unique_names.hpp"
 #include "onnxio/graph/index.hpp"
+#include "onnxio/ir/graph.hpp"
+#include "onnxio/passes/detail/named_values.hpp"
 #include "onnxio/passes/extract.hpp"
 #include "onnxio/shapes/detail/annotate_fully.hpp"
-#include "onnxio/tensor/type_text.hpp"
 
 namespace onnxio::detail {
-
-/// Copies the part of a graph that computes some values from others.
-class Extractor {
-public:
-    explicit Extractor(const GraphProto& graph) : graph_(graph), index_(graph), is_kept_(graph.node.size()) {}
-
-    Result<GraphProto> extract(const std::vector<String>& inputs, const std::vector<String>& outputs) {
-        GraphProto part{
-            .name = graph_.name, .doc_string = graph_.doc_string, .metadata_props = graph_.metadata_props};
-        Result<void> result = declare(inputs, given_, part.input);
-        result = result ? declare(outputs, wanted_, part.output) : result;
-        result = result ? mark_needs(outputs) : result;
-        if (!result) {
-            return result.error();
-        }
-        copy_nodes(part);
-        copy_values(part);
-        return part;
-    }
-
-private:
-    Result<void> declare(const std::vector<String>& names, NameTable& seen,
-                         std::vector<ValueInfoProto>& infos) const {
-        for (const String& name : names) {
-            if (!index_.defines(name)) {
-                std::vector<std::string_view> known;
-                for_each_definition(graph_, [&](const String& other) { known.push_back(other); });
-                return Error(ErrorKind::invalid_argument,
-                             concat("the graph has no value ", quote(name), suggestion(name, known)));
-            }
-            if (!seen.insert(name).second) {
-                return Error(ErrorKind::invalid_argument, concat(quote(name), " is listed twice"));
-            }
-            const ValueInfoProto* declared = index_.value_info(name);
-            ValueInfoProto& info = infos.emplace_back(declared != nullptr ? *declared : ValueInfoProto{name});
-            if (const TensorProto* tensor = index_.initializer(name);
-                tensor != nullptr && !info.type.has_value()) {
-                info.type = type_of(*tensor);
-            }
-        }
-        return {};
-    }
-
-    /// Walks back from the outputs until it meets the inputs.
-    Result<void> mark_needs(std::vector<String> pending) {
-        NameTable fed;
-        const std::vector<ValueInfoProto> fed_inputs = real_inputs(graph_);
-        for (const ValueInfoProto& input : fed_inputs) {
-            fed.insert(input.name);
-        }
-        while (!pending.empty()) {
-            const String name = std::move(pending.back());
-            pending.pop_back();
-            if (given_.contains(name) || !needed_.insert(name).second) {
-                continue;
-            }
-            if (fed.contains(name) || !index_.defines(name)) {
-                return Error(ErrorKind::invalid_argument, concat("the outputs depend on ", quote(name),
-                                                                 ", which is not among the inputs"));
-            }
-            if (const std::optional<std::size_t> node = index_.producer(name); node && !is_kept_[*node]) {
-                is_kept_[*node] = true;
-                for_each_read(graph_.node[*node], [&](const String& read) { pending.push_back(read); });
-            }
-        }
-        return {};
-    }
-
-    /// A node that is kept for one output may have another that is now an input, and must rename it.
-    void copy_nodes(GraphProto& part) const {
-        std::optional<UniqueNames> names;
-        for (std::size_t i = 0; i < graph_.node.size(); ++i) {
-            if (!is_kept_[i]) {
-                continue;
-            }
-            for (String& output : part.node.emplace_back(graph_.node[i]).output) {
-                if (given_.contains(output)) {
-                    if (!names) {
-                        names.emplace().take_values(graph_);
-                    }
-                    output = names->make(output + "_unused");
-                }
-            }
-        }
-    }
-
-    void copy_values(GraphProto& part) const {
-        const auto copy = [&](const auto& from, auto& to, auto is_wanted) {
-            std::copy_if(from.begin(), from.end(), std::back_inserter(to), is_wanted);
-        };
-        const auto is_needed = [&](const auto& named) { return needed_.contains(named.name); };
-        copy(graph_.initializer, part.initializer, is_needed);
-        copy(graph_.input, part.input, is_needed);  // Those that have an initializer.
-        copy(graph_.sparse_initializer, part.sparse_initializer,
-             [&](const SparseTensorProto& sparse) { return is_needed(*sparse.values); });
-        copy(graph_.value_info, part.value_info,
-             [&](const ValueInfoProto& info) { return is_needed(info) && !wanted_.contains(info.name); });
-        copy(graph_.quantization_annotation, part.quantization_annotation,
-             [&](const TensorAnnotation& annotation) {
-                 const auto& parameters = annotation.quant_parameter_tensor_names;
-                 const auto is_there = [&](const StringStringEntryProto& entry) {
-                     return needed_.contains(entry.value);
-                 };
-                 return (needed_.contains(annotation.tensor_name) ||
-                         given_.contains(annotation.tensor_name)) &&
-                        std::all_of(parameters.begin(), parameters.end(), is_there);
-             });
-    }
-
-    const GraphProto& graph_;
-    GraphIndex index_;
-    NameTable given_;
-    NameTable wanted_;
-    NameTable needed_;
-    std::vector<bool> is_kept_;
-};
 
 inline bool are_typed(const GraphProto& graph, const std::vector<String>& names) {
     const GraphIndex index(graph);
@@ -143,6 +25,17 @@ inline bool are_typed(const GraphProto& graph, const std::vector<String>& names)
         }
         return !info->type->has_tensor_type() || info->type->tensor_type().shape.has_value();
     });
+}
+
+inline std::vector<String> names_of(const std::vector<ValueInfoProto>& infos) {
+    std::vector<String> names;
+    NameTable seen;
+    for (const ValueInfoProto& info : infos) {
+        if (seen.insert(info.name).second) {
+            names.push_back(info.name);
+        }
+    }
+    return names;
 }
 
 inline void remove_uncalled_functions(ModelProto& model) {
@@ -156,6 +49,65 @@ inline void remove_uncalled_functions(ModelProto& model) {
     }
 }
 
+/// So that inference adds nothing to them.
+inline void keep_declarations(ir::Graph& graph, const std::vector<ir::Value*>& values) {
+    for (ir::Value* value : values) {
+        if (const TypeProto* type = value->declared_type()) {
+            graph.declare(*value, *type);
+        }
+    }
+}
+
+/// The first value that the block reads, at any depth, and that neither it nor `given` supplies; or null.
+inline const ir::Value* missing_value(const ir::Block& block,
+                                      const std::unordered_set<const ir::Value*>& given) {
+    std::vector<ir::Node*> nodes = block.nodes();
+    nodes.push_back(&block.exit());
+    for (const ir::Node* node : nodes) {
+        for (const ir::Value* input : node->inputs()) {
+            const bool is_source = input != nullptr && input->producer() == nullptr &&
+                                   !input->is_initializer() && input->block().owner() == nullptr;
+            if (is_source && !given.contains(input)) {
+                return input;
+            }
+        }
+        for (const ir::Block* inner : node->blocks()) {
+            if (const ir::Value* missing = missing_value(*inner, given)) {
+                return missing;
+            }
+        }
+    }
+    return nullptr;
+}
+
+enum class Declarations { keep, refine };
+
+inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, Declarations declarations) {
+    model.training_info.clear();
+    ir::Graph graph(std::move(model), {.trusts_declarations = true});
+    ir::Block& main = graph.main();
+    const Result<std::vector<ir::Value*>> inputs = find_values(main, ends.inputs);
+    const Result<std::vector<ir::Value*>> outputs = find_values(main, ends.outputs);
+    if (!inputs || !outputs) {
+        return inputs ? outputs.error() : inputs.error();
+    }
+    if (declarations == Declarations::keep) {
+        keep_declarations(graph, *inputs);
+        keep_declarations(graph, *outputs);
+    }
+    graph.cut(*inputs, *outputs);
+
+    const std::unordered_set<const ir::Value*> given(inputs->begin(), inputs->end());
+    if (const ir::Value* missing = missing_value(main, given)) {
+        return Error(ErrorKind::invalid_argument, concat("the outputs depend on ", quote(missing->name()),
+                                                         ", which is not among the inputs"));
+    }
+    ModelProto part = graph.finish();
+    trim_value_info(part.graph.edit());
+    remove_uncalled_functions(part);
+    return part;
+}
+
 }  // namespace onnxio::detail
 
 namespace onnxio {
@@ -165,14 +117,22 @@ ONNXIO_API Result<ModelProto> try_extract(ModelProto model, const std::vector<St
     if (!detail::are_typed(*model.graph, inputs) || !detail::are_typed(*model.graph, outputs)) {
         detail::inference::annotate_fully(model);
     }
-    Result<GraphProto> part = detail::Extractor(*model.graph).extract(inputs, outputs);
-    if (!part) {
-        return part.error();
+    return detail::cut_out(std::move(model), {inputs, outputs}, detail::Declarations::keep);
+}
+
+ONNXIO_API Result<ModelProto> try_extract_part(ModelProto model, const ExtractOptions& options) {
+    const ExtractOptions ends{
+        .inputs = options.inputs.empty() ? detail::names_of(real_inputs(*model.graph)) : options.inputs,
+        .outputs = options.outputs.empty() ? detail::names_of(model.graph->output) : options.outputs};
+    Result<ModelProto> part = detail::cut_out(std::move(model), ends, detail::Declarations::refine);
+    for (std::size_t i = 0; part && i < options.inputs.size(); ++i) {
+        if (const ValueInfoProto& input = part->graph->input[i]; !input.type.has_value()) {
+            return Error(ErrorKind::unsupported,
+                         detail::concat("the type of ", detail::quote(input.name),
+                                        " is neither declared nor inferred, so it cannot become an input"));
+        }
     }
-    model.graph = *std::move(part);
-    model.training_info.clear();
-    detail::remove_uncalled_functions(model);
-    return model;
+    return part;
 }
 
 }  // namespace onnxio
