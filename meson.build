@@ -34,6 +34,7 @@ parts = [
     'passes',
     'safetensors',
     'shapes',
+    'simplify',
     'tensorflow',
 ]
 foreach part : parts

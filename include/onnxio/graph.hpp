@@ -38,6 +38,7 @@
 #include "onnxio/graph/detail/bodies.hpp"
 #include "onnxio/ir/detail/bodies.hpp"
 #include "onnxio/passes/detail/bodies.hpp"
+#include "onnxio/passes/detail/simplify/bodies.hpp"
 #include "onnxio/shapes/detail/bodies.hpp"
 #endif
 

@@ -76,7 +76,7 @@ class IncludeOrder(unittest.TestCase):
     def test_bodies_stand_apart_and_are_compiled_once(self):
         sources = [f"compiled/{path.name}" for path in ROOT.glob("compiled/*.cpp")]
         with_bodies = [header for header in self.headers if BODY.search(text_of(header))]
-        self.assertIn("passes/detail/simplify.hpp", with_bodies)
+        self.assertIn("passes/detail/simplify/bodies.hpp", with_bodies)
         for header in with_bodies:
             with self.subTest(header):
                 self.assertIn("/detail/", header)

@@ -4,6 +4,7 @@
 #include "command.hpp"
 #include "console.hpp"
 #include "fixing.hpp"
+#include "input_values.hpp"
 #include "json.hpp"
 #include "model_io.hpp"
 #include "options.hpp"
@@ -35,6 +36,17 @@ std::vector<Pass> named_passes(const Arguments& arguments, std::string_view opti
     return passes;
 }
 
+bool fixes_inputs(const Arguments& arguments) {
+    return arguments.has("--dim") || arguments.has("--input-shape") || arguments.has("--input-value");
+}
+
+void fix_inputs(const Arguments& arguments, ModelProto& model) {
+    fix_shapes(arguments, model);
+    for (TensorProto& value : given_input_values(arguments, model.graph->input)) {
+        fix_input_value(model, std::move(value));
+    }
+}
+
 SimplifyOptions simplify_options(const Arguments& arguments) {
     SimplifyOptions options{.log = arguments.log};
     if (arguments.has("--only")) {
@@ -47,17 +59,28 @@ SimplifyOptions simplify_options(const Arguments& arguments) {
         std::erase(options.passes, pass);
     }
     options.max_growth = given_size(arguments, "--max-growth", options.max_growth);
+    options.updates_declarations = fixes_inputs(arguments);
     return options;
 }
 
 void print_json(const SimplifyReport& report) {
     JsonWriter json;
     json.begin_object().field("nodes_before", report.nodes_before).field("nodes_after", report.nodes_after);
-    json.key("rewrites").begin_object();
+    json.field("operations_before", report.operations_before)
+        .field("operations_after", report.operations_after);
+    json.key("failures").begin_array();
+    for (const Finding& failure : report.failures) {
+        json.begin_object().field("path", failure.path).field("message", failure.message).end();
+    }
+    json.end().key("rewrites").begin_object();
     for (const auto& [pass, count] : report.rewrites) {
         json.field(to_string(pass), count);
     }
     json.end().end();
+}
+
+bool cannot_run(ModelProto model) {
+    return !simplify(model, {.passes = {Pass::remove_dead_nodes}}).failures.empty();
 }
 
 Exit run_simplify(const Arguments& arguments) {
@@ -67,20 +90,29 @@ Exit run_simplify(const Arguments& arguments) {
     }
     const SimplifyOptions options = simplify_options(arguments);
     ModelProto model = read_model(arguments);
-    fix_shapes(arguments, model);
+    const ModelProto original = fixes_inputs(arguments) ? model : ModelProto();
+    fix_inputs(arguments, model);
     const SimplifyReport report = simplify(model, options);
-    write_model(arguments, model);
+    // Runtimes accept some nodes that the standard does not, so only new faults count.
+    const bool is_impossible = fixes_inputs(arguments) && !report.failures.empty() && !cannot_run(original);
+    if (is_impossible) {
+        for (const Finding& failure : report.failures) {
+            arguments.log.error(detail::printable(concat("with these inputs, ", failure.message)));
+        }
+    } else {
+        write_model(arguments, model);
+    }
 
     for (const auto& [pass, count] : report.rewrites) {
         arguments.log.info(concat(to_string(pass), ": ", count));
     }
     if (arguments.has("--json")) {
         print_json(report);
-    } else if (!output_is_taken && arguments.log.accepts(LogLevel::warning)) {
-        print(concat(detail::counted(report.nodes_before, "node"), " before, ", report.nodes_after,
+    } else if (!output_is_taken && !is_impossible && arguments.log.accepts(LogLevel::warning)) {
+        print(concat(detail::counted(report.operations_before, "node"), " before, ", report.operations_after,
                      " after\n"));
     }
-    return Exit::success;
+    return is_impossible ? Exit::finding : Exit::success;
 }
 
 }  // namespace
@@ -95,9 +127,10 @@ Command simplify_command() {
                 output_argument(),
                 dim_option(),
                 input_shape_option(),
+                input_value_option(),
                 repeatable("--only", "PASS", "Run only this pass: " + detail::join(pass_names(), ", ")),
                 repeatable("--skip", "PASS", "Leave this pass out"),
-                flag("--partial-shapes", "Also fold the fixed parts of dynamic shapes"),
+                flag("--partial-shapes", "Fold the fixed parts of dynamic shapes, even beside --only"),
                 option("--max-growth", "SIZE", "How much new constants may add to the model (default: 1M)"),
                 json_flag(),
                 from_option(),

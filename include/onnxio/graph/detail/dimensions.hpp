@@ -5,11 +5,13 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxio/core/detail/walk.hpp"
 #include "onnxio/graph/detail/symbols.hpp"
 #include "onnxio/graph/dimensions.hpp"
+#include "onnxio/tensor/element_type.hpp"
 
 namespace onnxio {
 
@@ -109,6 +111,29 @@ ONNXIO_API Result<void> try_fix_input_shape(ModelProto& model, std::string_view 
         shape.dim[axis].value = dims[axis];
     }
     type.edit().edit_tensor_type().shape = shape;
+    return {};
+}
+
+ONNXIO_API Result<void> try_fix_input_value(ModelProto& model, TensorProto value) {
+    const auto is_named = [&](const auto& entry) { return entry.name == value.name; };
+    const auto input = std::find_if(model.graph->input.begin(), model.graph->input.end(), is_named);
+    if (input != model.graph->input.end() && input->type->tensor_type().elem_type != value.data_type) {
+        return Error(ErrorKind::invalid_argument,
+                     detail::concat("input ", detail::quote(value.name), " is not a tensor of ",
+                                    type_name(value.data_type)));
+    }
+    if (Result<void> fixed = try_fix_input_shape(model, value.name, value.dims); !fixed) {
+        return fixed;
+    }
+    GraphProto& graph = model.graph.edit();
+    // Below IR version 4, an initializer stays among the inputs, and is constant all the same.
+    if (model.ir_version >= 4) {
+        std::erase_if(graph.input, is_named);
+    }
+    std::erase_if(graph.initializer, is_named);
+    std::erase_if(graph.sparse_initializer,
+                  [&](const SparseTensorProto& sparse) { return is_named(*sparse.values); });
+    graph.initializer.push_back(std::move(value));
     return {};
 }
 

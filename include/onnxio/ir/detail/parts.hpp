@@ -8,15 +8,9 @@
 #include <vector>
 
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/ir/forward.hpp"
 #include "onnxio/schema/model.hpp"
 #include "onnxio/shapes/value.hpp"
-
-namespace onnxio::ir {
-class Block;
-class Node;
-class Value;
-struct Use;
-}  // namespace onnxio::ir
 
 // What the public classes of `ir` hold. Nodes point at values instead of naming them, so an edit takes
 // constant time for each use that it changes.
@@ -63,6 +57,7 @@ struct NodeParts {
     std::vector<ir::Value*> outputs{};
     std::vector<ir::Block*> blocks{};
     std::int64_t opset = 0;
+    std::size_t position = 0;  ///< In the worklist's last sweep. A new node shares that of the one after it.
     std::string failure{};
     Inference inference = Inference::stale;
     bool is_attached = false;   ///< Its inputs list it among their uses.
@@ -91,6 +86,7 @@ struct BlockParts {
     std::vector<ir::Value*> initializers{};
     std::vector<ir::Block*> absorbed{};  ///< Blocks that were dissolved into it, for their declarations.
     bool has_bound_inputs = false;       ///< Inference has given the inputs their types.
+    bool is_flawed = false;              ///< Of a root: a name in it is not defined, or defined twice.
     bool is_edited = false;              ///< Its nodes are no longer just those that were read.
 };
 

@@ -10,7 +10,9 @@
 // Ties each name in a model's messages to its value. Nothing here enters a use; `attach` does that.
 namespace onnxio::detail::editing {
 
-inline void note_flaw(State& state, std::string_view name, std::string_view cause) {
+inline void note_flaw(const Block& block, std::string_view name, std::string_view cause) {
+    State& state = state_of(block);
+    parts(*parts(block).root).is_flawed = true;
     if (!state.flaw) {
         state.flaw = Error(ErrorKind::invalid_model, concat("the value ", quote(name), ' ', cause));
     }
@@ -26,7 +28,7 @@ inline Value& named_value(Block& block, const String& name) {
 inline Value& define(Block& block, const String& name) {
     Value& value = named_value(block, name);
     if (!parts(block).stored.insert(value.name(), parts(value).label).second) {
-        note_flaw(state_of(block), name, "is defined twice");
+        note_flaw(block, name, "is defined twice");
     }
     return value;
 }
@@ -38,7 +40,7 @@ inline Value* resolve(Block& start, const String& name) {
             return *label != nullptr ? (*label)->value : nullptr;
         }
     }
-    note_flaw(state_of(start), name, "is not defined");
+    note_flaw(start, name, "is not defined");
     return &define(*parts(start).root, name);
 }
 

@@ -29,6 +29,7 @@ inline Node& make_new_node(Block& block, NodeProto given, std::vector<Value*> in
 /// Brings a new node into the graph.
 inline void place(Node& node, Node& successor) {
     link_before(node, successor);
+    parts(node).position = parts(successor).position;
     parts(node.block()).is_edited = true;
     forget_types(node);
     attach(node);

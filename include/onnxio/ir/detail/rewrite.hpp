@@ -78,7 +78,11 @@ private:
     /// Whether it changed the graph.
     bool sweep() {
         bool changed = false;
-        enqueue(graph_.nodes());
+        const std::vector<Node*> nodes = graph_.nodes();
+        for (std::size_t i = 0; i < nodes.size(); ++i) {
+            parts(*nodes[i]).position = i;
+        }
+        enqueue(nodes);
         while (!pending_.empty() && offers_left_ != 0) {
             Node& node = *pending_.back();
             pending_.pop_back();

@@ -73,6 +73,7 @@ inline Block& new_block(State& state, Block* parent, Node* owner) {
     Node& exit = state.nodes.emplace_back();
     parts(exit) = {.proto = &state.exit_proto, .block = &block, .previous = &exit, .next = &exit};
     parts(exit).is_exit = true;
+    parts(exit).position = max_of<std::size_t>;
     BlockParts& inside = parts(block);
     inside.state = &state;
     inside.parent = parent;

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "onnxio/core/log.hpp"
 #include "onnxio/core/result.hpp"
@@ -30,9 +31,11 @@ ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) 
     }
     if (!options.skip_simplify) {
         // ONNX Runtime keeps a model's dead nodes, and hands them to a provider like any other.
-        SimplifyOptions clean_up{.log = options.log};
-        std::erase(clean_up.passes, Pass::remove_dead_nodes);
-        simplify(model, clean_up);
+        const std::vector<Pass> clean_up{
+            Pass::lift_constants, Pass::remove_identities, Pass::remove_dropouts,
+            Pass::fold_shapes,    Pass::fold_constants,    Pass::fuse_conv,
+            Pass::fuse_gemm,      Pass::merge_transposes,  Pass::remove_unused_initializers};
+        simplify(model, {.passes = clean_up, .log = options.log});
     }
     if (!options.skip_inference) {
         for (const Finding& finding : detail::inference::annotate_fully(model)) {

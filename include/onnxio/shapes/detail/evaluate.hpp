@@ -46,15 +46,6 @@ inline Step apply_built_in(const ops::NodeView& node, std::vector<const Value*> 
     return step;
 }
 
-ONNXIO_API std::vector<Value> infer_node(const ops::NodeView& node, std::vector<const Value*> inputs) {
-    Step step = apply_built_in(node, std::move(inputs));
-    follow_elements(step);
-    for (Value& output : step.outputs) {
-        settle_elements(output);
-    }
-    return std::move(step.outputs);
-}
-
 /// `Shape` and `Size` need no kernel, since their rules give the elements.
 ONNXIO_API bool can_evaluate(std::string_view op_type) noexcept {
     return op_type == "Shape" || op_type == "Size" || eval::find_kernel(op_type).has_value();

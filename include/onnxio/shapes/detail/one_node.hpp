@@ -6,15 +6,10 @@
 #include "onnxio/core/detail/linkage.hpp"
 #include "onnxio/eval/detail/allowance.hpp"
 #include "onnxio/ops/node_view.hpp"
-#include "onnxio/shapes/value.hpp"
 
 // The rules and the kernels applied to a single node of a graph, for the passes that rewrite one.
 // An input is null where it is omitted.
 namespace onnxio::detail::inference {
-
-/// A value for each output, or none where the node cannot run or has no rule. Subgraphs are not entered.
-ONNXIO_API std::vector<shapes::Value> infer_node(const ops::NodeView& node,
-                                                 std::vector<const shapes::Value*> inputs);
 
 ONNXIO_API bool can_evaluate(std::string_view op_type) noexcept;
 

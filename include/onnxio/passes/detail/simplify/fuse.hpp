@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
-#include "onnxio/graph/get_attribute.hpp"
-#include "onnxio/passes/detail/simplify/editor.hpp"
+#include "onnxio/passes/detail/simplify/session.hpp"
 
 // The passes that merge an operator into the `Conv` or `MatMul` before it.
 namespace onnxio::detail::simplifying {
@@ -19,8 +19,8 @@ constexpr bool is_fusable(TensorProto::DataType type) noexcept {
 }
 
 /// Before opset 7, `Add` and `Mul` broadcast by other rules.
-inline bool is_broadcasting(const Editor& editor, const Node& node, std::string_view op_type) noexcept {
-    return node.is(op_type) && editor.opset() >= 7 && node.is_simple(2) && node.input(1) != nullptr;
+inline bool is_broadcasting(const Node& node, std::string_view op_type) noexcept {
+    return node.is(op_type) && node.opset() >= 7 && is_simple(node, 2) && node.input(1) != nullptr;
 }
 
 /// `x * scale + shift`, on one channel.
@@ -30,8 +30,9 @@ struct Affine {
 };
 
 /// What an `Add` or `Mul` by `operand` does to each channel of the result of a `Conv`; empty if it does more.
-inline std::vector<Affine> broadcast_effect(const Node& node, const Array* operand, const Array& weights) {
-    if (operand == nullptr || operand->type != weights.type || operand->rank() > weights.rank()) {
+inline std::vector<Affine> broadcast_effect(const Node& node, const std::optional<Array>& operand,
+                                            const Array& weights) {
+    if (!operand || operand->type != weights.type || operand->rank() > weights.rank()) {
         return {};
     }
     Dims dims = operand->dims;
@@ -49,24 +50,23 @@ inline std::vector<Affine> broadcast_effect(const Node& node, const Array* opera
     return effect;
 }
 
-inline bool is_channel_list(const Array* array, const Array& weights) {
-    return array != nullptr && is_fusable(array->type) && array->dims == Dims{weights.dims[0]};
+inline bool is_channel_list(const std::optional<Array>& array, const Array& weights) {
+    return array && is_fusable(array->type) && array->dims == Dims{weights.dims[0]};
 }
 
 /// What an inference-time `BatchNormalization` with constant statistics does to each channel, or nothing.
-inline std::vector<Affine> normalization_effect(const Editor& editor, const Node& node,
-                                                const Array& weights) {
-    const Result<float> epsilon = editor.view(node).try_get<float>("epsilon");
-    const bool is_inference = integer_of(editor, node, "is_test").value_or(0) != 0 &&
-                              integer_of(editor, node, "training_mode") == 0;
-    if (!epsilon || !is_inference || integer_of(editor, node, "spatial") != 1) {
+inline std::vector<Affine> normalization_effect(Session& session, const Node& node, const Array& weights) {
+    const Result<float> epsilon = node.view().try_get<float>("epsilon");
+    const bool is_inference =
+        integer_of(node, "is_test").value_or(0) != 0 && integer_of(node, "training_mode") == 0;
+    if (!epsilon || !is_inference || integer_of(node, "spatial") != 1) {
         return {};
     }
-    const Array* gain = array_of(node.input(1));
-    const Array* offset = array_of(node.input(2));
-    const Array* mean = array_of(node.input(3));
-    const Array* variance = array_of(node.input(4));
-    for (const Array* array : {gain, offset, mean, variance}) {
+    const std::optional<Array> gain = session.array_of(node.input(1));
+    const std::optional<Array> offset = session.array_of(node.input(2));
+    const std::optional<Array> mean = session.array_of(node.input(3));
+    const std::optional<Array> variance = session.array_of(node.input(4));
+    for (const std::optional<Array>& array : {gain, offset, mean, variance}) {
         if (!is_channel_list(array, weights)) {
             return {};
         }
@@ -90,21 +90,21 @@ inline std::optional<Number> finite_weight(double value, TensorProto::DataType t
 }
 
 /// Gives `conv` the weights and bias that include `effect`, and puts it in the place of `node`.
-inline bool absorb_effect(Editor& editor, Node& conv, Node& node, const std::vector<Affine>& effect) {
-    const Array& weights = *array_of(conv.input(1));
-    const Array* bias = array_of(conv.input(2));
+inline Rewritten absorb_effect(Session& session, Node& conv, Node& node, const std::vector<Affine>& effect) {
+    const Array weights = *session.array_of(conv.input(1));
+    const std::optional<Array> bias = session.array_of(conv.input(2));
     const bool scales = !node.is("Add");
-    const bool needs_bias = bias != nullptr || !node.is("Mul");
+    const bool needs_bias = bias || !node.is("Mul");
     const bool keeps_weights = !scales && conv.input(1)->has_one_reader();
-    const std::uint64_t freed =
-        bytes_freed_by(conv) + bytes_freed_by(node) - (keeps_weights ? weights.data.size() : 0);
+    const std::uint64_t freed = bytes_freed_by(session, conv) + bytes_freed_by(session, node) -
+                                (keeps_weights ? weights.data.size() : 0);
     const std::uint64_t added =
         (scales ? weights.data.size() : 0) + (needs_bias ? effect.size() * weights.width() : 0);
-    if (!editor.allowance().fits(added, freed)) {
-        return false;
+    if (!session.allowance.fits(added, freed)) {
+        return std::nullopt;
     }
 
-    const eval::Filler filler(editor.allowance(), freed);
+    const eval::Filler filler(session.allowance, freed);
     const std::size_t per_channel = weights.size() / effect.size();
     std::size_t index = 0;
     const auto next_weight = [&] {
@@ -114,94 +114,94 @@ inline bool absorb_effect(Editor& editor, Node& conv, Node& node, const std::vec
     std::size_t channel = 0;
     const auto next_bias = [&] {
         const std::size_t at = channel++;
-        const double old = bias != nullptr ? (*bias)[at].real : 0;
+        const double old = bias ? (*bias)[at].real : 0;
         return finite_weight(old * effect[at].scale + effect[at].shift, weights.type);
     };
     Array new_weights{weights.type, weights.dims};
     Array new_bias{weights.type, {weights.dims[0]}};
     if ((scales && !filler.generate(new_weights, next_weight)) ||
         (needs_bias && !filler.generate(new_bias, next_bias))) {
-        return false;
+        return std::nullopt;
     }
 
-    editor.allowance().grow(added, freed);
-    const String& stem = node.outputs[0]->name;
-    std::vector<Value*> inputs{conv.input(0), conv.input(1)};
-    if (scales) {
-        inputs[1] = &editor.add_constant(*node.scope, stem + "_weights", to_tensor(new_weights));
-    }
+    session.allowance.grow(added, freed);
+    Patch patch(node);
+    const auto add = [&](const Array& array, std::string_view suffix) {
+        TensorProto tensor = to_tensor(array);
+        tensor.name = node.output()->name() + suffix;
+        return &patch.add_constant(std::move(tensor));
+    };
+    std::vector<Value*> inputs{conv.input(0), scales ? add(new_weights, "_weights") : conv.input(1)};
     if (needs_bias) {
-        inputs.push_back(&editor.add_constant(*node.scope, stem + "_bias", to_tensor(new_bias)));
+        inputs.push_back(add(new_bias, "_bias"));
     }
-    editor.absorb(node, conv, inputs);
-    return true;
+    return patch.replace(*node.output(), *patch.add_node(conv.proto(), inputs).output()).remove(conv);
 }
 
-/// The weights of a `Conv` whose weights and bias are sound constants, or null.
-inline const Array* conv_weights(const Node* conv) {
-    if (conv == nullptr || !conv->is("Conv") || !conv->is_simple(3)) {
-        return nullptr;
+/// The weights of a `Conv` whose weights and bias are sound constants.
+inline std::optional<Array> conv_weights(Session& session, const Node* conv) {
+    if (conv == nullptr || !conv->is("Conv") || !is_simple(*conv, 3)) {
+        return std::nullopt;
     }
-    const Array* weights = array_of(conv->input(1));
-    if (weights == nullptr || !is_fusable(weights->type) || weights->rank() < 3 || weights->size() == 0) {
-        return nullptr;
+    const std::optional<Array> weights = session.array_of(conv->input(1));
+    if (!weights || !is_fusable(weights->type) || weights->rank() < 3 || weights->size() == 0) {
+        return std::nullopt;
     }
-    return conv->input(2) == nullptr || is_channel_list(array_of(conv->input(2)), *weights) ? weights
-                                                                                            : nullptr;
+    const bool has_sound_bias =
+        conv->input(2) == nullptr || is_channel_list(session.array_of(conv->input(2)), *weights);
+    return has_sound_bias ? weights : std::nullopt;
 }
 
-inline bool fuse_conv(Editor& editor, Node& node) {
-    const bool normalizes = node.is("BatchNormalization") && node.is_simple(5);
-    if (!normalizes && !is_broadcasting(editor, node, "Add") && !is_broadcasting(editor, node, "Mul")) {
-        return false;
+inline Rewritten fuse_conv(Session& session, Node& node) {
+    const bool normalizes = node.is("BatchNormalization") && is_simple(node, 5);
+    if (!normalizes && !is_broadcasting(node, "Add") && !is_broadcasting(node, "Mul")) {
+        return std::nullopt;
     }
-    const std::size_t side = normalizes || !node.input(0)->is_constant ? 0 : 1;
-    Node* conv = node.sole_producer(side);
-    const Array* weights = conv_weights(conv);
-    if (weights == nullptr || !editor.allowance().take_work(static_cast<std::uint64_t>(weights->dims[0]))) {
-        return false;
+    const std::size_t side = normalizes || node.input(0)->constant() == nullptr ? 0 : 1;
+    Node* conv = sole_producer(node, side);
+    const std::optional<Array> weights = conv_weights(session, conv);
+    if (!weights || !session.allowance.take_work(static_cast<std::uint64_t>(weights->dims[0]))) {
+        return std::nullopt;
     }
-    const std::vector<Affine> effect = normalizes
-                                           ? normalization_effect(editor, node, *weights)
-                                           : broadcast_effect(node, array_of(node.input(1 - side)), *weights);
-    return !effect.empty() && absorb_effect(editor, *conv, node, effect);
+    const std::vector<Affine> effect =
+        normalizes ? normalization_effect(session, node, *weights)
+                   : broadcast_effect(node, session.array_of(node.input(1 - side)), *weights);
+    return effect.empty() ? std::nullopt : absorb_effect(session, *conv, node, effect);
 }
 
 /// Whether adding along this axis is sure not to stretch the product. A known size above 1 cannot be.
-inline bool fits_within(const Extent& addend, const Extent& product) noexcept {
-    return addend.size == 1 || product.size > 1 ||
-           (!addend.symbol.empty() && addend.symbol == product.symbol);
+inline bool fits_within(const Dim& addend, const Dim& product) noexcept {
+    return addend == 1 || product.number() > 1 || addend == product;
 }
 
 inline bool can_become_gemm(const Node* matmul, const Value& addend) {
-    if (matmul == nullptr || !matmul->is("MatMul") || !matmul->is_simple(2)) {
+    if (matmul == nullptr || !matmul->is("MatMul") || !is_simple(*matmul, 2) || matmul->input(1) == nullptr) {
         return false;
     }
-    const auto a = extents_of(matmul->input(0));
-    const auto b = extents_of(matmul->input(1));
-    const auto c = extents_of(&addend);
-    if (!a || !b || !c || a->size() != 2 || b->size() != 2 || c->size() > 2) {
+    const Shape a = matmul->input(0)->shape();
+    const Shape b = matmul->input(1)->shape();
+    const Shape c = addend.shape();
+    if (a.rank() != 2 || b.rank() != 2 || !c.has_rank() || c.size() > 2) {
         return false;
     }
-    return is_fusable(element_type_in(addend)) && (c->empty() || fits_within(c->back(), b->back())) &&
-           (c->size() < 2 || fits_within(c->front(), a->front()));
+    return is_fusable(addend.element_type()) && (c.size() < 1 || fits_within(c[-1], b[1])) &&
+           (c.size() < 2 || fits_within(c[0], a[0]));
 }
 
-inline bool fuse_gemm(Editor& editor, Node& node) {
-    if (!is_broadcasting(editor, node, "Add")) {
-        return false;
-    }
-    for (std::size_t side = 0; side < 2; ++side) {
-        Node* matmul = node.sole_producer(side);
+inline Rewritten fuse_gemm(Session& /*session*/, Node& node) {
+    for (std::size_t side = 0; side < 2 && is_broadcasting(node, "Add"); ++side) {
+        Node* matmul = sole_producer(node, side);
         Value* addend = node.input(1 - side);
         if (can_become_gemm(matmul, *addend)) {
-            matmul->proto->op_type = "Gemm";
-            matmul->proto->attribute.clear();
-            editor.absorb(node, *matmul, {matmul->input(0), matmul->input(1), addend});
-            return true;
+            NodeProto gemm = matmul->proto();
+            gemm.op_type = "Gemm";
+            gemm.attribute.clear();
+            Patch patch(node);
+            Node& fused = patch.add_node(std::move(gemm), {matmul->input(0), matmul->input(1), addend});
+            return patch.replace(*node.output(), *fused.output()).remove(*matmul);
         }
     }
-    return false;
+    return std::nullopt;
 }
 
 }  // namespace onnxio::detail::simplifying

@@ -1,69 +1,79 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
+#include <optional>
+#include <vector>
 
-#include "onnxio/passes/detail/simplify/editor.hpp"
+#include "onnxio/ir/detail/replace.hpp"
+#include "onnxio/passes/detail/simplify/session.hpp"
 
-// The passes that remove what has no effect.
+// The passes that remove what never runs, or whose result nothing needs.
 namespace onnxio::detail::simplifying {
 
-/// Whether anything needs an output from position `first` on.
-inline bool has_used_output(const Node& node, std::size_t first = 0) noexcept {
-    for (std::size_t i = first; i < node.outputs.size(); ++i) {
-        if (node.outputs[i] != nullptr && node.outputs[i]->is_used()) {
-            return true;
-        }
-    }
-    return false;
+using editing::has_used_output;
+
+/// Like `forward`, where that leaves no `Identity` behind and renames no value that others read.
+inline Rewritten bypass(Node& node) {
+    Value& source = *node.input(0);
+    const bool can_yield = source.producer() != nullptr && source.has_one_reader() &&
+                           editing::can_take_name(source, *node.output());
+    return !node.output()->is_pinned() || can_yield ? forward(node, source) : std::nullopt;
 }
 
-inline bool remove_identity(Editor& editor, Node& node) {
-    return node.is("Identity") && node.is_simple(1) && editor.bypass(node, *node.input(0));
+inline Rewritten remove_identity(Session& /*session*/, Node& node) {
+    return is_simple(node, 1) ? bypass(node) : std::nullopt;
 }
 
-inline bool is_inference_dropout(const Editor& editor, const Node& node) {
-    if (integer_of(editor, node, "is_test").value_or(0) == 0) {
+inline bool is_inference_dropout(Session& session, const Node& node) {
+    if (integer_of(node, "is_test").value_or(0) == 0) {
         return false;
     }
-    const Array* training = array_of(node.input(2));
-    return node.input(2) == nullptr ||
-           (training != nullptr && training->size() == 1 && (*training)[0].real == 0);
+    const std::optional<Array> training = session.array_of(node.input(2));
+    return node.input(2) == nullptr || (training && training->size() == 1 && (*training)[0].real == 0);
 }
 
-inline bool remove_dropout(Editor& editor, Node& node) {
-    if (!node.is("Dropout") || node.input(0) == nullptr || node.outputs.empty() ||
-        node.outputs[0] == nullptr) {
-        return false;
-    }
-    return !has_used_output(node, 1) && is_inference_dropout(editor, node) &&
-           editor.bypass(node, *node.input(0));
+inline Rewritten remove_dropout(Session& session, Node& node) {
+    const bool is_idle = node.input(0) != nullptr && node.output() != nullptr && !has_used_output(node, 1) &&
+                         is_inference_dropout(session, node);
+    return is_idle ? bypass(node) : std::nullopt;
 }
 
-/// Goes backwards, so that a dead chain falls in one sweep. A node without outputs can only be there for
-/// some effect, and stays.
-inline std::size_t remove_dead_nodes(Editor& editor) {
+/// A node without outputs can only be there for some effect, and stays.
+inline Rewritten remove_dead_node(Session& /*session*/, Node& node) {
+    return node.outputs().empty() || has_used_output(node) ? std::nullopt
+                                                           : Rewritten(Patch(node).remove(node));
+}
+
+inline std::size_t remove_unused_initializers(ir::Graph& graph) {
     std::size_t count = 0;
-    std::deque<Node>& nodes = editor.draft().nodes;
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-        if (!node->is_removed && !node->outputs.empty() && !has_used_output(*node)) {
-            editor.remove(*node);
-            ++count;
+    for (const ir::Block* block : graph.blocks()) {
+        for (Value* value : block->function() == nullptr ? block->initializers() : std::vector<Value*>()) {
+            count += !value->is_input() && graph.remove(*value) ? 1U : 0U;
         }
     }
     return count;
 }
 
-inline std::size_t remove_unused_initializers(Editor& editor) {
-    std::size_t count = 0;
-    for (Value& value : editor.draft().values) {
-        const bool is_sparse = value.producer == nullptr && value.tensor == nullptr && !value.is_input;
-        if ((value.is_constant || is_sparse) && !value.is_removed && !value.is_used()) {
-            value.is_removed = true;
-            ++count;
+/// An `If` whose condition is known becomes the branch that runs.
+inline Rewritten choose_branch(Session& /*session*/, Node& node) {
+    if (!node.is("If") || node.inputs().size() != 1 || node.input(0) == nullptr) {
+        return std::nullopt;
+    }
+    const shapes::Value& condition = node.input(0)->info();
+    const Dim truth = condition.elements.size() == 1 ? inference::as_dim(condition.elements[0]) : Dim();
+    ir::Block* branch =
+        truth.is_number() ? node.subgraph(truth != 0 ? "then_branch" : "else_branch") : nullptr;
+    if (branch == nullptr || !branch->inputs().empty() || branch->outputs().size() != node.outputs().size()) {
+        return std::nullopt;
+    }
+    Patch patch(node);
+    const std::vector<Value*> results = patch.hoist(*branch);
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        if (node.output(i) != nullptr) {
+            patch.replace(*node.output(i), *results[i]);
         }
     }
-    return count;
+    return patch;
 }
 
 }  // namespace onnxio::detail::simplifying

@@ -4,32 +4,33 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "onnxio/eval/detail/call.hpp"
-#include "onnxio/passes/detail/simplify/editor.hpp"
-#include "onnxio/tensor/make_tensor.hpp"
+#include "onnxio/passes/detail/simplify/session.hpp"
 
 // The pass that merges each `Transpose` with an earlier one.
 namespace onnxio::detail::simplifying {
 
 inline bool is_transpose(const Node* node) noexcept {
-    return node != nullptr && node->is("Transpose") && node->inputs.size() == 1 &&
-           node->outputs.size() == 1 && node->is_simple(1) && node->proto->attribute.size() <= 1;
+    return node != nullptr && node->is("Transpose") && node->outputs().size() == 1 && is_simple(*node, 1) &&
+           node->proto().attribute.size() <= 1;
 }
 
 /// The rank that a `Transpose` works on, from its `perm` or its input.
 inline std::optional<std::size_t> transposed_rank(const Node& node) {
-    if (const AttributeProto* perm = find_attribute(*node.proto, "perm")) {
+    if (const AttributeProto* perm = find_attribute(node.proto(), "perm")) {
         return perm->ints.size() <= eval::most_axes ? std::optional(perm->ints.size()) : std::nullopt;
     }
-    const auto extents = extents_of(node.input(0));
-    return extents ? std::optional(extents->size()) : std::nullopt;
+    const Shape& shape = node.input(0)->shape();
+    const auto rank = static_cast<std::size_t>(shape.size());
+    return shape.has_rank() && rank <= eval::most_axes ? std::optional(rank) : std::nullopt;
 }
 
 /// The permutation of a `Transpose`, if it is one of `rank` axes.
 inline std::optional<Dims> order_of(const Node& node, std::size_t rank) {
-    const AttributeProto* perm = find_attribute(*node.proto, "perm");
+    const AttributeProto* perm = find_attribute(node.proto(), "perm");
     if (perm == nullptr) {
         return reversed_axes(rank);
     }
@@ -37,68 +38,55 @@ inline std::optional<Dims> order_of(const Node& node, std::size_t rank) {
     return is_sound ? std::optional(perm->ints) : std::nullopt;
 }
 
-inline void set_order(Node& transpose, const Dims& order) {
-    transpose.proto->attribute = {make_attribute("perm", order)};
-}
-
-/// Lets `node` read what the `Transpose` before it reads, which goes unless others need it.
-inline void read_through(Editor& editor, Node& node, Node& transpose, Value* axes = nullptr) {
-    Value* source = transpose.input(0);
-    editor.set_inputs(node, axes != nullptr ? std::vector{source, axes} : std::vector{source});
-    if (!transpose.outputs[0]->is_used()) {
-        editor.remove(transpose);
+/// Puts `source`, with its axes in this order, in the place of the patch's anchor.
+inline void transpose_in_place(Patch& patch, Value& source, const Dims& order) {
+    if (std::is_sorted(order.begin(), order.end())) {
+        patch.replace(*patch.anchor().output(), source);
+    } else {
+        put_in_place(patch, "Transpose", {&source}, {make_attribute("perm", order)});
     }
 }
 
-inline bool merge_adjacent(Editor& editor, Node& second) {
-    Node* first = second.input(0)->producer;
-    if (!is_transpose(first) || first->scope != second.scope || first->input(0)->has_huge_name()) {
-        return false;
+inline Rewritten merge_adjacent(Node& second) {
+    Node* first = producer_of(second, 0);
+    if (!is_transpose(first) || !can_gain_readers(*first->input(0))) {
+        return std::nullopt;
     }
     const std::optional<std::size_t> own_rank = transposed_rank(second);
     const std::size_t rank = own_rank ? *own_rank : transposed_rank(*first).value_or(0);
     const std::optional<Dims> before = order_of(*first, rank);
     const std::optional<Dims> after = order_of(second, rank);
     if (rank == 0 || !before || !after) {
-        return false;
+        return std::nullopt;
     }
-    set_order(second, eval::permuted(*before, *after));
-    read_through(editor, second, *first);
-    return true;
+    Patch patch(second);
+    transpose_in_place(patch, *first->input(0), eval::permuted(*before, *after));
+    return patch.remove(*first);
 }
 
-inline bool is_reduction(const Editor& editor, const Node* node) {
-    return node != nullptr && node->is_standard && node->is_simple(2) &&
-           editor.view(*node).is(ops::Trait::reduction);
+inline bool is_reduction(const Node* node) {
+    return node != nullptr && is_simple(*node, 2) && node->view().is(ops::Trait::reduction);
 }
 
 /// Which axes a reduction names, if it names some and they are constant.
-inline std::optional<std::vector<bool>> reduced_axes(Editor& editor, const Node& node, std::size_t rank) {
-    const Array* input = array_of(node.input(1));
-    if (input == nullptr && node.input(1) != nullptr) {
-        return std::nullopt;
-    }
-    const ops::NodeView view = editor.view(node);
-    const ops::Argument argument = view.locate("axes");
-    const bool is_input = input != nullptr && argument.input && !argument.is_misplaced;
-    const Dims axes =
-        is_input ? eval::to_list(*input).value_or(Dims()) : view.try_get<Dims>("axes").value_or(Dims());
+inline std::optional<std::vector<bool>> reduced_axes(const Node& node, std::size_t rank) {
+    const Dims axes = list_of(node, "axes").value_or(Dims());
     return axes.empty() ? std::nullopt : eval::mark_axes(axes, rank);
 }
 
 /// `Transpose`, a reduction and `Transpose` become the reduction over the original axes and one `Transpose`.
-inline bool merge_across_reduction(Editor& editor, Node& second) {
-    Node* reduction = second.sole_producer(0);
-    Node* first = is_reduction(editor, reduction) ? reduction->sole_producer(0) : nullptr;
+inline Rewritten merge_across_reduction(Node& second) {
+    Node* reduction = sole_producer(second, 0);
+    Node* first = is_reduction(reduction) ? sole_producer(*reduction, 0) : nullptr;
     if (!is_transpose(first)) {
-        return false;
+        return std::nullopt;
     }
     const std::size_t rank = transposed_rank(*first).value_or(0);
     const std::optional<Dims> before = order_of(*first, rank);
-    const std::optional<std::vector<bool>> reduced = reduced_axes(editor, *reduction, rank);
-    const std::optional<std::int64_t> keeps_dims = integer_of(editor, *reduction, "keepdims");
+    const std::optional<std::vector<bool>> reduced = reduced_axes(*reduction, rank);
+    const std::optional<std::int64_t> keeps_dims = integer_of(*reduction, "keepdims");
     if (!before || !reduced || !keeps_dims) {
-        return false;
+        return std::nullopt;
     }
 
     Dims axes;
@@ -119,43 +107,33 @@ inline bool merge_across_reduction(Editor& editor, Node& second) {
     }
     const std::optional<Dims> after = order_of(second, remaining.size());
     if (!after || after->empty()) {
-        return false;
+        return std::nullopt;
     }
 
-    Value& old_result = *reduction->outputs[0];
-    Value* axes_input = nullptr;
+    Patch patch(second);
+    NodeProto moved = reduction->proto();
+    std::vector<Value*> inputs{first->input(0)};
     if (reduction->input(1) != nullptr) {
-        const TensorProto tensor = make_tensor({}, {static_cast<std::int64_t>(axes.size())}, axes);
-        axes_input = &editor.add_constant(*second.scope, old_result.name + "_axes", tensor);
+        inputs.push_back(&add_list(patch, axes));
     } else {
-        set_attribute(*reduction->proto, make_attribute("axes", axes));
+        set_attribute(moved, make_attribute("axes", axes));
     }
-    read_through(editor, *reduction, *first, axes_input);
-    editor.set_inputs(second, {&editor.renew_output(*reduction)});
-    set_order(second, eval::permuted(remaining, *after));
-    return true;
+    transpose_in_place(patch, *patch.add_node(std::move(moved), inputs).output(),
+                       eval::permuted(remaining, *after));
+    return patch.remove(*reduction).remove(*first);
 }
 
-/// A `Transpose` that moves no axis goes or, where the names forbid that, becomes an `Identity`.
-inline bool drop_if_idle(Editor& editor, Node& node) {
-    const std::size_t rank = transposed_rank(node).value_or(0);
-    const std::optional<Dims> order = order_of(node, rank);
-    if (rank == 0 || !order || !std::is_sorted(order->begin(), order->end())) {
-        return false;
-    }
-    if (!editor.bypass(node, *node.input(0))) {
-        node.proto->op_type = "Identity";
-        node.proto->attribute.clear();
-    }
-    return true;
-}
-
-inline bool merge_transposes(Editor& editor, Node& node) {
+inline Rewritten merge_transposes(Session& /*session*/, Node& node) {
     if (!is_transpose(&node)) {
-        return false;
+        return std::nullopt;
     }
-    const bool merged = merge_adjacent(editor, node) || merge_across_reduction(editor, node);
-    return drop_if_idle(editor, node) || merged;
+    const std::size_t rank = transposed_rank(node).value_or(0);
+    if (const std::optional<Dims> order = order_of(node, rank);
+        rank != 0 && order && std::is_sorted(order->begin(), order->end())) {
+        return forward(node, *node.input(0));
+    }
+    Rewritten merged = merge_adjacent(node);
+    return merged ? merged : merge_across_reduction(node);
 }
 
 }  // namespace onnxio::detail::simplifying
