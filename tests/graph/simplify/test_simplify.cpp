@@ -57,7 +57,8 @@ TEST_CASE("an Identity goes unless an output needs its own name") {
         "y=Relu(x)");
     CHECK(stays("(float[2] x) => (float[2] y) { y = Identity(x) }"));
     CHECK(stays("(float[2] x) => (float[2] y, float[2] z) { y = Relu(x) z = Identity(y) }"));
-    CHECK(stays("(float[2] x) => (float[2] y, float[2] z) { a = Relu(x) y = Identity(a) z = Neg(a) }"));
+    CHECK(after("(float[2] x) => (float[2] y, float[2] z) { a = Relu(x) y = Identity(a) z = Neg(a) }") ==
+          "y=Relu(x) z=Neg(y)");
     CHECK(stays("(float[2] x) => (float[2] y) { a = custom.Identity(x) y = Relu(a) }"));
 }
 
@@ -148,9 +149,10 @@ TEST_CASE("a body's shapes fold where its owner proves them") {
     CHECK(to_vector<int>(find_constant(body, "s").value()) == std::vector{1, 3});
 }
 
-TEST_CASE("the fixed part of a shape folds on request") {
+TEST_CASE("the fixed part of a shape folds") {
     const std::string_view graph = "(float[N,3] x) => (int64[1] s) { s = Shape<start = 1>(x) }";
-    CHECK(stays(graph));
+    CHECK(after(graph).empty());
+    CHECK(simplified(parse_model(graph), {.passes = {Pass::fold_shapes}}) == parse_model(graph));
     const ModelProto model = simplified(parse_model(graph), {.passes = {Pass::fold_partial_shapes}});
     CHECK(constant<int>(model, "s") == std::vector{3});
 }
@@ -181,7 +183,7 @@ TEST_CASE("inference computes what folding does, so a long chain of sizes takes 
         graph += detail::concat(" x", i + 1, " = Reshape(x", i, ", m", i, ")");
     }
     const ModelProto model = simplified(parse_model(graph + "}"));
-    CHECK(model.graph->node.size() == 70);
+    CHECK(listing(model) == "x70=Identity(x0)");
 }
 
 TEST_CASE("a long integer is rounded to a float once") {
@@ -202,16 +204,17 @@ TEST_CASE("results that a runtime might not share are not folded") {
 }
 
 TEST_CASE("folds share one cap on growth, and are credited with what they replace") {
-    const ModelProto model = parse_model(R"(() => (float[1000] a, float[1000] b) <int64[1] n = {1000}> {
+    const ModelProto model =
+        parse_model(R"(() => (float[1000] a, float[1,1000] b) <int64[1] n = {1000}, int64[2] m = {1, 1000}> {
         zeros = ConstantOfShape(n)
         a = Cos(zeros)
-        b = ConstantOfShape(n)
+        b = ConstantOfShape(m)
     })");
     CHECK(simplified(model, {.max_growth = 3999}) == model);
     CHECK(listing(simplified(model, {.max_growth = 8000})) == "");
     ModelProto once = model;
     simplify(once, {.max_growth = 4000});
-    CHECK(listing(once) == "b=ConstantOfShape(n)");
+    CHECK(listing(once) == "b=ConstantOfShape(m)");
     CHECK(stays("() => (float[?,?] y) <int64[2] n = {4000000000, 4000000000}> { y = ConstantOfShape(n) }"));
 }
 
@@ -231,20 +234,21 @@ TEST_CASE("subgraphs are rewritten, and follow the outer graph") {
     CHECK(names(old.graph->input) == "x c m_1");
 }
 
-TEST_CASE("no name moves to where a subgraph has its own value of that name") {
+TEST_CASE("a subgraph gives up a name that comes into its view") {
     CHECK(after(R"((float[2] x, bool c) => (float[2] y, float[2] z) {
         a = Relu(x)
         b = If(c) <then_branch = t () => (float[2] y) { y = Neg(x) }, else_branch = e () => (float[2] k) { k = Abs(x) }>
         y = Identity(a)
         k = Constant<value = float[2] {1, 2}>()
         z = Add(b, k)
-    })") == "a=Relu(x) b=If(c) y=Neg(x) k=Abs(x) y=Identity(a) z=Add(b,k_1)");
+    })") == "y=Relu(x) b=If(c) y_1=Neg(x) k_1=Abs(x) z=Add(b,k)");
 
     ModelProto model = parse_model(R"((float[2] x, float[3,2] rows) => (float[3,2] y) {
         a = Identity(x)
         y = Scan(rows) <num_scan_inputs = 1, body = b (float[2] x) => (float[2] sum) { sum = Add(a, x) }>
     })");
-    CHECK(simplify(model).rewrites.empty());
+    simplify(model);
+    CHECK(listing(model) == "y=Scan(rows) sum=Add(x,x_1)");
 }
 
 TEST_CASE("a fusion leaves shared values as they were") {

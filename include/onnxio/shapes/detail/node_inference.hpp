@@ -12,7 +12,7 @@ namespace onnxio::detail::inference {
 /// The engine, one node at a time, for a graph that is kept in another form than the model's messages.
 class NodeInference {
 public:
-    /// It keeps a copy of the model's functions.
+    /// It keeps a copy of the model's functions, without what they declare.
     ONNXIO_API NodeInference(const ModelProto& model, const ops::Catalogue& catalogue);
 
     /// Fills in the outputs and the failure. The caller sets the rest, and serves `descend`.

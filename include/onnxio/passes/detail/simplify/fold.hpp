@@ -110,8 +110,9 @@ inline Rewritten fold_partial_shape(Session& session, Node& node) {
 }
 
 /// Folds whatever else follows from the sizes. What has constant inputs alone is left to `fold_constant`.
+/// A loop that passes its condition on keeps that `Identity`, by which importers know a counted loop.
 inline Rewritten fold_inferred_value(Session& session, Node& node) {
-    const bool follows = node.input(0) != nullptr && node.output() != nullptr &&
+    const bool follows = !node.is("Identity") && node.input(0) != nullptr && node.output() != nullptr &&
                          !node.output()->info().elements.empty() && !has_constant_inputs(node);
     return follows ? fold_to_elements(session, node) : std::nullopt;
 }
