@@ -112,6 +112,16 @@ class Compare(unittest.TestCase):
         refused = self.compare(layers(sizes="4,2"), layers(sizes="5,2"), status=2)
         self.assertIn("model B: input 'x' must be float[5,2]", refused.stderr)
 
+    def test_a_symbol_of_either_model_takes_a_size(self):
+        for a, b, dim in [("N,2", "5,2", "N=5"), ("5,2", "N,2", "N=5"), ("N,2", "M,2", "M=5")]:
+            report = self.report(layers(sizes=a), layers(sizes=b), "--dim", dim, status=0)
+            self.assertEqual(report["inputs"][0]["type"], "float[5,2]")
+        refused = self.compare(layers(), layers(sizes="5,2"), "--dim", "N=3", status=2)
+        self.assertIn("model B: input 'x' must be float[5,2], not float[3,2]", refused.stderr)
+        self.assertIn(
+            "the symbolic ones are N", self.compare(layers(), layers(), "--dim", "K=3", status=2).stderr
+        )
+
     def test_other_names_and_element_types(self):
         wide = "(double[N,2] u) => (double[N,2] v) <double k = {-2}> { v = Mul(u, k) }"
         self.assertEqual(self.report(layers(), wide, status=0)["outputs"][0]["name_in_b"], "v")

@@ -30,16 +30,32 @@ runtime::CompareOptions compare_options(const Arguments& arguments) {
     };
 }
 
+/// Like `Comparer::inputs`, after `--dim`. That may name a symbol of either model, even where the other
+/// has a number.
+std::vector<ValueInfoProto> shared_inputs(const Sizes& sizes, const ModelProto& a, const ModelProto& b) {
+    const std::vector<ValueInfoProto> ours = real_inputs(*a.graph);
+    const std::vector<ValueInfoProto> theirs = real_inputs(*b.graph);
+    std::vector<ValueInfoProto> all = ours;
+    all.insert(all.end(), theirs.begin(), theirs.end());
+    refuse_unknown_dims(sizes, all);
+    return detail::ort::SharedInputs({.input = with_sizes(ours, sizes)}, {.input = with_sizes(theirs, sizes)})
+        .required();
+}
+
 Exit compare(const Arguments& arguments) {
     refuse_two_standard_inputs(arguments);
     const runtime::CompareOptions options = compare_options(arguments);
     prepare_runtime();
     const ModelProto a = read_model(arguments, "A");
-    const runtime::Comparer comparer(a, read_model(arguments, "B"), options);
+    const ModelProto b = read_model(arguments, "B");
+    const runtime::Comparer comparer(a, b, options);
 
+    const std::vector<ValueInfoProto> declared = shared_inputs(given_dims(arguments), a, b);
+    Arguments without_dims = arguments;
+    without_dims.given.erase("--dim");
     runtime::Comparison comparison;
     const std::vector<runtime::Value> inputs = run_on_inputs(
-        arguments, comparer.inputs(), [&] { return ModelProto(a); },
+        without_dims, declared, [&] { return ModelProto(a); },
         [&](const auto& values) { return keep(comparer.try_run(values), comparison); });
     report_comparison(arguments, comparison, inputs);
     return comparison.agrees() ? Exit::success : Exit::finding;

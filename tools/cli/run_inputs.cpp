@@ -20,23 +20,6 @@ using detail::concat;
 using detail::quote;
 using runtime::Value;
 
-void refuse_unknown_dims(const Sizes& sizes, const std::vector<ValueInfoProto>& inputs) {
-    std::set<std::string_view> symbols;
-    for (const ValueInfoProto& input : inputs) {
-        detail::walk<TensorShapeProto::Dimension>(input, [&](const auto& dim, const auto& /*path*/) {
-            if (!dim.dim_param().empty()) {
-                symbols.insert(dim.dim_param());
-            }
-        });
-    }
-    for (const auto& [name, size] : sizes) {
-        if (!symbols.contains(name)) {
-            fail(concat("--dim: no input has a dimension ", quote(name), "; the symbolic ones are ",
-                        symbols.empty() ? "none" : detail::join(symbols, ", ")));
-        }
-    }
-}
-
 /// Adds the sizes that a given tensor shows for the symbols of its input.
 void learn_sizes(const TensorProto& tensor, const TypeProto& type, const Sizes& stated, Sizes& sizes) {
     const auto& dims = type.tensor_type().shape->dim;
@@ -69,9 +52,7 @@ public:
         }
         interface_.graph.edit().input = inputs;
         fix_shapes(arguments, interface_);
-        if (arguments.has("--input-shape")) {
-            refuse_other_shapes();
-        }
+        refuse_other_shapes();
         interface_.graph.edit().input = with_sizes(declared(), learned);
         for (const Setting& setting : given_settings(arguments, input_value_option())) {
             add_typed_value(setting);
@@ -106,13 +87,14 @@ private:
         return found != given_.end() ? &*found : nullptr;
     }
 
+    /// The session would take any size that the model leaves open, whatever the options say of it.
     void refuse_other_shapes() const {
         for (const ValueInfoProto& input : declared()) {
             const auto* tensor = std::get_if<TensorProto>(find_given(input.name));
             if (tensor != nullptr && input.type->has_tensor_type() &&
                 !detail::ort::fits(*tensor, *input.type)) {
-                fail(concat("with --input-shape, input ", quote(input.name), " must be ",
-                            to_string(*input.type), ", not ", to_string(type_of(*tensor))));
+                fail(concat("input ", quote(input.name), " must be ", to_string(*input.type), ", not ",
+                            to_string(type_of(*tensor))));
             }
         }
     }
@@ -182,6 +164,23 @@ void tell_of_sizes(const Sizes& sizes, const Log& log) {
 }
 
 }  // namespace
+
+void refuse_unknown_dims(const Sizes& sizes, const std::vector<ValueInfoProto>& inputs) {
+    std::set<std::string_view> symbols;
+    for (const ValueInfoProto& input : inputs) {
+        detail::walk<TensorShapeProto::Dimension>(input, [&](const auto& dim, const auto& /*path*/) {
+            if (!dim.dim_param().empty()) {
+                symbols.insert(dim.dim_param());
+            }
+        });
+    }
+    for (const auto& [name, size] : sizes) {
+        if (!symbols.contains(name)) {
+            fail(concat("--dim: no input has a dimension ", quote(name), "; the symbolic ones are ",
+                        symbols.empty() ? "none" : detail::join(symbols, ", ")));
+        }
+    }
+}
 
 std::vector<Value> run_on_inputs(const Arguments& arguments, const std::vector<ValueInfoProto>& inputs,
                                  const std::function<ModelProto()>& model, const Attempt& attempt) {

@@ -9,9 +9,13 @@
 #include "onnxio/core/result.hpp"
 #include "onnxio/runtime/value.hpp"
 #include "onnxio/schema/model.hpp"
+#include "run_sizes.hpp"
 
 // The inputs that the options of `input_option` describe.
 namespace onnxio::cli {
+
+/// Fails if `--dim` has given a size to a name that none of `inputs` has.
+void refuse_unknown_dims(const Sizes& sizes, const std::vector<ValueInfoProto>& inputs);
 
 /// Runs a model on a whole set of inputs.
 using Attempt = std::function<Result<void>(const std::vector<runtime::Value>&)>;
