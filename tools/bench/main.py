@@ -77,8 +77,8 @@ def main() -> int:
     missed = 0
     for table in tables:
         samples = measure(table.jobs(), args.runs)
-        blocks[table.name] = report.markdown(table, samples)
-        print(f"\n## {table.title}\n\n{blocks[table.name]}", flush=True)
+        blocks[table.name] = report.markdown(table, samples, with_targets=False)
+        print(f"\n## {table.title}\n\n{report.markdown(table, samples, with_targets=True)}", flush=True)
         missed += sum(not row.result(samples).meets(row.target) for row in table.rows)
         if args.write and table.chart:
             (ROOT / "docs/benchmark.svg").write_text(chart.draw(table.chart, samples), encoding="utf-8")

@@ -45,7 +45,6 @@ def cells(row: Row, result: Result) -> list[str]:
         ratio = f"{rounded(ours.seconds / theirs.seconds)}× the time"
     else:
         ratio = f"{rounded(theirs.seconds / ours.seconds)}× as fast"
-    target = demands(row.target)
     return [
         row.label,
         str(row.threads),
@@ -54,17 +53,25 @@ def cells(row: Row, result: Result) -> list[str]:
         duration(theirs.seconds),
         ratio,
         f"{amount(ours.size)} / {amount(theirs.size)}",
-        target and f"{target}: {'met' if result.meets(row.target) else '**missed**'}",
     ]
 
 
-def markdown(table: Table, samples: Mapping[Job, Sample]) -> str:
+def verdict(row: Row, result: Result) -> str:
+    target = demands(row.target)
+    return target and f"{target}: {'met' if result.meets(row.target) else '**missed**'}"
+
+
+def markdown(table: Table, samples: Mapping[Job, Sample], *, with_targets: bool) -> str:
+    """Targets are for whoever runs the benchmark; the manual gets the figures alone."""
     size = f"{table.size_title}, ours / theirs"
     lines = [
-        ["Workload", "Threads", "Our time", "Against", "Their time", "Ratio", size, "Target"],
-        ["-", "-:", "-:", "-", "-:", "-:", "-:", "-"],
+        ["Workload", "Threads", "Our time", "Against", "Their time", "Ratio", size],
+        ["-", "-:", "-:", "-", "-:", "-:", "-:"],
         *(cells(row, row.result(samples)) for row in table.rows),
     ]
+    if with_targets:
+        column = ["Target", "-", *(verdict(row, row.result(samples)) for row in table.rows)]
+        lines = [[*line, cell] for line, cell in zip(lines, column, strict=True)]
     return "\n".join(f"|{'|'.join(line)}|" for line in lines)
 
 
