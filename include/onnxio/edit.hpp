@@ -15,6 +15,8 @@
 #include "onnxio/ir/patch.hpp"
 #include "onnxio/ir/pattern.hpp"
 #include "onnxio/ir/rewrite.hpp"
+#include "onnxio/passes/batch.hpp"
+#include "onnxio/passes/model_edits.hpp"
 
 #if ONNXIO_WITH_BODIES
 #include "onnxio/passes/detail/edit/bodies.hpp"

@@ -13,6 +13,8 @@ Command check_command();
 Command compare_command();
 Command convert_command();
 Command diff_command();
+Command edit_command();
+Command extract_command();
 Command infer_shapes_command();
 Command inspect_command();
 Command mobile_command();
@@ -24,9 +26,10 @@ Command weights_command();
 namespace {
 
 std::vector<Command> all_commands() {
-    return {convert_command(),      inspect_command(),  check_command(),  diff_command(),
-            infer_shapes_command(), simplify_command(), mobile_command(), run_command(),
-            compare_command(),      weights_command(),  tf_command()};
+    return {
+        convert_command(),  inspect_command(), check_command(),   diff_command(),   infer_shapes_command(),
+        simplify_command(), edit_command(),    extract_command(), mobile_command(), run_command(),
+        compare_command(),  weights_command(), tf_command()};
 }
 
 Exit run(std::vector<std::string> words) {

@@ -17,6 +17,8 @@ command_sources = [
     'convert.cpp',
     'data_files.cpp',
     'diff.cpp',
+    'edit.cpp',
+    'extract.cpp',
     'fixing.cpp',
     'float16.cpp',
     'infer_shapes.cpp',
