@@ -16,12 +16,6 @@
 // the changes. Each keeps its address for as long as the graph lives, even once it has been removed.
 namespace onnxio::ir {
 
-/// A node's reading of a value as its input number `index`.
-struct Use {
-    Node* node = nullptr;
-    std::size_t index = 0;
-};
-
 /// An input, an initializer or a node's output.
 class Value {
 public:
