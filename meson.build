@@ -30,6 +30,7 @@ parts = [
     'ir',
     'mobile',
     'ops',
+    'opsets',
     'ort',
     'passes',
     'safetensors',

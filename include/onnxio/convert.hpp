@@ -9,10 +9,12 @@
 #endif
 
 #include "onnxio/graph.hpp"
+#include "onnxio/passes/convert_opset.hpp"
 #include "onnxio/passes/float16.hpp"
 
 #if ONNXIO_WITH_BODIES
 #include "onnxio/passes/detail/convert/bodies.hpp"
+#include "onnxio/passes/detail/opsets/bodies.hpp"
 #endif
 
 #if defined(__GNUC__) && !defined(__clang__)

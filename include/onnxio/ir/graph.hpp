@@ -73,6 +73,8 @@ public:
     ONNXIO_API bool replace_uses(Value& from, Value& to);
     /// An entry is null to omit an optional input.
     ONNXIO_API void set_inputs(Node& node, std::vector<Value*> inputs);
+    /// Leaves a node its first `count` outputs. It is false, and does nothing, if a later one is used.
+    ONNXIO_API bool trim_outputs(Node& node, std::size_t count);
     /// For changing the operator or the attributes in place, but not the subgraphs. Do so before you ask for
     /// any type. `opset` gives the node another version of its domain.
     ONNXIO_API NodeProto& edit(Node& node, std::optional<std::int64_t> opset = {});

@@ -140,6 +140,20 @@ ONNXIO_API void Graph::set_inputs(Node& node, std::vector<Value*> inputs) {
     detail::editing::set_inputs(node, std::move(inputs));
 }
 
+ONNXIO_API bool Graph::trim_outputs(Node& node, std::size_t count) {
+    if (detail::editing::has_used_output(node, count)) {
+        return false;
+    }
+    for (std::vector<Value*>& outputs = detail::editing::parts(node).outputs; outputs.size() > count;) {
+        if (outputs.back() != nullptr) {
+            detail::editing::discard(*outputs.back());
+        }
+        outputs.pop_back();
+        edit(node).output.pop_back();
+    }
+    return true;
+}
+
 ONNXIO_API NodeProto& Graph::edit(Node& node, std::optional<std::int64_t> opset) {
     using detail::editing::parts;
     detail::editing::forget_types(node);

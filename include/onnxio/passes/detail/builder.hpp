@@ -8,27 +8,10 @@
 #include "onnxio/core/version.hpp"
 #include "onnxio/passes/builder.hpp"
 #include "onnxio/passes/detail/check/model.hpp"
+#include "onnxio/passes/detail/releases.hpp"
 #include "onnxio/shapes/detail/annotate_fully.hpp"
 
 namespace onnxio::detail {
-
-/// The IR version of the ONNX release that brought an opset.
-constexpr std::int64_t ir_version_for(std::string_view domain, std::int64_t opset) noexcept {
-    struct Release {
-        std::int64_t ir_version;
-        std::int64_t last_opset;
-        std::int64_t last_ml_opset;
-    };
-    constexpr Release releases[] = {{3, 8, 1},  {4, 9, 1},   {5, 10, 1},  {6, 11, 2},  {7, 14, 2}, {8, 18, 3},
-                                    {9, 20, 4}, {10, 22, 5}, {11, 23, 5}, {12, 24, 5}, {13, 27, 5}};
-    for (const Release& release : releases) {
-        if (is_default_domain(domain) ? opset <= release.last_opset
-                                      : domain != "ai.onnx.ml" || opset <= release.last_ml_opset) {
-            return release.ir_version;
-        }
-    }
-    return IR_VERSION_NEWEST;
-}
 
 inline std::int64_t oldest_ir_version(const ModelProto& model) {
     std::int64_t version = 3;

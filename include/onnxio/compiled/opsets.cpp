@@ -1,0 +1,1 @@
+#include "onnxio/passes/detail/opsets/bodies.hpp"
