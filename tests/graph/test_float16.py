@@ -165,6 +165,15 @@ class Float16(unittest.TestCase):
         result = self.convert(model_of(graph, w=W), None)
         self.assertEqual(listing(result), "Cast16 Relu16 Cast Op Cast16 MatMul16 Cast")
 
+    def test_the_subgraphs_of_an_unknown_operator_keep_their_names_and_types(self):
+        inner = "(float[4,4] a) => (float[4,4] logits) <float[4,4] w> { logits = MatMul(a, w) }"
+        graph = f"(float[4,4] x) => (float[4,4] y) {{ y = custom.Search(x) <e = e{inner}, d = d{inner}> }}"
+        model = model_of(graph, w=W)
+        result = self.convert(model, None)
+        for old, new in zip(list(graphs_of(model.graph))[1:], list(graphs_of(result.graph))[1:], strict=True):
+            self.assertEqual((new.input, new.output), (old.input, old.output))
+            self.assertEqual(new.value_info[0].type.tensor_type.elem_type, TensorProto.FLOAT16)
+
     def test_initializers_that_are_listed_as_inputs(self):
         graph = "(float[4,4] x, float[4,4] w) => (float[4,4] y) { y = MatMul(x, w) }"
         self.assertEqual(weight_types(self.convert(model_of(graph, 8, 3, w=W), {"x": X})), {"w": "float16"})

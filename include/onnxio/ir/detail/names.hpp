@@ -1,5 +1,8 @@
 #pragma once
 
+#include <set>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "onnxio/ir/detail/state.hpp"
@@ -41,8 +44,8 @@ inline std::vector<Label*> labels_in(const std::vector<Block*>& blocks) {
     return labels;
 }
 
-/// Of the values that share a contested name, the one in the outermost block keeps it. No caller depends on
-/// the names in a subgraph.
+/// Of the values that share a contested name, the one in the outermost block keeps it. Blocks side by side
+/// both do, since operators such as `BeamSearch` go by the names in their subgraphs.
 inline void mark_losers(const std::vector<Label*>& labels) {
     NameTable contested;
     for (const Label* label : labels) {
@@ -50,12 +53,18 @@ inline void mark_losers(const std::vector<Label*>& labels) {
             contested.insert(label->name);
         }
     }
-    NameMap<const Label*> keepers;
+    std::set<std::pair<const Block*, std::string_view>> kept;
     for (Label* label : labels) {
-        if (!label->is_provisional && contested.contains(label->name)) {
-            const Label* keeper = *keepers.insert(label->name, label).first;
-            label->is_provisional = keeper != label && label->value->block().owner() != nullptr;
+        if (label->is_provisional || !contested.contains(label->name)) {
+            continue;
         }
+        const Block& home = label->value->block();
+        bool is_taken = false;
+        for (const Block* scope = &home; scope != nullptr; scope = scope->parent()) {
+            is_taken = is_taken || kept.contains({scope, label->name});
+        }
+        label->is_provisional = is_taken && home.owner() != nullptr;
+        kept.emplace(&home, label->name);
     }
 }
 

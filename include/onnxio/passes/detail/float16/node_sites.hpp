@@ -88,7 +88,7 @@ inline std::vector<bool> float_variables(const ir::Node& node, const ops::Signat
     return floats;
 }
 
-/// Whether the node's types are all that would have to change: no sequence or attribute ties it to float.
+/// Whether the node's types are all that would have to change: nothing else ties it to float.
 inline bool is_free_to_change(const ir::Node& node, const ops::Signature& signature) {
     const auto is_plain = [&](const ops::Parameter& parameter) {
         const ops::Container container = signature.types(parameter).common().container;
@@ -98,10 +98,12 @@ inline bool is_free_to_change(const ir::Node& node, const ops::Signature& signat
         return value != nullptr && value->info().type.kind > shapes::Type::Kind::tensor;
     };
     const bool is_drawn = signature.is(ops::Trait::random) && !node.is("Dropout");
+    const bool has_float_body = node.is("MeanVarianceNormalization");  // by the standard's own definition
+    const bool gives_masked_scores = node.is("Attention") && node.output(3) != nullptr;
     return std::all_of(signature.inputs.begin(), signature.inputs.end(), is_plain) &&
            std::all_of(signature.outputs.begin(), signature.outputs.end(), is_plain) &&
            std::none_of(node.inputs().begin(), node.inputs().end(), is_container) && !is_drawn &&
-           !signature.name.starts_with("Optional");
+           !has_float_body && !gives_masked_scores && !signature.name.starts_with("Optional");
 }
 
 inline void add_operands(Plan& plan, Site& site, const ops::Signature& signature) {

@@ -27,7 +27,12 @@ public:
         for (const ir::Node* node : plan_.nodes) {
             inputs.push_back(node->inputs());
         }
-        keep_output_names();
+        for (ir::Node* node : plan_.nodes) {
+            const ir::Node* owner = node->block().owner();
+            if (node->is_exit() && (owner == nullptr || !owner->is_standard())) {
+                keep_output_names(*node);
+            }
+        }
         for (ir::Value* value : sources) {
             narrow_source(*value);
         }
@@ -60,13 +65,13 @@ private:
         return concat(value.name(), is_half ? "_float16" : "_float");
     }
 
-    /// Gives `value` the declaration of `model`, if that has one, as float16.
+    /// Gives `value` the declared type of `model` as float16, wherever it is declared.
     void declare_half(ir::Value& value, const ir::Value& model) {
         if (const TypeProto* declared = model.declared_type(); declared && declared->has_tensor_type()) {
             TypeProto type = *declared;
             type.edit_tensor_type().elem_type = TensorProto::FLOAT16;
             graph_.declare(value, std::move(type));
-        } else if (model.is_output()) {
+        } else {  // for a subgraph that declares it
             graph_.declare(value, make_tensor_type(TensorProto::FLOAT16));
         }
     }
@@ -82,14 +87,15 @@ private:
         return *graph_.insert(*before, std::move(cast), {&value}).output();
     }
 
-    /// Where an output of the model is made in the other type, a cast takes over its name.
-    void keep_output_names() {
-        ir::Node& exit = graph_.main().exit();
+    /// Where an output is made in the other type, a cast takes over its name. Callers go by those of the
+    /// model, and operators such as `BeamSearch` by those of their subgraphs.
+    void keep_output_names(ir::Node& exit) {
         const std::vector<ir::Value*> outputs = exit.inputs();
         for (std::size_t i = 0; i < outputs.size(); ++i) {
             ir::Value& value = *outputs[i];
             const bool is_half = plan_[value].is_half;
-            if (is_half != plan_.wants_half({&exit, i}) && value.is_output()) {
+            if (is_half != plan_.wants_half({&exit, i}) && value.is_output() &&
+                &value.block() == &exit.block()) {
                 ir::Value& twin = add_cast(value, exit, name_for(value, is_half));
                 graph_.replace_uses(value, twin);
                 twins_[&value] = &twin;
