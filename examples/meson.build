@@ -1,5 +1,6 @@
 example_names = [
     'edit_model',
+    'fuse_pattern',
     'make_sample',
     'mnist',
     'to_float16',
