@@ -126,7 +126,8 @@ Exit run_mobile(const Arguments& arguments) {
                                   .providers = chosen_providers(arguments, rules),
                                   .skip_simplify = arguments.has("--skip-simplify"),
                                   .skip_inference = arguments.has("--skip-inference"),
-                                  .log = arguments.log};
+                                  .log = arguments.log,
+                                  .skip_weights = true};
     ModelProto model =
         read_model(arguments, "IN", options.skip_simplify ? ExternalWeights::skip : ExternalWeights::load);
     fix_shapes(arguments, model);

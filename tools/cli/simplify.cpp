@@ -55,6 +55,9 @@ SimplifyOptions simplify_options(const Arguments& arguments) {
     if (arguments.has("--partial-shapes")) {
         options.passes.push_back(Pass::fold_partial_shapes);
     }
+    if (arguments.has("--fuse")) {
+        options.passes.insert(options.passes.end(), {Pass::fuse_activations, Pass::fuse_normalizations});
+    }
     for (const Pass pass : named_passes(arguments, "--skip")) {
         std::erase(options.passes, pass);
     }
@@ -131,6 +134,7 @@ Command simplify_command() {
                 repeatable("--only", "PASS", "Run only this pass: " + detail::join(pass_names(), ", ")),
                 repeatable("--skip", "PASS", "Leave this pass out"),
                 flag("--partial-shapes", "Fold the fixed parts of dynamic shapes, even beside --only"),
+                flag("--fuse", "Also turn formulas into operators such as Gelu and LayerNormalization"),
                 option("--max-growth", "SIZE", "How much new constants may add to the model (default: 1M)"),
                 json_flag(),
                 from_option(),

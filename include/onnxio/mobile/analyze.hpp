@@ -17,6 +17,9 @@ struct Options {
     bool skip_simplify = false;
     bool skip_inference = false;  ///< Judge by the stored shapes alone.
     Log log{};                    ///< Warned of faults in the model that bear on the result.
+    /// Saves computing the weights that the clean-up changes. They have no values in the report's model,
+    /// which then cannot be saved or run.
+    bool skip_weights = false;
 };
 
 /// Estimates how each provider would split the model, after the clean-up that a runtime would do.

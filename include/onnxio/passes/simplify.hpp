@@ -30,14 +30,23 @@ enum class Pass {
     choose_branches,       ///< An `If` whose condition is known becomes the branch that runs.
     fold_inferred_values,  ///< Whatever else follows from the sizes that are known.
     merge_equal_constants,
-    merge_equal_nodes,    ///< Those with the same operator, attributes and inputs.
-    merge_equal_sizes,    ///< Values that hold the same sizes, however they were computed.
-    resolve_cast_like,    ///< `CastLike` becomes `Cast`.
-    remove_no_ops,        ///< Nodes that give back an input, such as a product with one.
-    remove_idle_inputs,   ///< Empty parts of a `Concat`, and broadcasts that the reader does anyway.
-    fix_reshape_targets,  ///< A computed target becomes a constant with 0 and -1.
-    merge_reshapes,       ///< Chains of `Reshape`, `Squeeze` and their kin.
-    merge_selections,     ///< Chains of `Slice`, `Gather` or `Concat`.
+    merge_equal_nodes,     ///< Those with the same operator, attributes and inputs.
+    merge_equal_sizes,     ///< Values that hold the same sizes, however they were computed.
+    resolve_cast_like,     ///< `CastLike` becomes `Cast`.
+    remove_no_ops,         ///< Nodes that give back an input, such as a product with one.
+    remove_idle_inputs,    ///< Empty parts of a `Concat`, and broadcasts that the reader does anyway.
+    fix_reshape_targets,   ///< A computed target becomes a constant with 0 and -1.
+    merge_reshapes,        ///< Chains of `Reshape`, `Squeeze` and their kin.
+    merge_selections,      ///< Chains of `Slice`, `Gather` or `Concat`.
+    fold_more_constants,   ///< `MatMul`, `Pad`, `Resize`, `ScatterND` and others whose inputs are all
+                           ///< constant.
+    fuse_scaling,          ///< Constant arithmetic or a batch norm joins the weights of the layer before it.
+    fuse_pads,             ///< A `Pad` joins the convolution or pool after it.
+    fuse_gemm_transposes,  ///< A `Transpose` joins the product of matrices after it.
+    fuse_gemm_reshapes,    ///< `MatMul` and `Add` between two reshapes become `Gemm`.
+    fuse_reciprocals,      ///< A product with a reciprocal becomes a `Div`.
+    fuse_activations,      ///< The formulas of `Gelu`, `HardSwish` and their kin. It is not a default pass.
+    fuse_normalizations,   ///< Those of `LayerNormalization` and its kin. It is not a default pass.
 };
 
 ONNXIO_API std::string_view to_string(Pass pass) noexcept;

@@ -190,7 +190,9 @@ FOLDED_OPERATORS = set(
     """Abs Add And Cast CastLike Ceil Concat ConstantOfShape Cos Div Equal Exp Expand Flatten Floor Gather Greater
     GreaterOrEqual Identity Less LessOrEqual Log Max Min Mod Mul Neg Not Or Pow Range Reciprocal ReduceMax
     ReduceMin ReduceProd ReduceSum Relu Reshape Round Shape Sign Sin Size Slice Split Sqrt Squeeze Sub Sum Tanh
-    Tile Transpose Unsqueeze Where Xor""".split()  # noqa: SIM905
+    Tile Transpose Unsqueeze Where Xor
+    ArgMax ArgMin Atan Clip CumSum Erf EyeLike GatherElements GatherND Gemm MatMul NonZero OneHot Pad ReduceMean
+    Resize Scatter ScatterElements ScatterND Sigmoid Tan Trilu""".split()  # noqa: SIM905
 )
 
 

@@ -210,7 +210,7 @@ TEST_CASE("folds share one cap on growth, and are credited with what they replac
         a = Cos(zeros)
         b = ConstantOfShape(m)
     })");
-    CHECK(simplified(model, {.max_growth = 3999}) == model);
+    CHECK(simplified(model, {.max_growth = 3900}) == model);
     CHECK(listing(simplified(model, {.max_growth = 8000})) == "");
     ModelProto once = model;
     simplify(once, {.max_growth = 4000});

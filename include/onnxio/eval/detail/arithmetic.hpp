@@ -45,6 +45,10 @@ inline double round_to_even(double x) noexcept {
     return std::fabs(x - std::trunc(x)) == 0.5 ? 2 * std::round(x / 2) : std::round(x);
 }
 
+inline std::optional<Number> unless_nan(double result) noexcept {
+    return is_nan(result) ? std::nullopt : std::optional(to_number(result));
+}
+
 /// How an operator acts on integers and on reals; null where it does not. A unary one ignores `b`.
 struct Operation {
     enum Form { unary, binary, variadic, predicate };
@@ -65,8 +69,7 @@ struct Operation {
         if (on_reals == nullptr || is_nan(a.real) || is_nan(b.real)) {
             return std::nullopt;
         }
-        const double result = on_reals(a.real, b.real);
-        return is_nan(result) ? std::nullopt : std::optional(to_number(result));
+        return unless_nan(on_reals(a.real, b.real));
     }
 };
 

@@ -100,6 +100,12 @@ struct Array {
         return read_number(raw, index);
     }
 
+    /// The bytes of an element, or null beyond the ends.
+    const char* element(std::int64_t position) const noexcept {
+        const bool exists = position >= 0 && static_cast<std::uint64_t>(position) < size();
+        return exists ? data.view().data() + static_cast<std::size_t>(position) * width() : nullptr;
+    }
+
     Dims strides() const {
         Dims strides;
         for (std::size_t axis = 0; axis < rank(); ++axis) {
@@ -127,6 +133,9 @@ class Cursor {
 public:
     Cursor(Dims dims, Dims strides, std::int64_t start = 0)
         : dims_(std::move(dims)), strides_(std::move(strides)), index_(dims_.size()), position_(start) {}
+
+    /// The coordinates of the element that `next` will give.
+    const Dims& place() const noexcept { return index_; }
 
     std::size_t next() noexcept {
         const auto current = static_cast<std::size_t>(position_);

@@ -61,6 +61,18 @@ struct Call {
         return found != nullptr ? found->i.value() : 0;
     }
 
+    /// Likewise, or else empty.
+    std::string_view word(std::string_view name) const noexcept {
+        const AttributeProto* found = attribute(name);
+        return found != nullptr ? found->s.view() : std::string_view();
+    }
+
+    /// Likewise, or else 0.
+    double real(std::string_view name) const noexcept {
+        const AttributeProto* found = attribute(name);
+        return found != nullptr ? static_cast<double>(found->f.value()) : 0;
+    }
+
     /// A list that is an attribute or an input. An absent one is empty.
     std::optional<Dims> list(std::string_view name) const {
         const ops::Argument argument = node.locate(name);
@@ -77,6 +89,24 @@ struct Call {
 
     /// The attribute `axis`, counted from the front of the first input.
     std::optional<std::size_t> axis() const noexcept { return to_axis(integer("axis"), (*this)[0].rank()); }
+};
+
+struct Kernel {
+    enum class Work : std::uint8_t {
+        moves_first,  ///< It only copies elements of its first input, so they may stand for anything.
+        moves_all,    ///< Likewise, of every input.
+        exact,
+        rounds,  ///< Its real results may differ from a runtime's in their last bits.
+    };
+
+    std::string_view op_type;
+    Work work;
+    bool (*fill)(Call& call);  ///< False where a result is undefined or too costly.
+    bool finds_dims = false;   ///< The dims of its one result depend on the data, so it sets them itself.
+
+    bool moves(std::size_t input) const noexcept {
+        return work == Work::moves_all || (work == Work::moves_first && input == 0);
+    }
 };
 
 }  // namespace onnxio::detail::eval

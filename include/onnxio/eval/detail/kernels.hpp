@@ -1,33 +1,13 @@
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include "onnxio/eval/detail/layout.hpp"
 #include "onnxio/eval/detail/math.hpp"
 
-// The standard operators that can be computed. `DequantizeLinear` is absent on purpose: folding it would
-// undo a model's quantization.
+// The standard operators that shapes are computed with. Both inference and `simplify` use their kernels.
 namespace onnxio::detail::eval {
-
-struct Kernel {
-    enum class Work : std::uint8_t {
-        moves_first,  ///< It only copies elements of its first input, so they may stand for anything.
-        moves_all,    ///< Likewise, of every input.
-        exact,
-        rounds,  ///< Its real results may differ from a runtime's in their last bits.
-    };
-
-    std::string_view op_type;
-    Work work;
-    bool (*fill)(Call& call);  ///< False where a result is undefined or too costly.
-
-    bool moves(std::size_t input) const noexcept {
-        return work == Work::moves_all || (work == Work::moves_first && input == 0);
-    }
-};
 
 inline std::optional<Kernel> find_kernel(std::string_view op_type) noexcept {
     using Work = Kernel::Work;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -16,12 +17,68 @@ inline bool share(Call& call) {
     return call.result().type == call[0].type && count_of(call.result().dims) == call[0].size();
 }
 
+/// Two axes of a transposition: the last of the result, and another along which the source is dense.
+struct Plane {
+    std::size_t rows, columns;
+    std::size_t row_length;             ///< In the result. All three are in bytes.
+    std::size_t row_step, column_step;  ///< In the source.
+
+    /// It goes by tiles that fit in the cache. `Width` is `width`, or zero for a rare one.
+    template <std::size_t Width>
+    void copy(char* to, const char* from, std::size_t width) const noexcept {
+        constexpr std::size_t side = 32;
+        for (std::size_t top = 0; top < rows; top += side) {
+            for (std::size_t left = 0; left < columns; left += side) {
+                const std::size_t right = (std::min)(left + side, columns);
+                for (std::size_t row = top; row < (std::min)(top + side, rows); ++row) {
+                    for (std::size_t column = left; column < right; ++column) {
+                        std::memcpy(to + row * row_length + column * width,
+                                    from + row * row_step + column * column_step, Width != 0 ? Width : width);
+                    }
+                }
+            }
+        }
+    }
+};
+
+/// `steps` are the strides of the source, in the order of the result's two or more axes.
+inline void copy_planes(char* raw, const Array& result, const Array& source, const Dims& steps) {
+    const std::size_t width = source.width();
+    const std::size_t last = result.rank() - 1;
+    const auto dense =
+        static_cast<std::size_t>(std::min_element(steps.begin(), steps.end() - 1) - steps.begin());
+    const auto to_size = [](std::int64_t number) { return static_cast<std::size_t>(number); };
+    const Plane plane{to_size(result.dims[dense]), to_size(result.dims[last]),
+                      to_size(result.strides()[dense]) * width, to_size(steps[dense]) * width,
+                      to_size(steps[last]) * width};
+    const auto copy = width == 4   ? &Plane::copy<4>
+                      : width == 2 ? &Plane::copy<2>
+                      : width == 1 ? &Plane::copy<1>
+                                   : &Plane::copy<0>;
+    Dims outer = result.dims;
+    outer[dense] = outer[last] = 1;
+    Cursor to(outer, result.strides());
+    Cursor from(outer, steps);
+    for (std::int64_t left = product(outer, 0, last); left > 0; --left) {
+        (plane.*copy)(raw + to.next() * width, source.data.view().data() + from.next() * width, width);
+    }
+}
+
 inline bool transpose(Call& call) {
     const Array& source = call[0];
     const Dims listed = call.list("perm").value_or(Dims());
     const Dims order = listed.empty() ? reversed_axes(source.rank()) : listed;
-    return is_permutation(order, source.rank()) &&
-           call.filler.pick(call.result(), source, {call.result().dims, permuted(source.strides(), order)});
+    Array& result = call.result();
+    if (!is_permutation(order, source.rank()) || result.dims != permuted(source.dims, order)) {
+        return false;
+    }
+    if (source.rank() < 2) {
+        return share(call);
+    }
+    return result.type == source.type && call.filler.fill(result, [&](char* raw, std::size_t /*count*/) {
+        copy_planes(raw, result, source, permuted(source.strides(), order));
+        return true;
+    });
 }
 
 inline bool expand(Call& call) {

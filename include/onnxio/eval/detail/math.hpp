@@ -19,6 +19,10 @@ constexpr bool is_plain_number(TensorProto::DataType type) noexcept {
     return traits.kind != ElementKind::complex && traits.bits >= (traits.kind == ElementKind::real ? 16 : 8);
 }
 
+constexpr bool is_plain_real(TensorProto::DataType type) noexcept {
+    return is_plain_number(type) && element_type(type).kind == ElementKind::real;
+}
+
 inline bool combine(Call& call, const Operation& operation, const Array& a, const Array& b) {
     std::optional<Cursor> left = stretched(a.dims, call.result().dims);
     std::optional<Cursor> right = stretched(b.dims, call.result().dims);

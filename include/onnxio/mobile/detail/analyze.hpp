@@ -10,6 +10,7 @@
 #include "onnxio/mobile/analyze.hpp"
 #include "onnxio/mobile/detail/assess.hpp"
 #include "onnxio/mobile/detail/trial.hpp"
+#include "onnxio/passes/detail/simplify/clean_up.hpp"
 #include "onnxio/passes/inline_functions.hpp"
 #include "onnxio/passes/simplify.hpp"
 #include "onnxio/shapes/detail/annotate_fully.hpp"
@@ -30,12 +31,9 @@ ONNXIO_API Result<Report> try_analyze(ModelProto model, const Options& options) 
         return sorted.error();
     }
     if (!options.skip_simplify) {
-        // ONNX Runtime keeps a model's dead nodes, and hands them to a provider like any other.
-        const std::vector<Pass> clean_up{
-            Pass::lift_constants, Pass::remove_identities, Pass::remove_dropouts,
-            Pass::fold_shapes,    Pass::fold_constants,    Pass::fuse_conv,
-            Pass::fuse_gemm,      Pass::merge_transposes,  Pass::remove_unused_initializers};
-        simplify(model, {.passes = clean_up, .log = options.log});
+        using detail::simplifying::Aim;
+        detail::simplifying::clean_up_like_runtime(
+            model, options.skip_weights ? Aim::counting : Aim::mirroring, options.log);
     }
     if (!options.skip_inference) {
         for (const Finding& finding : detail::inference::annotate_fully(model)) {

@@ -53,8 +53,9 @@ ONNXIO_API bool can_evaluate(std::string_view op_type) noexcept {
 
 ONNXIO_API std::vector<eval::Array> evaluate(const ops::NodeView& node,
                                              std::vector<const eval::Array*> inputs,
-                                             const eval::Filler& filler) {
-    const std::optional<eval::Kernel> kernel = eval::find_kernel(node.proto().op_type);
+                                             const eval::Filler& filler, const eval::Kernel* further) {
+    const std::optional<eval::Kernel> kernel =
+        further != nullptr ? *further : eval::find_kernel(node.proto().op_type);
     std::vector<Value> values(inputs.size());
     std::vector<const Value*> given(inputs.size());
     for (std::size_t i = 0; i < inputs.size(); ++i) {
@@ -68,7 +69,8 @@ ONNXIO_API std::vector<eval::Array> evaluate(const ops::NodeView& node,
     const Step step = apply_built_in(node, std::move(given));
     eval::Call call{node, step.attributes, std::move(inputs), {}, filler};
     for (const Value& output : step.outputs) {
-        auto result = kernel ? blank_array(output.type.element, output.type.shape) : array_of(output);
+        const Shape shape = kernel && kernel->finds_dims ? Shape::scalar() : output.type.shape;
+        auto result = kernel ? blank_array(output.type.element, shape) : array_of(output);
         if (!result) {
             return {};
         }

@@ -97,7 +97,7 @@ inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions
     }
 }
 
-inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& options,
+inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& options, Aim aim,
                                    SimplifyReport& report) {
     if (!model.training_info.empty()) {
         return Error(ErrorKind::unsupported, "its training graphs may read or update any of its values");
@@ -105,7 +105,7 @@ inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& opt
     if (Result<void> sorted = try_topological_sort(model); !sorted) {
         return sorted;
     }
-    Session session{Allowance(options.max_growth, weight_bytes(*model.graph))};
+    Session session{Allowance(options.max_growth, weight_bytes(*model.graph)), aim};
     ir::Graph graph(std::move(model), {.catalogue = options.catalogue});
     Result<void> result;
     if (editing::parts(graph.main()).is_flawed) {
@@ -115,6 +115,28 @@ inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& opt
     }
     model = graph.finish();
     return result;
+}
+
+inline SimplifyReport simplify_for(Aim aim, ModelProto& model, const SimplifyOptions& options) {
+    SimplifyReport report;
+    if (!model.graph.has_value()) {
+        return report;
+    }
+    count_nodes(*model.graph, report.nodes_before, report.operations_before);
+    if (const Result<void> done = simplify_model(model, options, aim, report); !done) {
+        options.log.warning(concat("the model was not simplified: ", done.error().what()));
+    }
+    count_nodes(*model.graph, report.nodes_after, report.operations_after);
+    return report;
+}
+
+/// ONNX Runtime keeps a model's dead nodes, and hands them to a provider like any other.
+ONNXIO_API void clean_up_like_runtime(ModelProto& model, Aim aim, const Log& log) {
+    const std::vector<Pass> passes{
+        Pass::lift_constants, Pass::remove_identities, Pass::remove_dropouts,
+        Pass::fold_shapes,    Pass::fold_constants,    Pass::fuse_conv,
+        Pass::fuse_gemm,      Pass::merge_transposes,  Pass::remove_unused_initializers};
+    simplify_for(aim, model, {.passes = passes, .log = log});
 }
 
 }  // namespace onnxio::detail::simplifying
@@ -141,17 +163,7 @@ ONNXIO_API std::vector<Pass> default_passes() {
 }
 
 ONNXIO_API SimplifyReport simplify(ModelProto& model, const SimplifyOptions& options) {
-    using namespace detail::simplifying;
-    SimplifyReport report;
-    if (!model.graph.has_value()) {
-        return report;
-    }
-    count_nodes(*model.graph, report.nodes_before, report.operations_before);
-    if (const Result<void> done = simplify_model(model, options, report); !done) {
-        options.log.warning(detail::concat("the model was not simplified: ", done.error().what()));
-    }
-    count_nodes(*model.graph, report.nodes_after, report.operations_after);
-    return report;
+    return detail::simplifying::simplify_for(detail::simplifying::Aim::saving, model, options);
 }
 
 }  // namespace onnxio

@@ -14,6 +14,7 @@
 #include "onnxio/graph/detail/constants.hpp"
 #include "onnxio/ir/detail/state.hpp"
 #include "onnxio/ir/patch.hpp"
+#include "onnxio/passes/detail/simplify/clean_up.hpp"
 
 // What the rules of `simplify` share. A rule is a function from the session and a node to a `Rewritten`. It
 // is offered only plain nodes, and a patch that it returns is committed.
@@ -36,6 +37,7 @@ using Candidates = std::unordered_map<std::size_t, std::vector<Value*>>;
 /// One call of `simplify`.
 struct Session {
     Allowance allowance;
+    Aim aim = Aim::saving;
     std::unordered_map<const Value*, std::optional<Array>> typed_arrays{};
     Candidates results{};
     Candidates sizes{};
@@ -111,17 +113,6 @@ inline void put_in_place(Patch& patch, String op_type, std::vector<Value*> input
 
 inline Value& add_list(Patch& patch, const Dims& list) {
     return patch.add_constant(list_tensor(list));
-}
-
-/// The size of the readable constants that only this node keeps alive.
-inline std::uint64_t bytes_freed_by(Session& session, const Node& node) {
-    std::uint64_t bytes = 0;
-    for (const Value* input : node.inputs()) {
-        if (input != nullptr && input->has_one_reader()) {
-            bytes += session.array_of(input).value_or(Array()).data.size();
-        }
-    }
-    return bytes;
 }
 
 /// An integer argument or its default; nothing where it is computed or has another type.

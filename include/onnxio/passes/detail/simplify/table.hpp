@@ -4,7 +4,12 @@
 #include <string_view>
 
 #include "onnxio/passes/detail/simplify/fold.hpp"
-#include "onnxio/passes/detail/simplify/fuse.hpp"
+#include "onnxio/passes/detail/simplify/fuse_activations.hpp"
+#include "onnxio/passes/detail/simplify/fuse_gemm.hpp"
+#include "onnxio/passes/detail/simplify/fuse_normalizations.hpp"
+#include "onnxio/passes/detail/simplify/fuse_pads.hpp"
+#include "onnxio/passes/detail/simplify/fuse_reciprocals.hpp"
+#include "onnxio/passes/detail/simplify/fuse_scaling.hpp"
 #include "onnxio/passes/detail/simplify/merge.hpp"
 #include "onnxio/passes/detail/simplify/no_ops.hpp"
 #include "onnxio/passes/detail/simplify/remove.hpp"
@@ -49,6 +54,15 @@ inline constexpr PassEntry pass_entries[] = {
     {"fix_reshape_targets", "Reshape", fix_reshape_target},
     {"merge_reshapes", "Reshape Flatten Squeeze Unsqueeze Expand Gather Transpose", merge_reshapes},
     {"merge_selections", "Slice Gather Concat Reshape Squeeze Unsqueeze", merge_selections},
+    {"fold_more_constants", "", fold_more_constants},
+    {"fuse_scaling", "Add Sub Mul Div BatchNormalization", fuse_scaling},
+    {"fuse_pads", "Conv AveragePool MaxPool LpPool", fuse_pad},
+    {"fuse_gemm_transposes", "Gemm MatMul", fuse_gemm_transpose},
+    {"fuse_gemm_reshapes", "Reshape", fuse_gemm_reshapes},
+    {"fuse_reciprocals", "Mul", fuse_reciprocal},
+    {"fuse_activations", "Mul Div Reciprocal Clip Min Max Log", fuse_activation, Reach::plain_nodes,
+     Choice::on_request},
+    {"fuse_normalizations", "Mul Div", fuse_normalization, Reach::plain_nodes, Choice::on_request},
 };
 
 }  // namespace onnxio::detail::simplifying
