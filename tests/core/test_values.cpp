@@ -101,6 +101,18 @@ TEST_CASE("copies of a String share characters that never move") {
     CHECK(view == "shared");
 }
 
+TEST_CASE("a pool keeps strings apart that differ in any one letter") {
+    detail::Pool pool(0);
+    for (std::size_t size = 1; size <= 80; ++size) {
+        const std::string plain(size, 'x');
+        for (std::size_t at = 0; at < size; ++at) {
+            std::string changed = plain;
+            changed[at] = 'y';
+            CHECK((pool.string(plain) == plain && pool.string(changed) == changed));
+        }
+    }
+}
+
 TEST_CASE("pooled strings and boxes outlive their pool and their neighbours") {
     std::vector<String> kept;
     Box<TypeProto> type;

@@ -127,6 +127,7 @@ template <>
 struct detail::Table<TensorProto> {
     using M = TensorProto;
     static constexpr std::string_view name = "onnx.TensorProto";
+    static constexpr bool is_numerous = true;
     static constexpr bool is_replaceable = true;     // by a reference to a data file, while it is saved
     static constexpr auto rows = make_rows(          //
         row(1, "dims", &M::dims, FieldType::int64),  //

@@ -83,6 +83,15 @@ std::string little_endian(Number value) {
     return bytes;
 }
 
+/// Neighbours differ, so that a byte in the wrong place shows.
+std::string letters(std::size_t size) {
+    std::string text;
+    while (text.size() < size) {
+        text += static_cast<char>('a' + text.size() % 23);
+    }
+    return text;
+}
+
 /// Long enough in each kind of list that threads share it.
 ModelProto large_model() {
     support::RandomMessages random(1);
@@ -228,9 +237,49 @@ TEST_CASE("raw data shares a Bytes input, and is copied from any other") {
     CHECK(read<TensorProto>(input.view()).raw_data.data() != input.data() + 2);
 }
 
+TEST_CASE("copied raw data outlives its input and the rest of its model") {
+    std::string bytes;
+    for (std::size_t size = 0; size < 800; ++size) {
+        bytes += delimited(5, delimited(9, letters(size)));
+    }
+    for (const std::size_t size : {0U, 1U, 400U, 768U, 769U}) {
+        const Bytes kept = read<GraphProto>(std::string(bytes)).initializer[size].raw_data;
+        CHECK((kept.has_value() && kept.view() == letters(size)));
+    }
+}
+
+TEST_CASE("varints are written on either side of each change of length") {
+    for (unsigned bits = 0; bits < 64; ++bits) {
+        for (const std::uint64_t value : {(std::uint64_t{1} << bits) - 1, std::uint64_t{1} << bits}) {
+            const auto number = static_cast<std::int64_t>(value);
+            CHECK(detail::protobuf_string(TensorProto{.dims = {number}, .int64_data = {number}}) ==
+                  '\x08' + varint(value) + delimited(7, varint(value)));
+        }
+    }
+}
+
+TEST_CASE("each kind of field is written whole wherever the writer's buffer ends") {
+    const AttributeProto attribute{.name = "name",
+                                   .i = 300,
+                                   .s = letters(200),
+                                   .ints = std::vector<std::int64_t>(9, -1),
+                                   .doc_string = letters(600),
+                                   .type = AttributeProto::INT};
+    const std::string one = delimited(5, detail::protobuf_string(attribute));
+    NodeProto node{.attribute = std::vector<AttributeProto>(120, attribute)};
+    std::string many;
+    for (std::size_t i = 0; i < node.attribute.size(); ++i) {
+        many += one;
+    }
+    for (std::size_t shift = 0; shift < 350; ++shift) {
+        node.domain = letters(shift);
+        CHECK((detail::protobuf_string(node) == many + delimited(7, node.domain)));
+    }
+}
+
 TEST_CASE("the word-at-a-time varints agree with the plain ones") {
     support::RandomMessages random(2);
-    for (const std::size_t count : {1U, 20U, 63U, 64U, 1023U, 1024U, 1025U, 5000U}) {
+    for (const std::size_t count : {1U, 7U, 8U, 9U, 20U, 63U, 64U, 1023U, 1024U, 1025U, 5000U}) {
         std::vector<std::int64_t> values;
         std::string packed;
         std::string tagged;
@@ -290,8 +339,12 @@ TEST_CASE("floats in a row read as they do one by one") {
 }
 
 TEST_CASE("strings come back on either side of each length that has a path of its own") {
-    for (const std::size_t size : {0U, 7U, 8U, 15U, 16U, 127U, 128U, 768U, 769U, 16'384U, 65'536U}) {
-        const std::string text(size, 'x');
+    std::vector<std::size_t> sizes = {512, 513, 768, 769, 16'383, 16'384, 65'536};
+    for (std::size_t size = 0; size <= 128; ++size) {
+        sizes.push_back(size);
+    }
+    for (const std::size_t size : sizes) {
+        const std::string text = letters(size);
         const AttributeProto attribute{.name = text, .strings = {text, text}, .ref_attr_name = text};
         const std::string bytes =
             delimited(1, text) + delimited(9, text) + delimited(9, text) + delimited(21, text);

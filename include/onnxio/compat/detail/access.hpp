@@ -24,6 +24,13 @@ struct FieldRange {
     const Field& operator*() const noexcept { return all[std::countr_zero(left)]; }
     void operator++() noexcept { left &= left - 1; }
     bool operator==(const FieldRange& other) const noexcept { return left == other.left; }
+
+    /// For a loop in the opposite order.
+    const Field& take_last() noexcept {
+        const int last = 31 - std::countl_zero(left);
+        left ^= FieldSet{1} << last;
+        return all[last];
+    }
 };
 
 struct Access {

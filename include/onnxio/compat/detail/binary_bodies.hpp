@@ -79,15 +79,6 @@ private:
     Handle handle_;
 };
 
-/// Returns the end of the bytes.
-static char* write_to_array(const Writer& writer, char* at) {
-    writer.write([&at](std::string_view piece) {
-        at += piece.copy(at, piece.size());
-        return true;
-    });
-    return at;
-}
-
 }  // namespace detail
 
 bool Message::MergeFromString(detail::Text bytes) {
@@ -125,15 +116,7 @@ std::size_t Message::ByteSizeLong() const {
 }
 
 bool Message::AppendToString(std::string* output) const {
-    const detail::Writer writer(*this);
-    if (writer.fits()) {
-        output->reserve(output->size() + writer.size());
-        onnxio::detail::expect_writes(output->data() + output->size(), writer.size());
-    }
-    return writer.write([output](std::string_view piece) {
-        *output += piece;
-        return true;
-    });
+    return detail::Writer(*this).append_to(*output);
 }
 
 bool Message::SerializeToString(std::string* output) const {
@@ -148,22 +131,22 @@ std::string Message::SerializeAsString() const {
 }
 
 bool Message::SerializeToArray(void* data, int size) const {
-    const detail::Writer writer(*this);
+    detail::Writer writer(*this);
     const bool has_room = size >= 0 && writer.fits() && writer.size() <= static_cast<std::size_t>(size);
     if (has_room) {
-        write_to_array(writer, static_cast<char*>(data));
+        writer.copy_to(static_cast<char*>(data));
     }
     return has_room;
 }
 
 std::uint8_t* Message::SerializeWithCachedSizesToArray(std::uint8_t* data) const {
-    return reinterpret_cast<std::uint8_t*>(
-        write_to_array(detail::Writer(*this), reinterpret_cast<char*>(data)));
+    return reinterpret_cast<std::uint8_t*>(detail::Writer(*this).copy_to(reinterpret_cast<char*>(data)));
 }
 
 bool Message::write_to(detail::Target& target) const {
-    return detail::Writer(*this).write([&target](std::string_view piece) {
-        return target.write(piece.data(), static_cast<int>(piece.size()));
+    return detail::Writer(*this).write_to([&target](std::string_view piece) {
+        const bool is_written = target.write(piece.data(), static_cast<int>(piece.size()));
+        return is_written ? Result<void>() : Error(ErrorKind::io, "the output failed");
     });
 }
 

@@ -10,90 +10,95 @@
 #include "onnxio/compat/detail/access.hpp"
 #include "onnxio/compat/detail/reader.hpp"
 
-// Shows the classes to the two passes of the binary writer.
+// Writes the classes into a draft of the binary writer, and so from their last field to their first.
 namespace onnxio::compat::detail {
 
-template <class Pass>
-void show_numbers(Pass& pass, std::uint32_t tag, Kind kind, const void* first, std::size_t count) {
+inline void write_numbers(wire::Draft& draft, std::uint32_t tag, Kind kind, const void* first,
+                          std::size_t count) {
     using wire::WireType;
     if (kind == Kind::int64) {
-        pass.template numbers<WireType::varint>(tag, static_cast<const std::int64_t*>(first), count);
+        draft.numbers<WireType::varint>(tag, static_cast<const std::int64_t*>(first), count);
     } else if (kind == Kind::float32) {
-        pass.template numbers<WireType::fixed32>(tag, static_cast<const float*>(first), count);
+        draft.numbers<WireType::fixed32>(tag, static_cast<const float*>(first), count);
     } else if (kind == Kind::float64) {
-        pass.template numbers<WireType::fixed64>(tag, static_cast<const double*>(first), count);
-    } else {
+        draft.numbers<WireType::fixed64>(tag, static_cast<const double*>(first), count);
+    } else if (count == 1 && tag != wire::no_tag) {
         // Read as bytes, because the one value of an enum field is no `int32_t`.
-        const auto single = onnxio::detail::load_native<std::int32_t>(first);
-        pass.template numbers<WireType::varint>(
-            tag, count == 1 ? &single : static_cast<const std::int32_t*>(first), count);
+        draft.varint(tag, wire::to_varint(onnxio::detail::load_native<std::int32_t>(first)));
+    } else {
+        draft.numbers<WireType::varint>(tag, static_cast<const std::int32_t*>(first), count);
     }
 }
 
-template <class Pass>
-void show_fields(Pass& pass, const Message& message) {
-    for (const Field& field : Access::fields_set_in(message)) {
+inline void write_fields(wire::Draft& draft, const Message& message) {
+    if (Access::has_unknown_fields(message)) {
+        draft.contents(message.unknown_fields());
+    }
+    for (FieldRange fields = Access::fields_set_in(message); fields != fields.end();) {
+        const Field& field = fields.take_last();
         const int count = count_of(message, field);
         if (count == 0) {
             continue;
         }
         const std::uint32_t delimited = wire::make_tag(field.number, wire::WireType::delimited);
         if (field.kind == Kind::string) {
-            for (int index = 0; index < count; ++index) {
-                pass.bytes(delimited, *static_cast<const std::string*>(value_at(message, field, index)));
+            for (int index = count - 1; index >= 0; --index) {
+                draft.bytes(delimited, *static_cast<const std::string*>(value_at(message, field, index)));
             }
         } else if (field.kind == Kind::message) {
-            for (int index = 0; index < count; ++index) {
-                const std::size_t mark = pass.enter(delimited);
-                show_fields(pass, *static_cast<const Message*>(value_at(message, field, index)));
-                pass.leave(delimited, mark);
+            for (int index = count - 1; index >= 0; --index) {
+                const std::uint64_t mark = draft.size();
+                write_fields(draft, *static_cast<const Message*>(value_at(message, field, index)));
+                draft.enclose(delimited, mark);
             }
         } else if (field.label == Label::packed) {
-            const std::size_t mark = pass.enter(delimited);
-            show_numbers(pass, wire::no_tag, field.kind, value_at(message, field, 0),
-                         static_cast<std::size_t>(count));
-            pass.leave(delimited, mark);
+            const std::uint64_t mark = draft.size();
+            write_numbers(draft, wire::no_tag, field.kind, value_at(message, field, 0),
+                          static_cast<std::size_t>(count));
+            draft.enclose(delimited, mark);
         } else {
-            show_numbers(pass, wire::make_tag(field.number, wire_type_of(field.kind)), field.kind,
-                         value_at(message, field, 0), static_cast<std::size_t>(count));
+            write_numbers(draft, wire::make_tag(field.number, wire_type_of(field.kind)), field.kind,
+                          value_at(message, field, 0), static_cast<std::size_t>(count));
         }
-    }
-    if (Access::has_unknown_fields(message)) {
-        pass.bytes(wire::no_tag, message.unknown_fields());
     }
 }
 
-/// Measures a message, and then writes it on request.
+/// Drafts a message, and then writes it once on request.
 class Writer {
 public:
-    explicit Writer(const Message& message) : message_(message) { show_fields(plan_, message); }
+    explicit Writer(const Message& message) { write_fields(draft_, message); }
 
-    std::size_t size() const noexcept { return static_cast<std::size_t>(plan_.size()); }
+    std::size_t size() const noexcept { return static_cast<std::size_t>(draft_.size()); }
 
-    /// Whether it is small enough for protobuf to read.
-    bool fits() const noexcept { return plan_.size() <= INT_MAX; }
+    /// Whether it is small enough for protobuf to read. If not, nothing is written.
+    bool fits() const noexcept { return draft_.size() <= INT_MAX; }
 
-    /// `take` gets each piece, and returns false to fail.
-    template <class Take>
-    bool write(Take take) const {
-        return write_to([&take](std::string_view piece) {
-            return take(piece) ? Result<void>() : Error(ErrorKind::io, "the output failed");
-        });
+    bool append_to(std::string& bytes) {
+        if (fits()) {
+            wire::append_draft(bytes, draft_);
+        }
+        return fits();
     }
 
-private:
-    bool write_to(onnxio::detail::Sink::Drain drain) const {
+    /// Returns the end of the bytes.
+    char* copy_to(char* at) {
+        if (fits()) {
+            draft_.drain([&at](std::string_view piece) { at += piece.copy(at, piece.size()); });
+        }
+        return at;
+    }
+
+    bool write_to(onnxio::detail::Sink::Drain drain) {
         if (!fits()) {
             return false;
         }
         onnxio::detail::Sink sink(std::move(drain));
-        wire::Output output(sink, plan_, nullptr);
-        show_fields(output, message_);
+        draft_.drain([&sink](std::string_view piece) { sink.write(piece); });
         return sink.finish().has_value();
     }
 
-    const Message& message_;
-    wire::Plan plan_{wire::PassSettings()};
+private:
+    wire::Draft draft_;
 };
 
 }  // namespace onnxio::compat::detail

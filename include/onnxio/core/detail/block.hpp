@@ -71,8 +71,8 @@ ONNXIO_NOINLINE inline void release_piece(const void* piece) noexcept {
         ::operator delete(&block);
     } else if (before == (1 | Block::is_huge_page)) {
         ::operator delete(&block, std::align_val_t{huge_page});
-    } else if (before % 512 == 0) {
-        merge_freed();
+    } else if (before % 512 == 0 && before > Block::is_huge_page) {
+        merge_freed();  // a small model stays in the cache anyway
     }
 }
 

@@ -6,15 +6,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <new>
 #include <string_view>
 #include <utility>
 
 #include "onnxio/core/box.hpp"
+#include "onnxio/core/bytes.hpp"
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/bits.hpp"
 #include "onnxio/core/detail/block.hpp"
 #include "onnxio/core/detail/fields.hpp"
+#include "onnxio/core/detail/short_text.hpp"
 #include "onnxio/core/detail/system/memory.hpp"
 #include "onnxio/core/string.hpp"
 
@@ -34,25 +37,41 @@ public:
         }
     }
 
-    String string(std::string_view text) {
-        if (text.size() > longest_piece) {
+    ONNXIO_ALWAYS_INLINE String string(std::string_view text) {
+        if (text.size() > longest_piece) [[unlikely]] {
             return {text};
         }
         const std::uint64_t hash = hash_of(text);
         const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
         const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
         const char*& recent = recent_[slot];
-        if (std::exchange(marks_[slot], mark) == mark &&
-            std::string_view(recent, header_of(recent).length) == text) {
+        if (std::exchange(marks_[slot], mark) == mark && header_of(recent).length == text.size() &&
+            !differs_short(recent, text)) {
             count(block_of(recent));
         } else {
             auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
-            piece[text.copy(piece, text.size())] = '\0';
+            count(*block_);
             recent = piece;
+            piece[text.size()] = '\0';
+            copy_short(piece, text);
         }
         String made;
         made.data_ = recent;
         return made;
+    }
+
+    /// A copy. The short ones of a block share one owner, and so need no allocation of their own.
+    ONNXIO_NOINLINE Bytes bytes(std::string_view data) {
+        if (data.empty() || data.size() > longest_piece) {
+            return Bytes::copy(data);
+        }
+        auto* piece = static_cast<char*>(carve(data.size(), 0));
+        copy_short(piece, data);
+        if (block_owner_ == nullptr) {
+            count(*block_);
+            block_owner_.reset(piece, release_piece);
+        }
+        return Bytes::borrow(std::string_view(piece, data.size()), block_owner_);
     }
 
     /// `Kind::add_to`, with a new box taken from the pool.
@@ -96,6 +115,9 @@ private:
         }
         if (text.size() >= 8) {
             hash = std::rotl(hash, 29) ^ load_little<std::uint64_t>(&text[text.size() - 8]);
+        } else if (text.size() >= 4) {
+            hash ^= std::uint64_t{load_little<std::uint32_t>(&text[text.size() - 4])} << 32U ^
+                    load_little<std::uint32_t>(text.data());
         } else {
             for (const char letter : text) {
                 hash = hash << 8U | static_cast<unsigned char>(letter);
@@ -109,22 +131,27 @@ private:
                                std::memory_order_relaxed);
     }
 
+    /// The piece is not counted yet.
     void* carve(std::size_t size, std::uint32_t length) {
         const std::size_t needed =
             sizeof(PieceHeader) + ((size + piece_alignment - 1) & ~(piece_alignment - 1));
-        if (needed > size_ - used_) {
+        if (needed > size_ - used_) [[unlikely]] {
             start_block();
         }
-        count(*block_);
         return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
     }
 
-    ONNXIO_NOINLINE void* carve_box(std::size_t size) { return carve(size, 0); }
+    ONNXIO_NOINLINE void* carve_box(std::size_t size) {
+        void* const piece = carve(size, 0);
+        count(*block_);
+        return piece;
+    }
 
     ONNXIO_NOINLINE void start_block() {
         const bool is_huge = next_size_ >= huge_page / 2;
         link_ = ::new (is_huge ? allocate_huge_piece() : allocate_piece(next_size_)) Link{link_};
         block_ = &block_of(link_);
+        block_owner_.reset();
         used_ = first_piece + piece_alignment;
         size_ = is_huge ? huge_page : first_piece + next_size_;
         next_size_ *= is_huge ? 1 : 4;
@@ -135,6 +162,7 @@ private:
     std::size_t size_ = 0;
     std::size_t next_size_;
     Link* link_ = nullptr;
+    std::shared_ptr<const void> block_owner_;  ///< Holds `block_` for the `Bytes` in it, once there are any.
     /// More bits of each recent string's hash, which spare most looks at the string. Zero for an empty slot.
     std::array<std::uint16_t, std::size_t{1} << slot_bits> marks_{};
     std::array<const char*, std::size_t{1} << slot_bits> recent_;  ///< Set only where there is a mark.

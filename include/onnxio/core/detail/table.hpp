@@ -106,6 +106,10 @@ struct EnumTable;
 
 /// The name of a number; empty when it is not listed.
 constexpr std::string_view find_enum_name(std::span<const EnumValue> values, std::int32_t number) noexcept {
+    const auto usual_place = static_cast<std::size_t>(number);
+    if (usual_place < values.size() && values[usual_place].number == number) {
+        return values[usual_place].name;
+    }
     for (const EnumValue& value : values) {
         if (value.number == number) {
             return value.name;

@@ -66,7 +66,7 @@ ONNXIO_COLD inline Result<void> save_in_one_piece(Document& document, const Targ
         return Error(ErrorKind::invalid_argument, "external weights need a regular file to stand beside");
     }
     if (target.text != nullptr && document.is_protobuf() && !options.progress) {
-        bool may_be_external = false;  // measuring finds that out, which spares most models a walk
+        bool may_be_external = false;  // drafting finds that out, which spares most models a walk
         *target.text = document.protobuf(&may_be_external);
         if (!may_be_external) {
             warn_if_too_large(document, target.text->size(), options.log);

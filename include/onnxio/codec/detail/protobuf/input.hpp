@@ -29,13 +29,22 @@ struct FieldCursor {
     String* unknown = nullptr;  ///< Where the message keeps unknown fields, if it does; set by `ReadFields`.
 
     /// A failure keeps the tag, to name its field.
-    ONNXIO_NOINLINE void move_to(const char* next) noexcept {
+    ONNXIO_ALWAYS_INLINE void move_to(const char* next) noexcept {
         start = next;
         number = 0;
         if (next == nullptr || next == end) {
             return;
         }
-        const Varint prefix = read_prefix(next, end);
+        if (byte_at(next) >= 0x80) [[unlikely]] {
+            return read_long_tag();
+        }
+        at = next + 1;
+        tag = byte_at(next);
+        number = number_in(tag);
+    }
+
+    ONNXIO_NOINLINE void read_long_tag() noexcept {
+        const Varint prefix = read_long_prefix(start, end);
         at = prefix.next;
         tag = static_cast<std::uint32_t>(prefix.value >> 32U == 0 ? prefix.value : no_tag);
         number = number_in(tag);
@@ -136,8 +145,8 @@ struct Input {
     }
 
     /// Merges the fields in the range into a message. One without `unknown_fields` drops those.
-    ONNXIO_NOINLINE const char* read_message(const MessageReader& reader, void* message, const char* at,
-                                             const char* end) {
+    ONNXIO_ALWAYS_INLINE const char* read_message(const MessageReader& reader, void* message, const char* at,
+                                                  const char* end) {
         const std::size_t mark = unknown.size();
         if (depth++ > limits.max_depth) [[unlikely]] {
             return fail_depth(at);
@@ -162,7 +171,7 @@ struct Input {
     }
 
     /// Merges all the bytes into a message.
-    bool read_whole(const MessageReader& reader, void* message) {
+    ONNXIO_COLD bool read_whole(const MessageReader& reader, void* message) {
         return bytes.empty() ||
                read_message(reader, message, bytes.data(), bytes.data() + bytes.size()) != nullptr;
     }
@@ -177,15 +186,15 @@ struct Input {
                                         : fail_budget(cursor.at);
     }
 
-    ONNXIO_NOINLINE const char* read_string(String& value, const char* begin, const char* end) {
-        if (distance(begin, end) > String::max_size()) {
+    ONNXIO_ALWAYS_INLINE const char* read_string(String& value, const char* begin, const char* end) {
+        if (distance(begin, end) > String::max_size()) [[unlikely]] {
             return fail(begin, "a string cannot hold 4 GiB");
         }
         value = pool.string({begin, distance(begin, end)});
         return end;
     }
 
-    const char* read(String& value, const FieldCursor& cursor) {
+    ONNXIO_ALWAYS_INLINE const char* read(String& value, const FieldCursor& cursor) {
         const Span text = read_delimited(cursor.at, cursor.end);
         return text.end != nullptr ? read_string(value, text.begin, text.end)
                                    : fail_value(WireType::delimited, cursor.at, cursor.end);
@@ -197,7 +206,7 @@ struct Input {
             return fail_value(WireType::delimited, cursor.at, cursor.end);
         }
         value = shared != nullptr ? shared->slice(distance(bytes.data(), data.begin), data.size())
-                                  : Bytes::copy(data.view());
+                                  : pool.bytes(data.view());
         return data.end;
     }
 

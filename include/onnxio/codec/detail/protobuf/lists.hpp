@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "onnxio/codec/detail/protobuf/wire.hpp"
 #include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/system/memory.hpp"
 
@@ -19,19 +20,34 @@ struct Added {
 /// Appends `count` empty elements, and may set room aside for `spare` more: exactly, if `count` is zero.
 using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
 
+/// Makes an empty `T` member by member. For `T()`, g++ first clears it with an instruction that is slow to
+/// start.
+template <class T>
+struct Blank {
+    ONNXIO_ALWAYS_INLINE operator T() const noexcept {
+        T made;
+        return made;
+    }
+};
+
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
 template <class T, bool OftenLong>
-Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t spare) {
+Added extend_list(void* erased, std::size_t count, std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     const std::size_t index = list.size();
-    if constexpr (OftenLong) {
-        const bool is_long = spare != 0 || count * sizeof(T) >= huge_page;
-        if (is_long && count + spare > list.capacity() - index) {
-            list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
+    const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
+    if ((is_long || NumerousMessage<T>) && count + spare > list.capacity() - index) {
+        list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
+        if (is_long) {
             expect_writes(list.data(), list.capacity() * sizeof(T));
         }
     }
-    if (index + count > list.size()) {  // tells the compiler that no code to shrink the list is needed
+    // Both tests of the size always hold. They tell the compiler which of the vector's code is not needed.
+    if constexpr (NumerousMessage<T>) {
+        for (; count != 0 && list.size() != list.capacity(); --count) {
+            list.emplace_back(Blank<T>());
+        }
+    } else if (index + count > list.size()) {
         list.resize(index + count);
     }
     return {list.data() + index, index};

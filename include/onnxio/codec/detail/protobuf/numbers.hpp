@@ -32,13 +32,8 @@ void store_varints(void* elements, const std::uint64_t* values, std::size_t coun
 }
 
 /// Reads as many varints as fit in `[out, full)`, moves the cursor, and returns the end of the values.
-inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, const char* end,
-                                        std::uint64_t* out, const std::uint64_t* full) {
-    if (tag == no_tag) {
-        read_varint_blocks<false>(tag, at, end, out, full);
-    } else if (tag < 0x80) {
-        read_varint_blocks<true>(tag, at, end, out, full);
-    }
+inline std::uint64_t* read_each_varint(std::uint32_t tag, const char*& at, const char* end,
+                                       std::uint64_t* out, const std::uint64_t* full) {
     while (out != full) {
         const char* value = tag == no_tag ? at : skip_tag(tag, at, end);
         const Varint read = value != nullptr ? read_varint(value, end) : Varint();
@@ -49,6 +44,25 @@ inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, cons
         at = read.next;
     }
     return out;
+}
+
+/// The same, with a long list read in blocks. There must be room for `few_numbers`.
+inline std::uint64_t* read_varint_batch(std::uint32_t tag, const char*& at, const char* end,
+                                        std::uint64_t* first, const std::uint64_t* full) {
+    std::uint64_t* out = first;
+    if (tag == no_tag) {
+        read_varint_blocks<false>(tag, at, end, out, full);
+    } else {
+        // Only reading tells how long a tagged list is.
+        out = read_each_varint(tag, at, end, first, first + few_numbers);
+        if (out != first + few_numbers) {
+            return out;
+        }
+        if (tag < 0x80) {
+            read_varint_blocks<true>(tag, at, end, out, full);
+        }
+    }
+    return read_each_varint(tag, at, end, out, full);
 }
 
 struct AppendedBatch {
@@ -118,7 +132,8 @@ ONNXIO_NOINLINE inline void read_fixed(const NumbersReader& reader, void* list, 
 }
 
 /// Reads the fixed-width values that follow the tag that was met, or returns null.
-inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, const FieldCursor& cursor) {
+ONNXIO_NOINLINE inline const char* read_tagged_fixed(const NumbersReader& reader, void* list,
+                                                     const FieldCursor& cursor) {
     if (distance(cursor.at, cursor.end) < reader.width) {
         return nullptr;
     }
@@ -133,8 +148,8 @@ inline const char* read_tagged_fixed(const NumbersReader& reader, void* list, co
     return next;
 }
 
-inline const char* read_packed(Input& input, const NumbersReader& reader, void* list,
-                               const FieldCursor& cursor) {
+ONNXIO_NOINLINE inline const char* read_packed(Input& input, const NumbersReader& reader, void* list,
+                                               const FieldCursor& cursor) {
     const Span run = read_delimited(cursor.at, cursor.end);
     if (run.end == nullptr) {
         return input.fail_value(WireType::delimited, cursor.at, cursor.end);
@@ -150,8 +165,8 @@ inline const char* read_packed(Input& input, const NumbersReader& reader, void* 
 }
 
 /// Takes either encoding, whichever the schema asks for.
-ONNXIO_NOINLINE inline const char* read_numbers(Input& input, void* list, const FieldCursor& cursor,
-                                                const NumbersReader& reader) {
+inline const char* read_numbers(Input& input, void* list, const FieldCursor& cursor,
+                                const NumbersReader& reader) {
     if (wire_type_in(cursor.tag) == WireType::delimited) {
         return read_packed(input, reader, list, cursor);
     }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "onnxio/codec/detail/options.hpp"
 #include "onnxio/codec/detail/protobuf/input.hpp"
@@ -32,9 +33,6 @@ inline constexpr MessageReader message_reader{sizeof(T), Fields<T>::read, Fields
 template <class T, bool OftenLong>
 inline constexpr ListReader list_reader{extend_list<T, OftenLong>,
                                         {sizeof(T), Fields<T>::read, Fields<T>::names.text}};
-template <bool OftenLong>
-inline constexpr ListReader list_reader<String, OftenLong>{extend_list<String, true>,
-                                                           {sizeof(String), nullptr, nullptr}};
 
 template <class T, WireType Type>
 inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, nullptr};
@@ -43,8 +41,8 @@ inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::var
                                                                    extend_list<T, true>, trim_list<T>};
 
 template <class Kind>
-ONNXIO_NOINLINE const char* read_singular(Input& input, typename Kind::Member& member,
-                                          const FieldCursor& cursor) {
+ONNXIO_ALWAYS_INLINE inline const char* read_singular(Input& input, typename Kind::Member& member,
+                                                      const FieldCursor& cursor) {
     constexpr WireType type = wire_type_of(Kind::type);
     if (wire_type_in(cursor.tag) != type) [[unlikely]] {
         return cursor.start;
@@ -83,24 +81,48 @@ const char* read_entry(Input& input, typename Kind::Member& map, const FieldCurs
     return next;
 }
 
+// Each of these four reads the field that was met, and moves the cursor on to the next.
+template <class Kind>
+ONNXIO_NOINLINE void read_field(Input& input, typename Kind::Member& member, FieldCursor& cursor) {
+    if constexpr (Kind::is_map) {
+        cursor.move_to(read_entry<Kind>(input, member, cursor));
+    } else {
+        cursor.move_to(read_singular<Kind>(input, member, cursor));
+    }
+}
+
+ONNXIO_NOINLINE inline void read_messages(Input& input, void* list, FieldCursor& cursor,
+                                          const ListReader& type) {
+    cursor.move_to(read_run<false>(input, list, cursor, type));
+}
+
+ONNXIO_NOINLINE inline void read_strings(Input& input, std::vector<String>& list, FieldCursor& cursor) {
+    static constexpr ListReader type{extend_list<String, true>, {sizeof(String), nullptr, nullptr}};
+    cursor.move_to(read_run<true>(input, &list, cursor, type));
+}
+
+ONNXIO_NOINLINE inline void read_number_list(Input& input, void* list, FieldCursor& cursor,
+                                             const NumbersReader& type) {
+    cursor.move_to(read_numbers(input, list, cursor, type));
+}
+
 /// Reads the field that was met, if it has this number.
 template <class Kind>
 ONNXIO_ALWAYS_INLINE inline void read_member(Input& input, FieldCursor& cursor, std::uint32_t number,
                                              typename Kind::Member& member) {
     constexpr WireType type = wire_type_of(Kind::type);
-    if (cursor.number != number) {
+    if (cursor.number != number) [[likely]] {  // most members are absent
         return;
     }
-    if constexpr (Kind::is_map) {
-        cursor.move_to(read_entry<Kind>(input, member, cursor));
-    } else if constexpr (!Kind::is_list) {
-        cursor.move_to(read_singular<Kind>(input, member, cursor));
+    if constexpr (!Kind::is_list) {
+        read_field<Kind>(input, member, cursor);
+    } else if constexpr (Kind::is_message) {
+        read_messages(input, &member, cursor, list_reader<typename Kind::Value, Kind::is_often_long>);
     } else if constexpr (type == WireType::delimited) {
-        cursor.move_to(
-            read_run(input, &member, cursor, list_reader<typename Kind::Value, Kind::is_often_long>));
+        read_strings(input, member, cursor);
     } else {
         static_assert(!is_closed_enum<Kind>, "no schema here has a list of a closed enum");
-        cursor.move_to(read_numbers(input, &member, cursor, numbers_reader<typename Kind::Value, type>));
+        read_number_list(input, &member, cursor, numbers_reader<typename Kind::Value, type>);
     }
 }
 

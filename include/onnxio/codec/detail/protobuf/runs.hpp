@@ -45,7 +45,7 @@ inline void fetch_ahead(const char* at, const char* end) noexcept {
 
 /// Counting first means that a list is allocated once, and that no length is trusted.
 template <bool IsLong>
-inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) noexcept {
+ONNXIO_ALWAYS_INLINE inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) noexcept {
     const char* last = begin;
     const char* next = begin;
     std::size_t count = 0;
@@ -65,15 +65,16 @@ inline Run measure_run(std::uint32_t tag, const char* begin, const char* end) no
     return {begin, last, count, next};
 }
 
-inline const char* read_elements(Input& input, const ListReader& type, Added added, const char* at,
-                                 const char* end) {
+template <bool AreStrings>
+ONNXIO_ALWAYS_INLINE inline const char* read_elements(Input& input, const ListReader& type, Added added,
+                                                      const char* at, const char* end) {
     auto* element = static_cast<std::byte*>(added.data);
     for (std::size_t index = added.index;; ++index, element += type.element.size) {
         const Span body = read_delimited(at, end);
-        if (type.element.read_fields != nullptr) {
-            at = input.read_message(type.element, element, body.begin, body.end);
-        } else {
+        if constexpr (AreStrings) {
             at = input.read_string(*reinterpret_cast<String*>(element), body.begin, body.end);
+        } else {
+            at = input.read_message(type.element, element, body.begin, body.end);
         }
         if (at == end) {
             return at;
@@ -85,7 +86,13 @@ inline const char* read_elements(Input& input, const ListReader& type, Added add
     }
 }
 
-/// Out of line, so that it is compiled for speed although its caller is not.
+// These two are out of line, so that they are compiled for speed although their callers are not.
+ONNXIO_NOINLINE inline const char* read_part(Input& input, const ListReader& type, Added added,
+                                             const char* at, const char* end) {
+    return type.element.read_fields == nullptr ? read_elements<true>(input, type, added, at, end)
+                                               : read_elements<false>(input, type, added, at, end);
+}
+
 ONNXIO_NOINLINE inline Run measure_part(std::uint32_t tag, const char* begin, const char* end) noexcept {
     return begin != nullptr ? measure_run<true>(tag, begin, end) : Run();
 }
@@ -109,7 +116,7 @@ ONNXIO_COLD inline bool read_parts_on_threads(Input& input, const ListReader& ty
         for (std::size_t index = next++; index < parts.size() && !failed; index = next++) {
             const RunPart& part = parts[index];
             void* first = static_cast<std::byte*>(elements) + part.first * type.element.size;
-            if (read_elements(own, type, {first, 0}, part.run.begin, part.run.end) == nullptr) {
+            if (read_part(own, type, {first, 0}, part.run.begin, part.run.end) == nullptr) {
                 failed = true;
             }
         }
@@ -137,14 +144,15 @@ ONNXIO_COLD ONNXIO_NOINLINE inline const char* read_long_run(Input& input, const
     }
     const Added added = type.extend(list, whole.count, 0);
     if (input.threads <= 1 || distance(whole.begin, whole.end) < 4 * run_part_size) {
-        return read_elements(input, type, added, whole.begin, whole.end);
+        return read_part(input, type, added, whole.begin, whole.end);
     }
     return read_parts_on_threads(input, type, added.data, parts) ? whole.end : nullptr;
 }
 
 /// Reads all the values that follow each other under the tag that was met.
-ONNXIO_NOINLINE inline const char* read_run(Input& input, void* list, const FieldCursor& cursor,
-                                            const ListReader& type) {
+template <bool AreStrings>
+ONNXIO_ALWAYS_INLINE inline const char* read_run(Input& input, void* list, const FieldCursor& cursor,
+                                                 const ListReader& type) {
     if (wire_type_in(cursor.tag) != WireType::delimited) [[unlikely]] {
         return cursor.start;
     }
@@ -159,7 +167,7 @@ ONNXIO_NOINLINE inline const char* read_run(Input& input, void* list, const Fiel
     if (!input.budget.take(std::uint64_t{run.count} * type.element.size)) [[unlikely]] {
         return input.fail_budget(cursor.at);
     }
-    return read_elements(input, type, type.extend(list, run.count, 0), run.begin, run.end);
+    return read_elements<AreStrings>(input, type, type.extend(list, run.count, 0), run.begin, run.end);
 }
 
 }  // namespace onnxio::detail::wire

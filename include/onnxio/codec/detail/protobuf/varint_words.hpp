@@ -50,17 +50,33 @@ constexpr std::uint32_t pack_varint(std::uint32_t word) noexcept {
     return (word & 0x3FFFU) | word >> 16U << 14U;
 }
 
-/// Like `write_varint`, but it may scribble on four bytes however short the value is.
-inline char* write_varint_padded(char* at, std::uint64_t value) noexcept {
+/// Writes a varint so that it ends at `at`, and returns its start. It may scribble on the four bytes before
+/// `at` however short the value is.
+inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
     if (value >> 28U != 0) [[unlikely]] {
-        return write_varint(at, value);
+        at -= varint_size(value);
+        write_varint(at, value);
+        return at;
     }
     auto word = static_cast<std::uint32_t>(value);
     word = (word & 0x3FFFU) | word >> 14U << 16U;
     word += word & 0x3F803F80U;
-    const auto last = static_cast<unsigned>(31 - std::countl_zero(word | 1U)) / 8;
-    store_little(at, word | (0x808080U >> (24 - 8 * last)));
-    return at + last + 1;
+    const auto unused_bits = static_cast<unsigned>(std::countl_zero(word | 1U)) & 24U;
+    store_little(at - 4, word << unused_bits | 0x808080U);
+    return at - 4 + unused_bits / 8;
+}
+
+/// The same, for tags and lengths, which nearly always take one or two bytes.
+inline char* prepend_varint(char* at, std::uint64_t value) noexcept {
+    if (value < 0x80) [[likely]] {
+        *--at = static_cast<char>(value);
+        return at;
+    }
+    if (value < 0x4000) {
+        store_little(at - 2, static_cast<std::uint16_t>((value + (value & 0x3F80U)) | 0x80U));
+        return at - 2;
+    }
+    return prepend_varint_padded(at, value);
 }
 
 /// Reads varints into `[out, full)` while 64 bytes and a word of slack remain, and moves both cursors.

@@ -18,7 +18,15 @@ enum class WireType : std::uint32_t { varint, fixed64, delimited, group_start, g
 
 inline constexpr std::size_t longest_varint = 10;
 inline constexpr std::size_t longest_tag = 5;
+inline constexpr std::size_t longest_number = longest_tag + longest_varint;  ///< With its tag.
 inline constexpr std::uint32_t no_tag = 0;
+
+/// Most lists of numbers, such as shapes, are no longer than this, and too short for the code for long ones.
+inline constexpr std::size_t few_numbers = 8;
+
+/// A message that files have very many of. Its code is written for speed, and that of the others for size.
+template <class T>
+concept NumerousMessage = requires { Table<T>::is_numerous; };
 
 constexpr WireType wire_type_of(FieldType type) noexcept {
     switch (type) {
@@ -71,11 +79,12 @@ ONNXIO_NOINLINE inline Varint read_long_varint(const char* at, const char* end) 
     return {};
 }
 
+// In this and `read_prefix` the rare case comes first, since g++ ignores `[[likely]]` on a conjunction.
 inline Varint read_varint(const char* at, const char* end) noexcept {
-    if (at < end && byte_at(at) < 0x80) [[likely]] {
-        return {at + 1, byte_at(at)};
+    if (at >= end || byte_at(at) >= 0x80) [[unlikely]] {
+        return read_long_varint(at, end);
     }
-    return read_long_varint(at, end);
+    return {at + 1, byte_at(at)};
 }
 
 /// A tag or a length, which may be padded to five bytes only. Lengths from 32 GiB need more.
@@ -90,10 +99,10 @@ ONNXIO_NOINLINE inline Varint read_long_prefix(const char* at, const char* end) 
 }
 
 inline Varint read_prefix(const char* at, const char* end) noexcept {
-    if (at < end && byte_at(at) < 0x80) [[likely]] {
-        return {at + 1, byte_at(at)};
+    if (at >= end || byte_at(at) >= 0x80) [[unlikely]] {
+        return read_long_prefix(at, end);
     }
-    return read_long_prefix(at, end);
+    return {at + 1, byte_at(at)};
 }
 
 /// The contents of a length-delimited field; both are null where it is malformed.

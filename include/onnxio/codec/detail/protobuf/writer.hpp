@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -8,146 +9,230 @@
 #include <utility>
 
 #include "onnxio/codec/detail/options.hpp"
-#include "onnxio/codec/detail/protobuf/pass.hpp"
-#include "onnxio/codec/detail/protobuf/plan.hpp"
-#include "onnxio/codec/detail/protobuf/varint_words.hpp"
+#include "onnxio/codec/detail/protobuf/draft.hpp"
 #include "onnxio/codec/detail/protobuf/wire.hpp"
 #include "onnxio/core/detail/attributes.hpp"
+#include "onnxio/core/detail/fields.hpp"
 #include "onnxio/core/detail/sink.hpp"
 #include "onnxio/core/detail/system/memory.hpp"
+#include "onnxio/core/detail/system/threads.hpp"
 
 // Any message to protobuf bytes: rising field numbers, then the unknown fields as they came.
+// A `Draft` grows at its front, so everything here is visited in the opposite order.
 namespace onnxio::detail {
 namespace wire {
 
-/// The second pass, which follows a `Plan`.
-class Output : public PassSettings {
-public:
-    /// `target` is what the sink appends to, if threads may write there directly.
-    Output(Sink& sink, const Plan& plan, std::string* target) noexcept
-        : PassSettings(plan),
-          sink_(sink),
-          next_length_(plan.lengths().data()),
-          next_part_(plan.parts().data()),
-          target_(target) {}
+/// What one thread needs while it encodes.
+struct Output {
+    unsigned threads;
+    const StandIns* stand_ins;
+    bool is_for_string;  ///< Then all the bytes end up in memory anyway, so threads may draft all of theirs.
+    Draft draft{};
+    bool may_be_external = false;
 
-    ONNXIO_NOINLINE void varint(std::uint32_t tag, std::uint64_t value) {
-        sink_.commit(write_varint(write_varint(sink_.reserve(longest_tag + longest_varint), tag), value));
-    }
-
-    ONNXIO_NOINLINE void bytes(std::uint32_t tag, std::string_view value) {
-        if (value.size() >= 0x80 || tag >= 0x80 || tag == no_tag) {
-            if (tag != no_tag) {
-                varint(tag, value.size());
+    /// What to write for a message.
+    template <class T>
+    const T& stand_in(const T& message) const noexcept {
+        if constexpr (requires { Table<T>::is_replaceable; }) {
+            if (stand_ins != nullptr) [[unlikely]] {
+                const auto found = stand_ins->find(&message);
+                return found != stand_ins->end() ? *static_cast<const T*>(found->second) : message;
             }
-            sink_.write(value);
-            return;
         }
-        char* at = sink_.reserve(2 + value.size());
-        at[0] = static_cast<char>(tag);
-        at[1] = static_cast<char>(value.size());
-        sink_.commit(at + 2 + value.size());
-        value.copy(at + 2, value.size());
+        return message;
     }
-
-    template <WireType Type, class Number>
-    void numbers(std::uint32_t tag, const Number* value, std::size_t count) {
-        if (Type != WireType::varint && is_little_endian && tag == no_tag) {
-            return bytes(no_tag, {reinterpret_cast<const char*>(value), count * sizeof(Number)});
-        }
-        while (count != 0) {
-            const std::size_t batch = (std::min<std::size_t>)(count, 256);
-            char* at = sink_.reserve(batch * (longest_tag + longest_varint));
-            for (const Number* end = value + batch; value != end; ++value) {
-                at = tag == no_tag ? at : write_varint(at, tag);
-                if constexpr (Type == WireType::varint) {
-                    at = write_varint_padded(at, to_varint(*value));
-                } else {
-                    store_little(at, *value);
-                    at += sizeof(Number);
-                }
-            }
-            sink_.commit(at);
-            count -= batch;
-        }
-    }
-
-    ONNXIO_NOINLINE std::size_t enter(std::uint32_t tag) {
-        const std::uint64_t length = *next_length_++;
-        if (tag != no_tag) {
-            varint(tag, length);
-        }
-        return 0;
-    }
-
-    void leave(std::uint32_t /*tag*/, std::size_t /*mark*/) noexcept {}
-
-    ONNXIO_COLD ONNXIO_NOINLINE void divide(Show<Output> show, std::uint32_t tag, const LongList& list) {
-        const std::size_t count = list.part_count();
-        const PlannedPart* const parts = std::exchange(next_part_, next_part_ + count);
-        const auto write_part = [&](Sink& sink, std::size_t index) {
-            Output own(sink, parts[index], stand_ins);
-            list.show_part(own, show, tag, index);
-        };
-        if (target_ == nullptr) {
-            for (std::size_t index = 0; index < count; ++index) {
-                write_part(sink_, index);
-            }
-            return;
-        }
-        sink_.flush();
-        const std::size_t start = target_->size();
-        target_->append(static_cast<std::size_t>(parts[count - 1].offset + parts[count - 1].size), '\0');
-        char* const room = target_->data() + start;
-        list.share_out(threads, [&](std::size_t index) {
-            Sink sink([at = room + parts[index].offset](std::string_view piece) mutable {
-                at += piece.copy(at, piece.size());
-                return Result<void>();
-            });
-            write_part(sink, index);
-            sink.flush();
-        });
-    }
-
-private:
-    Output(Sink& sink, const PlannedPart& part, const StandIns* replacements) noexcept
-        : PassSettings{.stand_ins = replacements}, sink_(sink), next_length_(part.lengths.data()) {}
-
-    Sink& sink_;
-    const std::uint64_t* next_length_;
-    const PlannedPart* next_part_ = nullptr;
-    std::string* target_ = nullptr;
 };
+
+/// Writes values that stand side by side, each under `tag`.
+using WriteValues = void (*)(Output& output, std::uint32_t tag, const void* first, std::size_t count);
+
+/// A list with its type erased, which threads may share.
+struct List {
+    static constexpr std::size_t smallest_part = std::size_t{1} << 20U;  ///< In bytes of memory.
+
+    WriteValues write;
+    std::uint32_t tag;
+    const void* first;
+    std::size_t count;
+    std::size_t element_size;
+
+    List part(std::size_t from, std::size_t to) const noexcept {
+        return {write, tag, static_cast<const std::byte*>(first) + from * element_size, to - from,
+                element_size};
+    }
+};
+
+/// Cuts a list in two for as long as there are threads, and enough of it to give each a part.
+ONNXIO_COLD ONNXIO_NOINLINE inline void write_on_threads(Output& output, const List& list) {
+    const auto threads = static_cast<unsigned>(
+        (std::min<std::size_t>)(output.threads, list.count * list.element_size / List::smallest_part));
+    if (threads <= 1) {
+        return list.write(output, list.tag, list.first, list.count);
+    }
+    const auto output_for = [&output](unsigned share) {
+        return Output{share, output.stand_ins, output.is_for_string, Draft(output.is_for_string)};
+    };
+    const std::size_t cut = list.count / threads * (threads / 2);
+    const List parts[] = {list.part(cut, list.count), list.part(0, cut)};
+    Output outputs[] = {output_for(threads - threads / 2), output_for(threads / 2)};
+    std::atomic<std::size_t> next = 0;
+    run_on_threads(2, [&] {
+        for (std::size_t index = next++; index < 2; index = next++) {
+            write_on_threads(outputs[index], parts[index]);
+        }
+    });
+    for (Output& own : outputs) {
+        output.draft.take_over(own.draft);
+        output.may_be_external = output.may_be_external || own.may_be_external;
+    }
+}
+
+template <class T>
+concept RareMessage = Message<T> && !NumerousMessage<T>;
+
+template <class T, std::size_t... Indices>
+ONNXIO_ALWAYS_INLINE inline void write_fields(Output& output, const T& message,
+                                              std::index_sequence<Indices...> all);
+
+template <class T>
+ONNXIO_ALWAYS_INLINE inline void write_messages(Output& output, std::uint32_t tag, const T* first,
+                                                std::size_t count) {
+    for (const T* message = first + count; message != first;) {
+        const std::uint64_t mark = output.draft.size();
+        write_fields(output, output.stand_in(*--message), FieldIndices<T>());
+        if (tag != no_tag) {  // only the root has none
+            output.draft.enclose(tag, mark);
+        }
+    }
+}
+
+template <WireType Type, class T>
+    requires(!RareMessage<T>)
+ONNXIO_NOINLINE void write_values(Output& output, std::uint32_t tag, const void* first, std::size_t count) {
+    const T* values = static_cast<const T*>(first);
+    if constexpr (Message<T>) {
+        write_messages(output, tag, values, count);
+    } else if constexpr (Type == WireType::delimited) {
+        while (count-- != 0) {
+            output.draft.bytes(tag, values[count].view());
+        }
+    } else {
+        output.draft.numbers<Type>(tag, values, count);
+    }
+}
+
+template <WireType Type, RareMessage T>
+ONNXIO_COLD ONNXIO_NOINLINE void write_values(Output& output, std::uint32_t tag, const void* first,
+                                              std::size_t count) {
+    write_messages(output, tag, static_cast<const T*>(first), count);
+}
+
+/// One copy of `Draft::bytes` for all singular fields.
+ONNXIO_NOINLINE inline void write_string(Output& output, std::uint32_t tag, std::string_view text) {
+    output.draft.bytes(tag, text);
+}
+
+template <WireType Type, class T>
+inline void write_value(Output& output, std::uint32_t number, const T& value) {
+    if constexpr (Type == WireType::varint) {
+        output.draft.varint(make_tag(number, Type), to_varint(value));
+    } else if constexpr (Type == WireType::delimited && !Message<T>) {
+        write_string(output, make_tag(number, Type), value.view());
+    } else {
+        write_values<Type, T>(output, make_tag(number, Type), &value, 1);
+    }
+}
+
+template <class Kind>
+inline void write_list(Output& output, std::uint32_t tag, const typename Kind::Member& list) {
+    using Value = typename Kind::Value;
+    constexpr WriteValues write = write_values<wire_type_of(Kind::type), Value>;
+    constexpr bool may_be_shared = Kind::is_often_long || !Kind::is_message;
+    if (may_be_shared && list.size() >= 2 * List::smallest_part / sizeof(Value)) [[unlikely]] {
+        write_on_threads(output, {write, tag, list.data(), list.size(), sizeof(Value)});
+    } else {
+        write(output, tag, list.data(), list.size());
+    }
+}
+
+template <class Kind>
+ONNXIO_ALWAYS_INLINE inline void write_member(Output& output, std::uint32_t number,
+                                              const typename Kind::Member& member) {
+    constexpr WireType type = wire_type_of(Kind::type);
+    if (!Kind::is_set(member)) [[likely]] {
+        return;
+    }
+    if constexpr (Kind::is_map) {
+        for (auto entry = member.rbegin(); entry != member.rend(); ++entry) {
+            const std::uint64_t mark = output.draft.size();
+            write_value<type>(output, 2, entry->second);
+            write_value<wire_type_of(Kind::key_type)>(output, 1, entry->first);
+            output.draft.enclose(make_tag(number, WireType::delimited), mark);
+        }
+    } else if constexpr (Kind::is_packed) {
+        const std::uint64_t mark = output.draft.size();
+        write_list<Kind>(output, no_tag, member);
+        output.draft.enclose(make_tag(number, WireType::delimited), mark);
+    } else if constexpr (Kind::is_list) {
+        write_list<Kind>(output, make_tag(number, type), member);
+    } else {
+        if constexpr (Kind::marks_external) {
+            output.may_be_external = true;
+        }
+        write_value<type>(output, number, Kind::set_value_in(member));
+    }
+}
+
+template <class T, std::size_t... Indices>
+inline void write_fields(Output& output, const T& message, std::index_sequence<Indices...> /*all*/) {
+    [[maybe_unused]] constexpr std::size_t last = sizeof...(Indices) - 1;
+    if (message.unknown_fields.has_value()) [[unlikely]] {
+        output.draft.contents(message.unknown_fields.view());
+    }
+    (write_member<KindOf<T, last - Indices>>(output, row_of<T, last - Indices>.number,
+                                             message.*row_of<T, last - Indices>.member),
+     ...);
+}
+
+template <Message T>
+void write_root(Output& output, const T& message) {
+    write_values<WireType::delimited, T>(output, no_tag, &message, 1);
+}
+
+/// Appends a draft to a string, which is allocated once.
+inline void append_draft(std::string& bytes, Draft& draft) {
+    const std::uint64_t size = (std::min<std::uint64_t>)(bytes.size() + draft.size(), max_of<std::size_t>);
+    bytes.reserve(static_cast<std::size_t>(size));
+    expect_writes(bytes.data() + bytes.size(), static_cast<std::size_t>(draft.size()));
+    draft.drain([&bytes](std::string_view piece) { bytes += piece; });
+}
 
 }  // namespace wire
 
 template <Message T>
-void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
-    wire::Plan plan({options.threads, options.stand_ins});
-    wire::show_root(plan, message);
-    wire::Output output(sink, plan, nullptr);
-    wire::show_root(output, message);
+std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) {
+    wire::Output output{options.threads, options.stand_ins, false};
+    wire::write_root(output, message);
+    return output.draft.size();
 }
 
-/// The same bytes in a string that is allocated once. If the options ask about `external_marker` fields and
-/// there is one, it stops short of writing.
+template <Message T>
+void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
+    wire::Output output{options.threads, options.stand_ins, false};
+    wire::write_root(output, message);
+    output.draft.drain([&sink](std::string_view piece) { sink.write(piece); });
+}
+
+/// The same bytes in a string. If the options ask about `external_marker` fields and there is one, the
+/// string stays empty.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
-    wire::Plan plan({options.threads, options.stand_ins});
-    wire::show_root(plan, message);
+    wire::Output output{options.threads, options.stand_ins, true};
+    wire::write_root(output, message);
     std::string bytes;
-    if (options.may_be_external != nullptr && (*options.may_be_external = plan.may_be_external)) {
-        return bytes;
+    if (options.may_be_external == nullptr || !(*options.may_be_external = output.may_be_external)) {
+        wire::append_draft(bytes, output.draft);
     }
-    bytes.reserve(static_cast<std::size_t>((std::min<std::uint64_t>)(plan.size(), max_of<std::size_t>)));
-    expect_writes(bytes.data(), bytes.capacity());
-    Sink sink([&bytes](std::string_view piece) {
-        bytes += piece;
-        return Result<void>();
-    });
-    wire::Output output(sink, plan, &bytes);
-    wire::show_root(output, message);
-    sink.flush();
     return bytes;
 }
 
