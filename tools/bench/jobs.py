@@ -77,6 +77,13 @@ class Measured(Job):
         return int(execute(self.args, BENCH_MEMORY="1")[1])
 
 
+class Warm(Job):
+    """A program that repeats its work on many small models. Its memory is mostly its input, so it is left out."""
+
+    def seconds(self) -> float:
+        return float(execute(self.args)[1])
+
+
 class Command(Job):
     """A command that is timed whole."""
 

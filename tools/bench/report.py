@@ -20,6 +20,8 @@ def rounded(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.001:
+        return f"{rounded(seconds * 1e6)} µs"
     return f"{rounded(seconds)} s" if seconds >= 1 else f"{rounded(seconds * 1000)} ms"
 
 

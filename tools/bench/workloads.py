@@ -19,7 +19,7 @@ import numpy as np
 import onnx
 from onnx import GraphProto, TensorProto, helper, numpy_helper
 
-from building import FORMATS, Program
+from building import FORMATS, ROOT, Program
 
 FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "onnxio/workloads"
 EXTENSIONS = {"protobuf": "onnx", "json": "json", "textproto": "txtpb", "onnxtxt": "onnxtxt"}
@@ -153,6 +153,34 @@ def tree_ensemble(tree_count: int, tree_size: int) -> GraphProto:
     return graph
 
 
+def convolutional_network(block_count: int) -> GraphProto:
+    """Blocks of a convolution and an activation: many attributes, and two small weights for each."""
+    generator = np.random.default_rng(5)
+    window = {"dilations": [1, 1], "group": 1, "kernel_shape": [3, 3], "pads": [1] * 4, "strides": [1, 1]}
+    graph = GraphProto(name="main_graph")
+    value = "input"
+    for index in range(block_count):
+        weights = {f"onnx::Conv_{2 * index}": (16, 16, 3, 3), f"onnx::Conv_{2 * index + 1}": (16,)}
+        for name, shape in weights.items():
+            graph.initializer.append(numpy_helper.from_array(generator.random(shape, np.float32), name))
+        conv, relu = f"/layer{index}/conv/Conv", f"/layer{index}/relu/Relu"
+        graph.node.append(helper.make_node("Conv", [value, *weights], [f"{conv}_output_0"], conv, **window))
+        value = f"{relu}_output_0"
+        graph.node.append(helper.make_node("Relu", [f"{conv}_output_0"], [value], relu))
+    add_activation(graph.input, "input")
+    add_activation(graph.output, value)
+    return graph
+
+
+def write_small_models(folder: Path) -> None:
+    """Models of the zoo's kinds and sizes: up to a few thousand nodes, and a few hundred KB of weights."""
+    graphs = [exported_transformer(nodes, raw_weights(32, 8 << 10)) for nodes in (50, 150, 300, 600, 2000)]
+    graphs += [convolutional_network(blocks) for blocks in (10, 20, 50)]
+    folder.mkdir()
+    for index, graph in enumerate(graphs):
+        onnx.save(helper.make_model(graph, producer_name="bench"), folder / f"{index}.onnx")
+
+
 GRAPH = model_file("graph.onnx", lambda: exported_transformer(100_000))
 GRAPH_TENTH = model_file("graph-tenth.onnx", lambda: exported_transformer(10_000))
 TREES = model_file("trees.onnx", lambda: tree_ensemble(1000, 1000))
@@ -163,3 +191,7 @@ TEXT = {
     for name, extension in EXTENSIONS.items()
 }
 STANDARD_MODELS = Path(onnx.__file__).parent / "backend/test/data"
+
+# Models from real exporters. They belong to the optional corpus, so generated ones may have to stand in.
+ZOO = Path(os.environ.get("ONNXIO_CORPUS") or ROOT.parent / "shared/corpus") / "zoo"
+ZOO_STAND_IN = Workload("zoo-stand-in", write_small_models)

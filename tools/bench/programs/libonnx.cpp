@@ -87,6 +87,7 @@ int main(int argc, char** argv) {
         return model;
     };
     const auto decode = [&](const std::string& path) { return read(path, "protobuf"); };
+    const auto encode = [](const Model& model) { return model.proto().SerializeAsString(); };
 
     // libprotobuf builds its descriptors on first use. That is start-up, so it is kept out of the time.
     bench::require(onnx::ModelProto::descriptor() != nullptr, "descriptors");
@@ -138,8 +139,14 @@ int main(int argc, char** argv) {
     } else if (args.operation == "save") {
         const Model model = decode(args.file);
         bench::measure([&] { return save(model.proto(), args.text("to"), args.number("sync") != 0); });
+    } else if (args.operation.ends_with("-warm")) {
+        const auto parse_bytes = [&](const std::string& bytes) {
+            Model model(on_arena);
+            bench::require(model.proto().ParseFromString(bytes), "a valid model");
+            return model;
+        };
+        bench::measure_warm(args, parse_bytes, encode);
     } else {
-        bench::measure_codec(args, decode,
-                             [](const Model& model) { return model.proto().SerializeAsString(); });
+        bench::measure_codec(args, decode, encode);
     }
 }

@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -82,19 +83,25 @@ long peak_memory(Work work) {
     return std::max(peak, anonymous_memory());
 }
 
-/// Runs `work` and prints the figure. The time includes destroying what `work` returns.
+/// The time includes destroying what `work` returns.
 template <class Work>
-void measure(Work work) {
-    if (std::getenv("BENCH_MEMORY") != nullptr) {
-        std::printf("%ld\n", peak_memory(work));
-        return;
-    }
+double seconds_of(Work work) {
     const auto start = std::chrono::steady_clock::now();
     {
         const auto result = work();
         asm volatile("" : : "r"(&result) : "memory");  // keeps the optimiser from dropping it
     }
-    std::printf("%.9f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+/// Runs `work` and prints the figure.
+template <class Work>
+void measure(Work work) {
+    if (std::getenv("BENCH_MEMORY") != nullptr) {
+        std::printf("%ld\n", peak_memory(work));
+    } else {
+        std::printf("%.9f\n", seconds_of(work));
+    }
 }
 
 /// Reads every byte, eight at a time.
@@ -150,6 +157,7 @@ inline std::vector<std::string> models_under(const std::string& folder) {
         }
     }
     require(!paths.empty(), "a folder of models");
+    std::sort(paths.begin(), paths.end());
     return paths;
 }
 
@@ -169,6 +177,34 @@ void measure_each(const std::vector<std::string>& inputs, Work work) {
         }
         return inputs.size();
     });
+}
+
+/// The operations `decode-warm` and `encode-warm`, on a folder of models that are too small to time once.
+/// They print the geometric mean of each model's best time. `parse` takes a model's bytes.
+template <class Parse, class Encode>
+void measure_warm(const Arguments& args, Parse parse, Encode encode) {
+    constexpr int runs = 100;
+    const std::vector<std::string> contents = contents_under(args.file);
+    for (const std::string& bytes : contents) {  // also lets the allocator see every size
+        require(encode(parse(bytes)).size() == bytes.size(), "as many bytes as were read");
+    }
+    const auto best_of = [](const auto& work) {
+        double best = seconds_of(work);
+        for (int run = 1; run < runs; ++run) {
+            best = std::min(best, seconds_of(work));
+        }
+        return best;
+    };
+    double sum_of_logs = 0;
+    for (const std::string& bytes : contents) {
+        if (args.operation == "decode-warm") {
+            sum_of_logs += std::log(best_of([&] { return parse(bytes); }));
+        } else {
+            const auto model = parse(bytes);
+            sum_of_logs += std::log(best_of([&] { return encode(model); }));
+        }
+    }
+    std::printf("%.9f\n", std::exp(sum_of_logs / static_cast<double>(contents.size())));
 }
 
 /// The operations on the binary format, the same for every library. `decode` takes a path and returns

@@ -1,4 +1,4 @@
-// upb, on tables that protoc generates from the ONNX schema. With alias=1 its strings point into the file.
+// upb, on tables that protoc generates from the ONNX schema. With alias=1 its strings point into the input.
 #include <onnx/onnx-ml.upb_minitable.h>
 #include <upb/wire/decode.h>
 #include <upb/wire/encode.h>
@@ -27,13 +27,19 @@ struct Encoded {
     std::size_t size() const { return length; }
 };
 
-Model decode(const std::string& path, bool alias) {
-    Model model{std::make_unique<bench::Input>(path)};
-    const std::string_view bytes = model.input->bytes();
+Model parse(std::string_view bytes, bool alias) {
+    Model model;
     const int options = alias ? kUpb_DecodeOption_AliasString : 0;
     const auto status =
         upb_Decode(bytes.data(), bytes.size(), model.message, table, nullptr, options, model.arena.get());
     bench::require(status == kUpb_DecodeStatus_Ok, "a valid model");
+    return model;
+}
+
+Model decode(const std::string& path, bool alias) {
+    auto input = std::make_unique<bench::Input>(path);
+    Model model = parse(input->bytes(), alias);
+    model.input = std::move(input);
     return model;
 }
 
@@ -49,5 +55,9 @@ Encoded encode(const Model& model) {
 int main(int argc, char** argv) {
     const bench::Arguments args(argc, argv);
     const bool alias = args.number("alias") != 0;
-    bench::measure_codec(args, [&](const std::string& path) { return decode(path, alias); }, encode);
+    if (args.operation.ends_with("-warm")) {
+        bench::measure_warm(args, [&](const std::string& bytes) { return parse(bytes, alias); }, encode);
+    } else {
+        bench::measure_codec(args, [&](const std::string& path) { return decode(path, alias); }, encode);
+    }
 }

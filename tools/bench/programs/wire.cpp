@@ -23,6 +23,14 @@ int main(int argc, char** argv) {
         bench::measure_each(bench::contents_under(args.file), [&](const std::string& bytes) {
             return onnxio::load_model_from_string(bytes, load_options);
         });
+    } else if (args.operation.ends_with("-warm")) {
+        const bool copies = args.number("copy") != 0;
+        const auto owner = std::make_shared<int>();  // so that references are counted, as for a mapped file
+        const auto parse = [&](const std::string& bytes) {
+            return copies ? onnxio::load_model_from_string(bytes, load_options)
+                          : onnxio::load_model(onnxio::Bytes::borrow(bytes, owner), load_options);
+        };
+        bench::measure_warm(args, parse, encode);
     } else {
         bench::measure_codec(args, decode, encode);
     }
