@@ -16,6 +16,7 @@
 #include "onnxio/ir/pattern.hpp"
 #include "onnxio/ir/rewrite.hpp"
 #include "onnxio/passes/batch.hpp"
+#include "onnxio/passes/merge.hpp"
 #include "onnxio/passes/model_edits.hpp"
 
 #if ONNXIO_WITH_BODIES

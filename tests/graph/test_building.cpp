@@ -116,6 +116,29 @@ TEST_CASE("inlining keeps the scopes of subgraphs apart") {
     }
 }
 
+TEST_CASE("a graph that one function passes to another reads the values of the first") {
+    ModelProto model = calling();
+    const GraphProto branch{
+        .node = {make_node("Add", {"t", "a"}, {"s"})}, .name = "branch", .output = {value("s")}};
+    model.graph.edit().node = {call("F", {"x"}, {"y"})};
+    model.functions[0].node[1] = call("G", {"a"}, {"b"}, {make_attribute("k", branch)});
+    model.functions.push_back({.name = "G",
+                               .input = {"outer"},
+                               .output = {"a"},
+                               .node = {make_node("Exp", {"outer"}, {"t"}),
+                                        make_node("If", {"t"}, {"a"}, {reference("body", "k")})},
+                               .domain = "local"});
+    CHECK(inlined(model) == "F_t=Neg(x) G_t=Exp(x) y=If(G_t) G_F_s=Add(F_t,x)");
+}
+
+TEST_CASE("inlining takes a broken model, and leaves it as broken") {
+    ModelProto model = calling();
+    model.graph.edit().node = {call("F", {"y"}, {"y"})};
+    model.functions[0].node = {make_node("Add", {"a", "x"}, {"b"})};
+    inline_functions(model);
+    CHECK(listing(model) == "y=Add(y,F_x)");
+}
+
 TEST_CASE("inlining does not recurse along a chain of calls") {
     ModelProto model = tower(10000, [](const String& next) { return std::vector{call(next, {"a"}, {"b"})}; });
     CHECK(inlined(model) == "y=Relu(x)");
@@ -191,6 +214,17 @@ TEST_CASE("extraction follows outer values, initializers and calls") {
     CHECK(fed.graph->input[2] == value("w"));
     CHECK(extract(calling(), {"x"}, {"t"}).functions.size() == 1);
     CHECK(extract(calling(), {"x"}, {"x"}).functions.empty());
+}
+
+TEST_CASE("extraction drops what is not needed, though it is annotated or in a cycle") {
+    ModelProto model = model_of(chain(3));
+    GraphProto& graph = model.graph.edit();
+    graph.node.push_back(make_node("Add", {"v1", "loop"}, {"loop"}));
+    graph.quantization_annotation = {{.tensor_name = "v0"}, {.tensor_name = "v2"}, {.tensor_name = "v3"}};
+    const ModelProto part = extract(model, {"v1"}, {"v2"});
+    CHECK(listing(part) == "v2=Relu(v1)");
+    CHECK(part.graph->input.size() == 1);
+    CHECK(part.graph->quantization_annotation == std::vector{graph.quantization_annotation[1]});
 }
 
 TEST_CASE("extraction says which value is wrong") {

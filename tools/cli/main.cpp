@@ -17,6 +17,7 @@ Command edit_command();
 Command extract_command();
 Command infer_shapes_command();
 Command inspect_command();
+Command merge_command();
 Command mobile_command();
 Command run_command();
 Command simplify_command();
@@ -26,10 +27,9 @@ Command weights_command();
 namespace {
 
 std::vector<Command> all_commands() {
-    return {
-        convert_command(),  inspect_command(), check_command(),   diff_command(),   infer_shapes_command(),
-        simplify_command(), edit_command(),    extract_command(), mobile_command(), run_command(),
-        compare_command(),  weights_command(), tf_command()};
+    return {convert_command(),  inspect_command(), check_command(),   diff_command(),  infer_shapes_command(),
+            simplify_command(), edit_command(),    extract_command(), merge_command(), mobile_command(),
+            run_command(),      compare_command(), weights_command(), tf_command()};
 }
 
 Exit run(std::vector<std::string> words) {

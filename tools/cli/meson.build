@@ -26,6 +26,7 @@ command_sources = [
     'inspect.cpp',
     'inspect_cost.cpp',
     'inspect_weights.cpp',
+    'merge.cpp',
     'mobile.cpp',
     'run.cpp',
     'simplify.cpp',
