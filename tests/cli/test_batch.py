@@ -20,6 +20,11 @@ REPAIRED = {
         y = Transpose<perm = [1, 0, 2]>(d) }""",
     "a strided view": """(float[1, 2, 3] x) => (float[1, 2] y) <int64[1] s = {-1}, int64[1, 2] i = {5, 1}> {
         flat = Reshape(x, s)  y = Gather(flat, i) }""",
+    "a dropped axis": """(float[1, 2, 3] x) => (float[1, 2, 3] y) {
+        m = ReduceMax<axes = [1], keepdims = 0>(x)  y = Sub(x, m) }""",
+    "a dropped transposition": """(float[1, 2, 3] x) => (float[1, 2, 3] y) <int64[2] s = {2, 3}, int64[2] t = {1, 6},
+        int64[3] u = {1, 2, 3}> { a = Transpose<perm = [1, 0, 2]>(x)  b = Reshape(a, s)  c = Reshape(a, t)
+        d = Reshape(c, u)  y = Add(b, d) }""",
     "a token": """(float[1, 2, 3] x) => (float[1, 3, 3] y) <float[1, 1, 3] t = {1, 2, 3}> {
         y = Concat<axis = 1>(t, x) }""",
     "sizes": """(float[1, 2, 3] x) => (float[1, 2, 6] y) <int64[3] s = {1, 2, 6}> { y = Resize(x, , , s) }""",

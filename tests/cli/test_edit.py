@@ -79,6 +79,11 @@ class Extract(Case):
         self.assertEqual(self.ends("--input=c", "--input=r"), (["c", "r"], ["y"]))
         self.assert_same(results(self.out, {"r": X, "c": np.array(False)}), {"y": -X})
 
+    def test_a_subgraph_gives_up_a_name_that_a_later_node_has(self):
+        path = self.model(BRANCHING.replace("Neg(r) }>", "Neg(r) }>  n = Abs(x)"))
+        self.onnxio("extract", path, self.out, "--output=y", "--output=n")
+        self.assertEqual(names_of(self.written().graph.node[1].attribute[1].g.output), ["n_1"])
+
     def test_mistakes_are_named(self):
         extract = ("extract", self.model(BRANCHING), self.out)
         self.assert_refused("did you mean 'r'?", *extract, "--output=R")

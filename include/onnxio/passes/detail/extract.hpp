@@ -94,6 +94,8 @@ inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, 
     if (declarations == Declarations::keep) {
         keep_declarations(graph, *inputs);
         keep_declarations(graph, *outputs);
+    } else {
+        reserve_main_names(graph);
     }
     graph.cut(*inputs, *outputs);
 

@@ -49,6 +49,17 @@ inline Result<std::vector<ir::Value*>> find_values(const ir::Block& block, const
     return values;
 }
 
+/// A subgraph may use a name that a later node of the main graph defines. ONNX Runtime finds its own order,
+/// which depends on the outputs, and refuses such a model if that puts the node first. So the subgraphs give
+/// up those names, as they do for any value that is renamed.
+inline void reserve_main_names(ir::Graph& graph) {
+    for (ir::Value* value : values_of(graph.main())) {
+        if (graph.main().find(value->name()) == value) {
+            static_cast<void>(graph.try_rename(*value, String(value->name())));
+        }
+    }
+}
+
 /// Keeps in `value_info` only what the graph defines, and does not declare as an input or output.
 inline void trim_value_info(GraphProto& graph) {
     NameTable defined;

@@ -133,6 +133,7 @@ ONNXIO_API Result<void> try_set_batch(ModelProto& model, const DimSpec& batch, c
     }
     Result<void> result = detail::batching::change_batch(graph, wanted, options.log);
     if (result) {
+        detail::reserve_main_names(graph);
         model = graph.finish();
     }
     return result;

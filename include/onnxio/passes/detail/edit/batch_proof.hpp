@@ -46,6 +46,9 @@ public:
         if (node.output() == nullptr && !node.is("LSTM") && !node.is("GRU") && !node.is("RNN")) {
             return "omits its first output";
         }
+        if (batch_.old == 1 && node.is_standard() && node.opset() >= 7 && router_for(node) == elementwise) {
+            align_inputs(node);
+        }
         for (std::size_t i = 0; i < operand_count(node) && !node.is("Shape") && !node.is("Size"); ++i) {
             if (const Layout* layout = layout_of(node.input(i))) {
                 return pass_samples(node, i, Layout(*layout));
@@ -76,6 +79,24 @@ private:
             reads = reads || reads_batch(block->exit());
         }
         return reads;
+    }
+
+    /// An input that starts with the batch shows where those of a lower rank must have it.
+    void align_inputs(ir::Node& node) {
+        std::int64_t rank = 0;
+        for (const ir::Value* input : node.inputs()) {
+            if (const Layout* layout = layout_of(input);
+                layout != nullptr && layout->axis == 0 && layout->share == 1) {
+                rank = (std::max)(rank, input->shape().size());
+            }
+        }
+        for (std::size_t i = 0; i < node.inputs().size(); ++i) {
+            const Layout* layout = layout_of(node.input(i));
+            if (layout != nullptr && rank_of(node, i) < rank &&
+                move_to_front(node, i, *layout, rank, repairs_)) {
+                layouts_[node.input(i)] = {};
+            }
+        }
     }
 
     Obstacle pass_sizes(const ir::Node& node) {

@@ -127,7 +127,6 @@ public:
         }
     }
 
-private:
     /// `value` becomes an input of the patch's anchor.
     void commit(ir::Patch patch, std::size_t index, ir::Value& value) {
         ir::Node& node = patch.anchor();
@@ -138,6 +137,7 @@ private:
         graph_.set_inputs(node, std::move(inputs));
     }
 
+private:
     void set_target(ir::Node& reshape, const Integers& sizes) {
         TensorProto tensor = list_tensor(sizes);
         tensor.name = reshape.output()->name() + "_shape";

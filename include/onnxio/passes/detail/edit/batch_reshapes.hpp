@@ -1,10 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "onnxio/passes/detail/edit/batch_repairs.hpp"
+#include "onnxio/passes/detail/edit/batch_moves.hpp"
 
 // Follows the batch through operators that keep the order of the elements and change the shape.
 namespace onnxio::detail::batching {
@@ -60,8 +61,7 @@ inline std::optional<Layout> likely_layout(const Shape& old_shape, const Dim& ru
 }
 
 /// The same for a `Reshape` whose target may have the old size built in.
-inline std::optional<Layout> reshaped(ir::Node& node, const Layout& from, const Batch& batch,
-                                      Repairs& repairs) {
+inline std::optional<Layout> reshaped(ir::Node& node, Layout from, const Batch& batch, Repairs& repairs) {
     std::optional<Layout> present = regrouped(node, from, batch);
     const std::vector<Dim> target = elements_of(node.input(1));
     if (!batch.old || target.empty() ||
@@ -69,8 +69,18 @@ inline std::optional<Layout> reshaped(ir::Node& node, const Layout& from, const 
         return present;
     }
     const Shape old_shape = node.output()->shape().evaluate(batch.as(*batch.old));
-    const std::optional<Layout> wanted =
-        likely_layout(old_shape, runs_in(node.input(0)->shape(), from), *batch.old);
+    const auto likely = [&] {
+        return likely_layout(old_shape, runs_in(node.input(0)->shape(), from), *batch.old);
+    };
+    std::optional<Layout> wanted = likely();
+    // An axis of size 1 is a likelier place than the middle of another. Only numbers survive the move.
+    const std::int64_t single = std::find(old_shape.begin(), old_shape.end(), Dim(1)) - old_shape.begin();
+    if (batch.old == 1 && (!wanted || wanted->outer != 1) && single < old_shape.size() &&
+        numbers_of(old_shape)) {
+        from = move_to_runs(node, from, old_shape.first(single).count(), repairs);
+        present.reset();
+        wanted = likely();
+    }
     if (!wanted || (present && present->axis == wanted->axis)) {
         return present;
     }

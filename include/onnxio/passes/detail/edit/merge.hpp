@@ -236,7 +236,9 @@ ONNXIO_API Result<ModelProto> try_merge_models(ModelProto first, ModelProto seco
     if (const std::string cause = were_sound ? contradiction_in(first) : ""; !cause.empty()) {
         return refusal("the second cannot run on what the first gives: " + cause);
     }
-    return first;
+    ir::Graph graph(std::move(first));
+    detail::reserve_main_names(graph);
+    return graph.finish();
 }
 
 }  // namespace onnxio

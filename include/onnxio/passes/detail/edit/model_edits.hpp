@@ -102,6 +102,7 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
             outputs.push_back(value);
         }
     }
+    detail::reserve_main_names(graph);
     graph.set_outputs(graph.main(), outputs);
     model = graph.finish();
     return {};
