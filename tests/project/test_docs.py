@@ -16,11 +16,11 @@ PREAMBLE = re.compile(r"^ *(#(?:include|define) .*?) *(?://.*)?$", re.MULTILINE)
 STANDARD_INCLUDE = re.compile(r"#include <\w+>")
 DEFAULT_PREAMBLE = ("#include <onnxio/onnxio.hpp>",)
 OUR_CELL = re.compile(r"\|(`[^|]*`)\|$")
-LIBONNX_VARIABLES = """#include <onnxio/graph.hpp>
+LIBONNX_VARIABLES = """#include <onnxio/edit.hpp>
 #include <onnxio/onnxio.hpp>
 #include <sstream>
 using namespace onnxio;
-ModelProto model; GraphProto graph; NodeProto node, a, b; TensorProto tensor;
+ModelProto model, first, second; GraphProto graph; NodeProto node, a, b; TensorProto tensor;
 TypeProto type; TensorShapeProto::Dimension dim;
 std::string path, folder, bytes, text, name; std::ostringstream out;
 std::vector<std::int64_t> dims; std::vector<float> values; float value = 0;
