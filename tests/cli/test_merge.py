@@ -63,6 +63,19 @@ class Merge(Case):
             self.assertEqual(names_of(model.graph.input), ["x"])
             self.assert_same(results(self.out, {"x": X}), {"y": np.array([[-5]])})
 
+    def test_data_files_of_one_name_stay_apart(self):
+        paths = [self.folder / name / "m.onnx" for name in ("two", "three")]
+        for factor, path in enumerate(paths, 2):
+            model = onnx.load(self.model("(float[512] x) => (float[512] y) { y = Mul(x, w) }"))
+            model.graph.initializer.append(
+                onnx.numpy_helper.from_array(np.full(512, factor, np.float32), "w")
+            )
+            path.parent.mkdir()
+            onnx.save(model, path, save_as_external_data=True, location="m.onnx.data")
+        self.assert_refused("two folders", "merge", *paths, self.out, "--weights=keep")
+        self.onnxio("merge", *paths, self.out)
+        self.assert_same(results(self.out, {"x": np.ones(512, np.float32)}), {"y": np.full(512, 6)})
+
     def test_what_does_not_fit_is_refused(self):
         def refused(cause, first, second, *options):
             self.assert_refused(

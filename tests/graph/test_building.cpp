@@ -128,7 +128,7 @@ TEST_CASE("a graph that one function passes to another reads the values of the f
                                .node = {make_node("Exp", {"outer"}, {"t"}),
                                         make_node("If", {"t"}, {"a"}, {reference("body", "k")})},
                                .domain = "local"});
-    CHECK(inlined(model) == "F_t=Neg(x) G_t=Exp(x) y=If(G_t) G_F_s=Add(F_t,x)");
+    CHECK(inlined(model) == "F_t=Neg(x) G_t=Exp(x) y=If(G_t) G_s=Add(F_t,x)");
 }
 
 TEST_CASE("inlining takes a broken model, and leaves it as broken") {
