@@ -82,15 +82,17 @@ def context_rows(file: Workload) -> list[Row]:
 
 
 ZOO_NAME = "the zoo" if ZOO.is_dir() else "the zoo's stand-in"
-DECODE_ZOO = zoo_job("onnxio, 1 thread", WIRE, "decode")
+DECODE_ZOO = zoo_job("onnxio, sharing weights", WIRE, "decode")
 DECODE_ZOO_COPYING = zoo_job("onnxio, copying weights", WIRE, "decode", "copy=1")
-DECODE_ZOO_PEERS = [*zoo_peers("decode"), zoo_job("upb, aliasing the input", UPB, "decode", "alias=1")]
+COPYING_ZOO_PEERS = zoo_peers("decode")
+DECODE_ZOO_PEERS = [*COPYING_ZOO_PEERS, zoo_job("upb, aliasing the input", UPB, "decode", "alias=1")]
 ENCODE_ZOO = zoo_job("onnxio, 1 thread", WIRE, "encode")
 DECODE_GRAPH = ours("decode", GRAPH)
 UPB_ALIASING = Measured("upb, aliasing the file", (UPB, "decode", GRAPH, "alias=1"))
 CODEC = [
-    *zoo_rows(f"Decode {ZOO_NAME}", DECODE_ZOO, DECODE_ZOO_PEERS, speedup=2.5),
-    Row(f"Decode {ZOO_NAME}, copying its weights", DECODE_ZOO_COPYING, DECODE_ZOO_PEERS[:1]),
+    *zoo_rows(f"Decode {ZOO_NAME}, sharing its weights", DECODE_ZOO, DECODE_ZOO_PEERS, speedup=2.5),
+    Row(f"Decode {ZOO_NAME}, copying its weights", DECODE_ZOO_COPYING, COPYING_ZOO_PEERS[:1]),
+    Row(f"Decode {ZOO_NAME}, copying its weights", DECODE_ZOO_COPYING, COPYING_ZOO_PEERS),
     *zoo_rows(f"Encode {ZOO_NAME}", ENCODE_ZOO, zoo_peers("encode"), speedup=1.2),
     *codec_rows(
         "decode",
