@@ -101,8 +101,10 @@ TEST_CASE("copies of a String share characters that never move") {
     CHECK(view == "shared");
 }
 
+constexpr std::size_t large_input = 1U << 20U;  // from which a pool shares repeated strings
+
 TEST_CASE("a pool keeps strings apart that differ in any one letter") {
-    detail::Pool pool(0);
+    detail::Pool pool(large_input);
     for (std::size_t size = 1; size <= 80; ++size) {
         const std::string plain(size, 'x');
         for (std::size_t at = 0; at < size; ++at) {
@@ -117,7 +119,7 @@ TEST_CASE("pooled strings and boxes outlive their pool and their neighbours") {
     std::vector<String> kept;
     Box<TypeProto> type;
     {
-        detail::Pool pool(0);
+        detail::Pool pool(large_input);
         for (int i = 0; i < 100'000; ++i) {
             const String made = pool.string("value_" + std::to_string(i));
             if (i % 25'000 == 24'999) {

@@ -277,6 +277,46 @@ TEST_CASE("each kind of field is written whole wherever the writer's buffer ends
     }
 }
 
+TEST_CASE("a message's length is written on either side of each change of its width") {
+    for (const std::size_t edge : {128U, 16'384U, 2'097'152U}) {
+        for (std::size_t size = edge - 9; size <= edge; ++size) {
+            const GraphProto graph{.node = {{.name = std::string(size, 'x')}}};
+            CHECK((detail::protobuf_string(graph) == delimited(1, delimited(3, graph.node[0].name))));
+        }
+    }
+}
+
+TEST_CASE("lengths beyond 2 GiB and 4 GiB are measured and streamed") {
+    const TensorProto tensor{.raw_data = Bytes::adopt(std::string(1U << 20U, 'x'))};
+    const std::uint64_t each = delimited(5, detail::protobuf_string(tensor)).size();
+    for (const std::size_t count : {2047U, 2048U, 4096U}) {
+        ModelProto model;
+        model.graph.edit().initializer.assign(count, tensor);
+        const std::string header = '\x3a' + varint(count * each);
+        std::uint64_t written = 0;
+        detail::Sink sink([&](std::string_view piece) {
+            CHECK((written != 0 || piece.starts_with(header)));
+            written += piece.size();
+            return Result<void>();
+        });
+        detail::write_protobuf(model, sink);
+        CHECK((sink.finish() && written == header.size() + count * each));
+        CHECK(detail::protobuf_size(model) == written);
+    }
+}
+
+TEST_CASE("a draft that only measures does not keep the bytes") {
+    wire::Draft draft(wire::Keep::only_size);
+    const std::string text = letters(100);
+    for (int i = 0; i < 20'000; ++i) {
+        draft.bytes(wire::make_tag(1, wire::WireType::delimited), text);
+    }
+    CHECK(draft.size() == 20'000 * delimited(1, text).size());
+    std::size_t kept = 0;
+    draft.drain([&kept](std::string_view piece) { kept += piece.size(); });
+    CHECK(kept <= 32U << 10U);
+}
+
 TEST_CASE("the word-at-a-time varints agree with the plain ones") {
     support::RandomMessages random(2);
     for (const std::size_t count : {1U, 7U, 8U, 9U, 20U, 63U, 64U, 1023U, 1024U, 1025U, 5000U}) {
@@ -355,7 +395,8 @@ TEST_CASE("strings come back on either side of each length that has a path of it
 
 TEST_CASE("strings that differ only where the pool does not hash them stay apart") {
     const std::string tail(16, 'x');
-    const NodeProto node{.input = {"a" + tail, "b" + tail, "b" + tail, "a" + tail}};
+    const NodeProto node{.input = {"a" + tail, "b" + tail, "b" + tail, "a" + tail},
+                         .doc_string = std::string(1U << 20U, 'x')};  // only a large input shares strings
     const auto loaded = read<NodeProto>(detail::protobuf_string(node));
     CHECK(loaded == node);
     CHECK((loaded.input.at(1).data() == loaded.input.at(2).data()));
@@ -419,6 +460,7 @@ TEST_CASE("threads give the same bytes, the same model and the same error") {
     const ModelProto model = large_model();
     std::string bytes = detail::protobuf_string(model);
     CHECK(detail::protobuf_size(model) == bytes.size());
+    CHECK(detail::protobuf_size(model, {.threads = 3}) == bytes.size());
     CHECK((detail::protobuf_string(model, {.threads = 3}) == bytes));
     std::string streamed;
     detail::Sink sink([&](std::string_view piece) {

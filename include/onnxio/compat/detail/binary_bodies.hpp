@@ -112,7 +112,7 @@ bool Message::ParseFromFileDescriptor(int descriptor) {
 }
 
 std::size_t Message::ByteSizeLong() const {
-    return detail::Writer(*this).size();
+    return detail::encoded_size(*this);
 }
 
 bool Message::AppendToString(std::string* output) const {

@@ -63,6 +63,12 @@ inline void write_fields(wire::Draft& draft, const Message& message) {
     }
 }
 
+inline std::size_t encoded_size(const Message& message) {
+    wire::Draft draft(wire::Keep::only_size);
+    write_fields(draft, message);
+    return static_cast<std::size_t>(draft.size());
+}
+
 /// Drafts a message, and then writes it once on request.
 class Writer {
 public:

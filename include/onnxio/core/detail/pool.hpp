@@ -23,12 +23,13 @@
 
 namespace onnxio::detail {
 
-/// Carves a parser's strings and boxes out of shared blocks, and shares the strings that repeat.
-/// It counts references without locking, so what it makes stays on its thread until it is destroyed.
+/// Carves a parser's strings and boxes out of shared blocks, and shares the strings that repeat in a large
+/// input. It counts references without locking, so what it makes stays on its thread until it is destroyed.
 class Pool {
 public:
     explicit Pool(std::size_t input_size) noexcept
-        : next_size_(std::clamp(input_size, smallest_block / 4, largest_first_block / 4) * 4) {}
+        : next_size_(std::clamp(input_size, smallest_block / 4, largest_first_block / 4) * 4),
+          shares_strings_(input_size >= smallest_shared_input) {}
     Pool(const Pool&) = delete;
     Pool& operator=(const Pool&) = delete;
     ~Pool() {
@@ -41,22 +42,8 @@ public:
         if (text.size() > longest_piece) [[unlikely]] {
             return {text};
         }
-        const std::uint64_t hash = hash_of(text);
-        const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
-        const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
-        const char*& recent = recent_[slot];
-        if (std::exchange(marks_[slot], mark) == mark && header_of(recent).length == text.size() &&
-            !differs_short(recent, text)) {
-            count(block_of(recent));
-        } else {
-            auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
-            count(*block_);
-            recent = piece;
-            piece[text.size()] = '\0';
-            copy_short(piece, text);
-        }
         String made;
-        made.data_ = recent;
+        made.data_ = shares_strings_ ? share_string(text) : carve_string(text);
         return made;
     }
 
@@ -92,6 +79,8 @@ private:
                   "the longest piece must fit in any new block");
     static constexpr std::size_t largest_first_block = std::size_t{64} << 10U;
     static constexpr unsigned slot_bits = 8;
+    /// In a smaller input, looking for a string costs more time than the memory that it saves is worth.
+    static constexpr std::size_t smallest_shared_input = std::size_t{1} << 20U;
 
     /// A block's first piece. The pool holds it, so that `recent_` never dangles.
     struct Link {
@@ -141,6 +130,29 @@ private:
         return place_piece(*block_, std::exchange(used_, used_ + needed) + sizeof(PieceHeader), length);
     }
 
+    ONNXIO_ALWAYS_INLINE const char* carve_string(std::string_view text) {
+        auto* piece = static_cast<char*>(carve(text.size() + 1, static_cast<std::uint32_t>(text.size())));
+        count(*block_);
+        piece[text.size()] = '\0';
+        copy_short(piece, text);
+        return piece;
+    }
+
+    /// A recent string with the same text, or else a new one.
+    ONNXIO_ALWAYS_INLINE const char* share_string(std::string_view text) {
+        const std::uint64_t hash = hash_of(text);
+        const auto slot = static_cast<std::size_t>(hash >> (64 - slot_bits));
+        const auto mark = static_cast<std::uint16_t>(hash >> 40U | 1U);
+        const char*& recent = recent_[slot];
+        if (std::exchange(marks_[slot], mark) == mark && header_of(recent).length == text.size() &&
+            !differs_short(recent, text)) {
+            count(block_of(recent));
+        } else {
+            recent = carve_string(text);
+        }
+        return recent;
+    }
+
     ONNXIO_NOINLINE void* carve_box(std::size_t size) {
         void* const piece = carve(size, 0);
         count(*block_);
@@ -161,6 +173,7 @@ private:
     std::size_t used_ = 0;
     std::size_t size_ = 0;
     std::size_t next_size_;
+    bool shares_strings_;
     Link* link_ = nullptr;
     std::shared_ptr<const void> block_owner_;  ///< Holds `block_` for the `Bytes` in it, once there are any.
     /// More bits of each recent string's hash, which spare most looks at the string. Zero for an empty slot.

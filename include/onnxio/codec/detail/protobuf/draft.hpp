@@ -54,14 +54,20 @@ std::uint64_t size_of_numbers(std::uint32_t tag, const Number* values, std::size
     return size;
 }
 
+/// What a draft keeps in memory.
+enum class Keep {
+    only_size,     ///< It drops the bytes, and so holds one chunk however much is added.
+    short_values,  ///< Long lists of numbers are encoded only while it is drained.
+    all_numbers,   ///< They are encoded at once, by the thread that adds them.
+};
+
 /// Each function that adds something puts it before all that is there.
 ///
-/// Long strings and long lists of numbers are only referred to, so they must outlive the draft, and its
-/// memory does not grow with a model's weights.
+/// Long values are only referred to, so they must outlive the draft, and its memory does not grow with a
+/// model's weights.
 class Draft {
 public:
-    /// With `encodes_numbers`, it encodes long lists of numbers at once, which takes memory for them.
-    explicit Draft(bool encodes_numbers = false) noexcept : encodes_numbers_(encodes_numbers) {}
+    explicit Draft(Keep keep = Keep::short_values) noexcept : keep_(keep) {}
     Draft(const Draft&) = delete;
     Draft& operator=(const Draft&) = delete;
     ONNXIO_NOINLINE ~Draft() = default;
@@ -110,7 +116,7 @@ public:
             return contents({reinterpret_cast<const char*>(values), count * sizeof(Number)});
         }
         Piece list{values, count, prepend_numbers<Type, Number>, sizeof(Number), tag};
-        if (count > batch_size && !encodes_numbers_) {
+        if (count > batch_size && keep_ != Keep::all_numbers) {
             add(std::move(list), size_of_numbers<Type>(tag, values, count));
         } else {
             encode(list);
@@ -185,6 +191,11 @@ private:
 
     /// After a mebibyte, page faults would cost more than the writing, so chunks become huge pages.
     ONNXIO_NOINLINE void start_chunk() {
+        if (keep_ == Keep::only_size) {
+            close_piece();
+            pieces_.clear();
+            chunks_ = 0;
+        }
         const bool is_huge = ++chunks_ > huge_page / 2 / chunk_size;
         auto* chunk = static_cast<char*>(is_huge ? allocate_huge_piece() : allocate_piece(chunk_size));
         add({.chunk = std::unique_ptr<char, Release>(chunk)}, 0);
@@ -236,7 +247,7 @@ private:
     std::uint64_t size_when_full_ = 0;
     std::vector<Piece> pieces_;  ///< The output's last piece comes first.
     std::size_t chunks_ = 0;
-    bool encodes_numbers_;
+    Keep keep_;
 };
 
 }  // namespace onnxio::detail::wire

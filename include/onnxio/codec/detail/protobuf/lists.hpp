@@ -32,7 +32,7 @@ struct Blank {
 
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
 template <class T, bool OftenLong>
-Added extend_list(void* erased, std::size_t count, std::size_t spare) {
+ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     const std::size_t index = list.size();
     const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
@@ -51,6 +51,18 @@ Added extend_list(void* erased, std::size_t count, std::size_t spare) {
         list.resize(index + count);
     }
     return {list.data() + index, index};
+}
+
+/// The same for strings and numbers. Nearly all their lists are short and arrive whole, and making a vector
+/// is quicker than growing one.
+template <class T>
+inline Added extend_values(void* erased, std::size_t count, std::size_t spare) {
+    auto& list = *static_cast<std::vector<T>*>(erased);
+    if (count > few_numbers || spare != 0 || list.capacity() != 0) [[unlikely]] {
+        return extend_list<T, true>(erased, count, spare);
+    }
+    list = std::vector<T>(count);
+    return {list.data(), 0};
 }
 
 /// Gives back the room that was set aside in vain, if that is most of it.

@@ -35,10 +35,10 @@ inline constexpr ListReader list_reader{extend_list<T, OftenLong>,
                                         {sizeof(T), Fields<T>::read, Fields<T>::names.text}};
 
 template <class T, WireType Type>
-inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_list<T, true>, nullptr};
+inline constexpr NumbersReader numbers_reader{Type, sizeof(T), extend_values<T>, nullptr};
 template <class T>
 inline constexpr NumbersReader numbers_reader<T, WireType::varint>{WireType::varint, sizeof(T),
-                                                                   extend_list<T, true>, trim_list<T>};
+                                                                   extend_values<T>, trim_list<T>};
 
 template <class Kind>
 ONNXIO_ALWAYS_INLINE inline const char* read_singular(Input& input, typename Kind::Member& member,
@@ -97,7 +97,7 @@ ONNXIO_NOINLINE inline void read_messages(Input& input, void* list, FieldCursor&
 }
 
 ONNXIO_NOINLINE inline void read_strings(Input& input, std::vector<String>& list, FieldCursor& cursor) {
-    static constexpr ListReader type{extend_list<String, true>, {sizeof(String), nullptr, nullptr}};
+    static constexpr ListReader type{extend_values<String>, {sizeof(String), nullptr, nullptr}};
     cursor.move_to(read_run<true>(input, &list, cursor, type));
 }
 

@@ -26,7 +26,7 @@ namespace wire {
 struct Output {
     unsigned threads;
     const StandIns* stand_ins;
-    bool is_for_string;  ///< Then all the bytes end up in memory anyway, so threads may draft all of theirs.
+    Keep keep_on_threads;  ///< For the drafts of the threads that share a list.
     Draft draft{};
     bool may_be_external = false;
 
@@ -70,7 +70,7 @@ ONNXIO_COLD ONNXIO_NOINLINE inline void write_on_threads(Output& output, const L
         return list.write(output, list.tag, list.first, list.count);
     }
     const auto output_for = [&output](unsigned share) {
-        return Output{share, output.stand_ins, output.is_for_string, Draft(output.is_for_string)};
+        return Output{share, output.stand_ins, output.keep_on_threads, Draft(output.keep_on_threads)};
     };
     const std::size_t cut = list.count / threads * (threads / 2);
     const List parts[] = {list.part(cut, list.count), list.part(0, cut)};
@@ -211,14 +211,15 @@ inline void append_draft(std::string& bytes, Draft& draft) {
 
 template <Message T>
 std::uint64_t protobuf_size(const T& message, const CodecOptions& options = {}) {
-    wire::Output output{options.threads, options.stand_ins, false};
+    wire::Output output{options.threads, options.stand_ins, wire::Keep::only_size,
+                        wire::Draft(wire::Keep::only_size)};
     wire::write_root(output, message);
     return output.draft.size();
 }
 
 template <Message T>
 void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = {}) {
-    wire::Output output{options.threads, options.stand_ins, false};
+    wire::Output output{options.threads, options.stand_ins, wire::Keep::short_values};
     wire::write_root(output, message);
     output.draft.drain([&sink](std::string_view piece) { sink.write(piece); });
 }
@@ -227,7 +228,8 @@ void write_protobuf(const T& message, Sink& sink, const CodecOptions& options = 
 /// string stays empty.
 template <Message T>
 std::string protobuf_string(const T& message, const CodecOptions& options = {}) {
-    wire::Output output{options.threads, options.stand_ins, true};
+    // All the bytes end up in memory anyway, so threads may as well encode their numbers.
+    wire::Output output{options.threads, options.stand_ins, wire::Keep::all_numbers};
     wire::write_root(output, message);
     std::string bytes;
     if (options.may_be_external == nullptr || !(*options.may_be_external = output.may_be_external)) {
