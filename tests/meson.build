@@ -21,6 +21,7 @@ folders = [
     'graph/shapes',
     'graph/simplify',
     'ir',
+    'opsets',
     'mobile',
     'tensorflow',
     'runtime',

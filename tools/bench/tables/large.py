@@ -71,6 +71,12 @@ ROWS = [
         Target(time_ratio=1.5, size=3 * TENSOR_SIZE + 64 * MIB),
     ),
     Row(
+        f"Convert the opset of {GIB} GiB, synced",
+        Measured("onnxio", (Program("float16"), "opset", LARGE, f"to={OUTPUT}"), 1),
+        [copy(True)],
+        Target(time_ratio=1.5, size=64 * MIB),
+    ),
+    Row(
         "Load `weights.onnx` and read every byte",
         Measured("onnxio", (PROGRAM, "sum", WEIGHTS)),
         [Measured("libprotobuf", (LIBONNX, "sum", WEIGHTS))],

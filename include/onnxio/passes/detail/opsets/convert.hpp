@@ -10,6 +10,7 @@
 
 #include "onnxio/passes/detail/opsets/converter.hpp"
 #include "onnxio/passes/detail/opsets/ir_version.hpp"
+#include "onnxio/shapes/detail/declarations.hpp"
 
 // The conversion of a whole model, which always works on a copy. Copies share their weights.
 namespace onnxio::detail::opsets {
@@ -34,6 +35,28 @@ inline bool set_import(std::vector<OperatorSetIdProto>& imports, std::int64_t op
     return is_imported;
 }
 
+/// Later opsets infer more, and give some pools other sizes. So a checker would reject a declared shape that
+/// it used to accept. This leaves of such a shape what is proved, and gives the names of the values.
+inline std::vector<std::string> mend_declarations(ir::Graph& graph) {
+    std::vector<std::string> names;
+    for (const ir::Node* node : graph.nodes()) {
+        for (ir::Value* value : node->outputs()) {
+            const TypeProto* declared = value != nullptr ? value->declared_type() : nullptr;
+            if (declared == nullptr || !declared->has_tensor_type() ||
+                inference::meet(inference::declared_type(*declared).shape, value->shape())) {
+                continue;
+            }
+            std::vector<DimSpec> dims;
+            for (const Dim& dim : value->shape()) {
+                dims.emplace_back(dim.number().value_or(-1));
+            }
+            names.push_back(quote(value->name()));
+            graph.declare(*value, make_tensor_type(declared->tensor_type().elem_type, dims));
+        }
+    }
+    return names;
+}
+
 inline Result<Attempt> convert_nodes(const ModelProto& model, std::int64_t opset,
                                      const ir::GraphOptions& options) {
     ir::Graph graph(model, options);
@@ -48,9 +71,17 @@ inline Result<Attempt> convert_nodes(const ModelProto& model, std::int64_t opset
         set_import(function.opset_import, opset);
     }
     Attempt attempt{.outcome = Converter(graph, options.catalogue, opset).run()};
-    if (attempt.has_succeeded()) {
-        attempt.model = graph.finish();
+    if (!attempt.has_succeeded()) {
+        return attempt;
     }
+    if (opset > find_opset(model).value_or(opset)) {
+        if (const std::vector<std::string> mended = mend_declarations(graph); !mended.empty()) {
+            attempt.warnings.push_back(concat("corrected the declared shapes of ",
+                                              counted(mended.size(), "value"), ", the first of which is ",
+                                              mended.front()));
+        }
+    }
+    attempt.model = graph.finish();
     return attempt;
 }
 

@@ -59,8 +59,9 @@ public:
           target(last_opset),
           inputs(subject.inputs()) {
         for (std::size_t i = 0; i < from.inputs.size(); ++i) {
-            require(input(i) != nullptr || from.inputs[i].is_optional,
-                    concat("it lacks its input ", quote(from.inputs[i].name)));
+            if (input(i) == nullptr && !from.inputs[i].is_optional) {
+                refuse(concat("it lacks its input ", quote(from.inputs[i].name)));
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 
 #include "onnxio/passes/detail/opsets/adapters/arithmetic.hpp"
 #include "onnxio/passes/detail/opsets/adapters/axes.hpp"
+#include "onnxio/passes/detail/opsets/adapters/control.hpp"
 #include "onnxio/passes/detail/opsets/adapters/layers.hpp"
 #include "onnxio/passes/detail/opsets/adapters/layout.hpp"
 #include "onnxio/passes/detail/opsets/adapters/pools.hpp"
@@ -20,8 +21,9 @@ namespace onnxio::detail::opsets {
 using StepFunction = void (*)(Step&);
 
 inline StepFunction find_adapter(const Step& step) {
-    constexpr std::span<const Adapter> tables[] = {arithmetic_adapters, axis_adapters, layer_adapters,
-                                                   layout_adapters,     pool_adapters, resampling_adapters};
+    constexpr std::span<const Adapter> tables[] = {arithmetic_adapters, axis_adapters,   control_adapters,
+                                                   layer_adapters,      layout_adapters, pool_adapters,
+                                                   resampling_adapters};
     for (const std::span<const Adapter> table : tables) {
         for (const Adapter& adapter : table) {
             if (adapter.since == step.newer().since && is_listed(step.newer().name, adapter.op_types)) {

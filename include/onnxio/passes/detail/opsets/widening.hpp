@@ -200,8 +200,7 @@ private:
                 return wide;
             }
         }
-        step.refuse(concat(signature_.name, " cannot have the type ", to_string(*bound.misfit),
-                           " there at opset ", step.target));
+        step.refuse(concat("opset ", step.target, " does not allow it the type ", to_string(*bound.misfit)));
         return std::nullopt;
     }
 

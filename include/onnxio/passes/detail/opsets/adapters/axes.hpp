@@ -88,10 +88,26 @@ inline void one_hot_before_11(Step& step) {
     }
 }
 
-inline void scan_before_11(Step& step) {
-    step.require(
-        !has_negative(step.integers("scan_input_axes")) && !has_negative(step.integers("scan_output_axes")),
-        "its negative axes need opset 11");
+/// Each index gets the position in the batch as its first coordinates.
+inline void gather_without_batch(Step& step) {
+    const std::int64_t batch = step.integer("batch_dims");
+    if (batch == 0 || !step.require(batch > 0 && batch < step.rank(1), "its 'batch_dims' do not fit it")) {
+        return;
+    }
+    Body body(step, "X Indices");
+    body.add(
+        R"(Sizes = Shape (Indices)  Front = Shape <end = -1> (Indices)  Column = Concat <axis = 0> (Front, "[1]"))");
+    for (std::int64_t axis = batch; axis-- > 0;) {
+        body.with("axis", axis).with("later", counting(1, step.rank(1) - axis)).add(R"(
+            Size = Gather (Sizes, axis)
+            Place = Range ("0", Size, "1")
+            Place = Unsqueeze (Place, later)
+            Place = Expand (Place, Column)
+            Indices = Concat <axis = -1> (Place, Indices)
+        )");
+    }
+    step.drop("batch_dims");
+    body.feed("X Indices");
 }
 
 inline bool has_unknown_axes(const Step& step) {
@@ -212,7 +228,7 @@ inline constexpr Adapter axis_adapters[] = {
     {later_reductions, 11, nullptr, count_axes_from_front},
     {"Gather ScatterElements", 11, nullptr, count_indices_from_front},
     {"OneHot", 11, nullptr, one_hot_before_11},
-    {"Scan", 11, nullptr, scan_before_11},
+    {"GatherND", 12, nullptr, gather_without_batch},
     {"ArgMax ArgMin", 12, nullptr, select_first_index},
     {"Squeeze", 13, nullptr, squeeze_before_13},
     {"Unsqueeze", 13, nullptr, unsqueeze_before_13},

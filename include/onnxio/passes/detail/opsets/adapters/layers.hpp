@@ -6,9 +6,8 @@
 #include <utility>
 
 #include "onnxio/passes/detail/opsets/body.hpp"
-#include "onnxio/shapes/detail/lattice.hpp"
 
-// Softmax, normalizations, recurrent layers and control flow.
+// Softmax, dropout, normalizations, recurrent layers and attention.
 namespace onnxio::detail::opsets {
 
 /// Up to opset 12 these operators act on all axes from theirs on, and later on theirs alone.
@@ -138,72 +137,14 @@ inline void attention_with_whole_mask(Step& step) {
                  "a mask that may be shorter than the keys needs opset 24");
 }
 
-inline void refuse_batched_scan(Step& step) {
-    step.refuse("Scan has a batch axis at opset 8, and none from 9 on");
-}
-
-inline void if_with_one_shape(Step& step) {
-    const ir::Block* then = step.node.subgraph("then_branch");
-    const ir::Block* otherwise = step.node.subgraph("else_branch");
-    if (!step.require(then != nullptr && otherwise != nullptr, "it lacks a branch")) {
-        return;
-    }
-    for (std::size_t i = 0; i < (std::min)(then->outputs().size(), otherwise->outputs().size()); ++i) {
-        const Shape shape = then->outputs()[i]->shape();
-        step.require(inference::meet(shape, otherwise->outputs()[i]->shape()).has_value(),
-                     "branches that give different shapes need opset 11");
-    }
-}
-
-inline bool is_given_plainly(const Step& step) {
-    using Kind = shapes::Type::Kind;
-    const Kind kind = step.input(0) != nullptr ? step.input(0)->info().type.kind : Kind::unknown;
-    return kind == Kind::tensor || kind == Kind::sequence;
-}
-
-inline void has_plain_element(Step& step) {
-    if (step.input(0) == nullptr || is_given_plainly(step)) {
-        Body(step, "")
-            .with("has", std::int64_t{is_given_plainly(step) ? 1 : 0})
-            .add("Y = Cast <to = 9> (has)")
-            .replace("Y");
-    }
-}
-
-inline void get_plain_element(Step& step) {
-    if (is_given_plainly(step)) {
-        Body(step, "X").add("Y = Identity (X)").replace("Y");
-    }
-}
-
-/// An `Identity` that takes only tensors. The name of an output needs some node to make it.
-inline void pass_on_sequence(Step& step) {
-    if (step.input(0)->info().type.kind != shapes::Type::Kind::sequence || step.node.output() == nullptr) {
-        return;
-    }
-    Body(step, "X")
-        .with("type", step.input(0)->info().type.item().element)
-        .add_if(step.node.output()->is_pinned(), R"(
-            Spare = Cast <to = @type> ("0")
-            X = SequenceInsert (X, Spare)
-            X = SequenceErase (X)
-        )")
-        .replace("X");
-}
-
 inline constexpr Adapter layer_adapters[] = {
     {"BatchNormalization Dropout", 7, drop_is_test, nullptr},
     {"GRU LSTM RNN", 7, drop_output_sequence, nullptr},
-    {"Scan", 9, refuse_batched_scan, refuse_batched_scan},
     {"Dropout", 10, dropout_with_boolean_mask, dropout_without_mask},
-    {"If", 11, nullptr, if_with_one_shape},
     {"Dropout", 12, nullptr, dropout_without_training},
     {"Hardmax LogSoftmax Softmax", 13, softmax_on_flattened, softmax_on_last_axis},
     {"BatchNormalization", 14, batch_normalization_with_mode, nullptr},
     {"GRU LSTM RNN", 14, nullptr, recur_with_time_first},
-    {"Identity", 14, nullptr, pass_on_sequence},
-    {"OptionalGetElement", 18, nullptr, get_plain_element},
-    {"OptionalHasElement", 18, nullptr, has_plain_element},
     {"GroupNormalization", 21, scale_each_channel, nullptr},
     {"Attention", 24, nullptr, attention_with_whole_mask},
 };

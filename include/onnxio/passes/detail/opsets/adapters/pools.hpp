@@ -4,12 +4,10 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
-#include "onnxio/graph/make.hpp"
 #include "onnxio/passes/detail/opsets/step.hpp"
 
 // Pools, and the last window that `ceil_mode` gives them.
@@ -52,35 +50,7 @@ inline bool has_any(const std::vector<LastWindow>& windows, bool LastWindow::* p
                        [&](const LastWindow& window) { return window.*property; });
 }
 
-/// Leaves only the ranks in the declarations of all that is computed from the node.
-inline void forget_declared_sizes(ir::Graph& graph, const ir::Node& start) {
-    std::vector<const ir::Node*> reached{&start};
-    for (std::size_t i = 0; i < reached.size(); ++i) {
-        for (ir::Value* value : reached[i]->outputs()) {
-            for (const ir::Use& use : value != nullptr ? value->uses() : std::span<const ir::Use>()) {
-                const ir::Node* reader = use.node->is_exit() ? use.node->block().owner() : use.node;
-                if (reader != nullptr && std::find(reached.begin(), reached.end(), reader) == reached.end()) {
-                    reached.push_back(reader);
-                }
-            }
-            const TypeProto* declared = value != nullptr ? value->declared_type() : nullptr;
-            if (declared != nullptr && declared->has_tensor_type() &&
-                declared->tensor_type().shape.has_value()) {
-                const TypeProto::Tensor& tensor = declared->tensor_type();
-                graph.declare(*value, make_tensor_type(tensor.elem_type,
-                                                       std::vector<DimSpec>(tensor.shape->dim.size())));
-            }
-        }
-    }
-}
-
-/// Runtimes drop the empty window at any opset, but shapes that were inferred before 22 count it.
-inline void pool_without_empty_window(Step& step) {
-    if (has_any(last_windows(step), &LastWindow::may_be_empty) && step.shape().from(2).count().is_number()) {
-        forget_declared_sizes(step.graph, step.node);
-    }
-}
-
+/// On the way up a node stays as it is, since runtimes drop the empty window at any opset.
 inline void pool_before_22(Step& step) {
     const std::vector<LastWindow> windows = last_windows(step);
     if (has_any(windows, &LastWindow::may_be_empty)) {
@@ -135,7 +105,7 @@ inline constexpr Adapter pool_adapters[] = {
     {"AveragePool MaxPool", 10, nullptr, pool_without_ceil_mode},
     {"LpPool", 18, nullptr, pool_without_ceil_mode},
     {"AveragePool", 19, nullptr, pool_without_dilations},
-    {"AveragePool MaxPool", 22, pool_without_empty_window, pool_before_22},
+    {"AveragePool MaxPool", 22, nullptr, pool_before_22},
 };
 
 }  // namespace onnxio::detail::opsets

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -86,6 +87,28 @@ inline void expand_constant_of_shape(Step& step) {
         .let("Value", step.constant(std::move(value), "value"))
         .add("Y = Expand (Value, Sizes)")
         .replace("Y");
+}
+
+/// Repeats the dimensions of size 1.
+inline void expand_by_tiles(Step& step) {
+    const std::int64_t count = step.shape(1).count().number().value_or(-1);
+    if (!step.require(count >= 0 && count <= Shape::max_rank, "the rank of its result is not known")) {
+        return;
+    }
+    const std::int64_t rank = step.rank();
+    Body body(step, "X Wanted");
+    body.with("front", counting(0, count - rank)).add_if(count > rank, "X = Unsqueeze (X, front)");
+    body.with("ones", Ints(static_cast<std::size_t>((std::max)(rank, count) - count), 1));
+    body.add_if(rank > count, "Wanted = Concat <axis = 0> (ones, Wanted)").add_if(rank + count > 0, R"(
+        Sizes = Shape (X)
+        IsOne = Equal (Sizes, "1")
+        IsOne = Cast <to = 7> (IsOne)
+        Copies = Sub (Wanted, "1")
+        Copies = Mul (Copies, IsOne)
+        Repeats = Add (Copies, "1")
+        X = Tile (X, Repeats)
+    )");
+    body.replace("X");
 }
 
 /// Each point of an even grid from -1 to 1 is multiplied by the matrix.
@@ -178,6 +201,7 @@ inline constexpr Expansion layout_expansions[] = {
     {"CenterCropPad", expand_center_crop_pad},
     {"Range", expand_range},
     {"ConstantOfShape", expand_constant_of_shape},
+    {"Expand", expand_by_tiles},
     {"AffineGrid", expand_affine_grid},
     {"SequenceMap", expand_sequence_map},
 };

@@ -1,0 +1,2 @@
+sources = ['test_opsets.cpp']
+scripts = {'test_results.py': 'runtime-1.26'}
