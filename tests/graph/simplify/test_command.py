@@ -37,9 +37,45 @@ class Command(unittest.TestCase):
         self.simplify(*options)
         return " ".join(node.op_type for node in onnx.load(self.result).graph.node)
 
-    def test_dynamic_shapes_stay_unless_asked(self):
-        self.assertEqual(self.operators(), "Shape Gather Gather Mul Concat Reshape Shape")
-        self.assertEqual(self.operators("--partial-shapes"), "Shape Gather Concat Reshape Shape")
+    def test_dynamic_shapes_fold_as_far_as_they_are_known(self):
+        self.assertEqual(self.operators(), "Reshape Shape")
+        only = ["--only", "lift_constants", "--only", "fold_constants"]
+        self.assertEqual(self.operators(*only), "Shape Gather Gather Mul Concat Reshape Shape")
+        self.assertEqual(self.operators(*only, "--partial-shapes"), "Shape Gather Concat Reshape Shape")
+
+    def test_declarations_get_the_fixed_sizes(self):
+        text = """<ir_version: 8, opset_import: ["": 18]>
+        twice (float[N] x) => (float[length] y) <float[1] both> { both = Concat <axis = 0> (x, x) y = Relu (both) }"""
+        onnx.save(onnx.parser.parse_model(text), self.source)
+        self.simplify("--dim", "N=4")
+        graph = onnx.load(self.result).graph
+        sizes = [
+            value.type.tensor_type.shape.dim[0].dim_value for value in (*graph.value_info, *graph.output)
+        ]
+        self.assertEqual(sizes, [8, 8])
+
+    def test_impossible_sizes_are_a_finding_and_write_nothing(self):
+        text = """<ir_version: 8, opset_import: ["": 18]>
+        pairs (float[N] x) => (float[?, 2] y) <int64[2] target = {-1, 2}> { y = Reshape (x, target) }"""
+        onnx.save(onnx.parser.parse_model(text), self.source)
+        done = self.simplify("--dim", "N=5", "--json", status=1)
+        self.assertIn("Reshape", done.stderr)
+        self.assertEqual(
+            [failure["path"] for failure in json.loads(done.stdout)["failures"]], ["graph.node[0]"]
+        )
+        self.assertFalse(self.result.exists())
+
+    def test_an_input_value_chooses_a_branch(self):
+        text = """<ir_version: 8, opset_import: ["": 18]>
+        choice (float[2] x, int64 rate) => (float[2] y) <int64 high = {16000}> {
+            is_high = Equal (rate, high)
+            y = If (is_high) <then_branch = t () => (float[2] a) { a = Abs (x) },
+                              else_branch = e () => (float[2] b) { b = Neg (x) }>
+        }"""
+        onnx.save(onnx.parser.parse_model(text), self.source)
+        self.assertEqual(self.operators("--input-value", "rate=16000"), "Abs")
+        self.assertEqual(self.operators("--input-value", "rate=8000"), "Neg")
+        self.assertEqual([value.name for value in onnx.load(self.result).graph.input], ["x"])
 
     def test_fixed_dimensions_fold(self):
         self.assertEqual(self.operators("--dim", "N=5"), "Reshape Shape")
@@ -48,8 +84,9 @@ class Command(unittest.TestCase):
 
     def test_passes_can_be_chosen(self):
         report = json.loads(self.simplify("--dim", "N=5", "--only", "fold_shapes", "--json").stdout)
-        self.assertEqual(report, {"nodes_before": 10, "nodes_after": 9, "rewrites": {"fold_shapes": 1}})
-        self.assertEqual(self.simplify("--skip", "lift_constants").stdout, "10 nodes before, 10 after\n")
+        counts = {"nodes_before": 10, "nodes_after": 9, "operations_before": 7, "operations_after": 6}
+        self.assertEqual(report, counts | {"failures": [], "rewrites": {"fold_shapes": 1}})
+        self.assertEqual(self.simplify("--only", "lift_constants").stdout, "7 nodes before, 7 after\n")
 
     def test_growth_is_a_size(self):
         text = """<ir_version: 8, opset_import: ["": 18]>

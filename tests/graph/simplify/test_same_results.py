@@ -127,6 +127,10 @@ class Simplifying(unittest.TestCase):
         return compared
 
 
+# The runtime computes a float16 MatMul in float, and skips the rounding unless the product is an output.
+ROUNDED_DIFFERENTLY = {"06addf_fuse_sibling_casts_float_float16.onnx"}
+
+
 class Corpus(Simplifying):
     def test_results_and_interface_stay(self):
         paths = [
@@ -148,9 +152,27 @@ class Corpus(Simplifying):
                 changed += 1
                 self.assertEqual(interface(after), interface(before))
                 self.assertTrue(is_valid(after) or not is_valid(before))
-                compared += self.assert_same_results(path) > 0
+                if path.name not in ROUNDED_DIFFERENTLY:
+                    compared += self.assert_same_results(path) > 0
         print(f"{len(paths)} models, {changed} changed, {compared} of those run and agree")
         self.assertGreater(compared, 220)
+
+
+class Zoo(Simplifying):
+    def test_whole_models_get_smaller_than_by_any_peer_and_compute_the_same(self):
+        folder = support.corpus_folder("zoo")
+        for name, facts in json.loads((folder / "zoo.json").read_text()).items():
+            with self.subTest(name):
+                source = folder / f"{name}.onnx"
+                done = support.run(support.command(), "simplify", source, self.result, "--fuse", "--json")
+                self.assertLessEqual(
+                    json.loads(done.stdout)["operations_after"], facts["best_peer"]["dynamic"]
+                )
+                before, after = open_session(source), open_session(self.result)
+                for shapes in facts["settings"]:
+                    feed = make_feed(onnx.load(source), before, 2, 1)
+                    feed |= {key: np.resize(feed[key], shape) for key, shape in shapes.items()}
+                    assert_close(after.run(None, feed), before.run(None, feed))
 
 
 class StandardCases(Simplifying):
@@ -271,6 +293,17 @@ class Patterns(Simplifying):
                 self.add("Add", self.weights(*shape), self.add("MatMul", "x", self.weights(2, 4)))
             )
         self.assertEqual(self.remaining_operators(["N", 2]), ["Gemm"] * 5 + ["MatMul", "Add"] * 2)
+
+    def test_chains_of_slices(self):
+        bounds = [-(2**63), -3, 0, 1, 2, 4, 2**63 - 1]
+        for _ in range(150):
+            value = "x"
+            for _ in range(2):
+                choices = [bounds, bounds, [0, 1, -1], [1, 1, 1, 2]]
+                lists = [np.array([self.random.choice(numbers)], np.int64) for numbers in choices]
+                value = self.add("Slice", value, *map(self.constant, lists))
+            self.outputs.append(value)
+        self.assertLess(self.remaining_operators(["N", 5]).count("Slice"), 200)
 
     def test_slices_of_constants(self):
         bounds = [-(2**63), -9, -5, -2, -1, 0, 1, 4, 5, 9]

@@ -34,6 +34,14 @@ bool stays(std::string_view graph, int opset = 18) {
     return simplified(model) == model;
 }
 
+/// The operators that are left, at any depth.
+std::string operators(std::string_view graph, int opset = 18) {
+    const ModelProto model = simplified(parse_model(graph, opset));
+    std::string text;
+    for_each_node(model, [&](const NodeProto& node) { text += (text.empty() ? "" : " ") + node.op_type; });
+    return text;
+}
+
 template <class Item>
 std::string names(const std::vector<Item>& items) {
     std::string text;
@@ -285,6 +293,114 @@ TEST_CASE("transposes cancel, with or without perm") {
           "y=Relu(x)");
     CHECK(after("(float[2,3] x) => (float[2,3] y) { a = Transpose<perm = [1, 0]>(x) y = Transpose(a) }") ==
           "y=Identity(x)");
+}
+
+TEST_CASE("equal nodes and constants merge, unless they are random or both outputs") {
+    CHECK(after("(float[2] x) => (float[2] y) <float p = {2}, float q = {2}> { a = Mul(x, p) b = Mul(x, q) y "
+                "= Sub(a, b) }") == "a=Mul(x,p) y=Sub(a,a)");
+    CHECK(stays(
+        "(float[2] x) => (float[2] y) { a = Elu<alpha = 1.0>(x) b = Elu<alpha = 2.0>(x) y = Sub(a, b) }"));
+    CHECK(stays(
+        "(float[2] x) => (float[2] y) { a = RandomUniformLike(x) b = RandomUniformLike(x) y = Sub(a, b) }"));
+    CHECK(stays("(float[2] x) => (float[2] y) { a = custom.Draw(x) b = custom.Draw(x) y = Sub(a, b) }"));
+    CHECK(stays("(float[2] x) => (float[2] y, float[2] z) { y = Neg(x) z = Neg(x) }"));
+}
+
+TEST_CASE("equal weights merge, and weights that differ only in the middle do not") {
+    const auto weights_left = [](float middle) {
+        ModelProto model = parse_model("(float[999] x) => (float[999] y) { a = Add(x, v) y = Mul(a, w) }");
+        std::vector<float> values(999, 2);
+        model.graph.edit().initializer.push_back(make_tensor("v", {999}, values));
+        values[500] = middle;
+        model.graph.edit().initializer.push_back(make_tensor("w", {999}, values));
+        model = simplified(model);
+        return names(model.graph->initializer);
+    };
+    CHECK(weights_left(2) == "v");
+    CHECK(weights_left(3) == "v w");
+}
+
+TEST_CASE("sizes that are computed twice are kept once") {
+    CHECK(after("(float[N,3] x) => (int64[2] y) { s = Shape(x) a = Relu(x) t = Shape(a) y = Add(s, t) }") ==
+          "s=Shape(x) y=Add(s,s)");
+    CHECK(stays("(float[?,3] x, float[?,3] z) => (int64[2] y) { s = Shape(x) t = Shape(z) y = Add(s, t) }"));
+}
+
+TEST_CASE("what changes nothing goes, and what only looks so stays") {
+    const auto left = [](const std::string& nodes) {
+        return operators(
+            R"((float[N,3] x) => (float[?,?] y) <float one = {1}, float[1] zero = {0}, float[2,1] ones = {1, 1},
+            int64[1] first = {0}, int64[1] far = {9223372036854775807}, int64[1] back = {-1}, int64[1] before = {-9},
+            int64[1] second = {1}, int64[4] none = {0, 0, 0, 0}, int64[4] shift = {0, 1, 0, -1}, int64[2] same = {0, 3}> { )" +
+            nodes + " y = Relu(a) }");
+    };
+    for (const char* idle : {"a = Cast<to = 1>(x)", "a = CastLike(x, one)", "a = Mul(one, x)",
+                             "a = Add(x, zero)", "a = Div(x, one)", "a = Reshape(x, same)",
+                             "a = Slice(x, first, far, first)", "a = Expand(x, second)", "a = Pad(x, none)",
+                             "a = Concat<axis = 0>(x)", "b = Cast<to = 11>(x) a = Cast<to = 1>(b)",
+                             "b = Slice(x, first, first, second) a = Concat<axis = 1>(x, b)"}) {
+        CHECK_MESSAGE(left(idle) == "Relu", idle);
+    }
+    CHECK(left("a = Div(one, x)") == "Div Relu");
+    CHECK(left("a = Mul(x, ones)") == "Mul Relu");
+    CHECK(left("a = Pad(x, shift)") == "Pad Relu");
+    CHECK(left("a = Slice(x, back, before, second, back)") == "Slice Relu");
+    CHECK(left("b = Cast<to = 10>(x) a = Cast<to = 1>(b)") == "Cast Cast Relu");
+}
+
+TEST_CASE("a computed target of a Reshape becomes a constant with 0 and -1") {
+    const auto reshaped = [](const std::string& input, const std::string& target) {
+        return simplified(parse_model(
+            "(" + input + R"() => (float[?,?,?] y) <int64[1] i = {0}, int64[1] j = {1}, int64[1] two = {2}> {
+            s = Shape(x) n = Gather(s, i) m = Gather(s, j) t = Concat<axis = 0>()" +
+            target + ") y = Reshape(x, t) }"));
+    };
+    const ModelProto model = reshaped("float[N,M,2] x", "n, two, m");
+    REQUIRE(model.graph->node.size() == 1);
+    CHECK(constant<int>(model, model.graph->node[0].input.at(1)) == std::vector{0, 2, -1});
+    CHECK(listing(reshaped("float[N,M,2] x", "two, n, m")).ends_with("y=Reshape(x,t)"));
+}
+
+TEST_CASE("no -1 stands beside a size that the data may make zero") {
+    CHECK(
+        operators(
+            R"((float[K] v, float[M] w) => (float[?,?,?] y) <int64[1] i = {0}, int64[1] j = {1}, int64[1] one = {1}> {
+        found = NonZero(v) column = Transpose(found) rows = Cast<to = 1>(column) x = Mul(rows, w)
+        s = Shape(x) n = Gather(s, i) m = Gather(s, j) t = Concat<axis = 0>(n, one, m) y = Reshape<allowzero = 1>(x, t) })")
+            .ends_with("Concat Reshape"));
+}
+
+TEST_CASE("chains of reshapes, slices and gathers merge") {
+    const auto left = [](const std::string& nodes) {
+        return operators(
+            "(float[N,6,4] x) => (float[?] z) <int64[1] a = {0}, int64[1] b = {1}, int64[1] c = {2}, "
+            "int64[1] d = {5}, "
+            "int64[3] p = {3, 1, 2}, int64 q = {1}> { " +
+            nodes + " z = custom.Use(y) }");
+    };
+    CHECK(left("u = Unsqueeze(x, a) y = Squeeze(u, a)") == "Use");
+    CHECK(left("u = Unsqueeze(x, a) y = Unsqueeze(u, c)") == "Unsqueeze Use");
+    CHECK(left("u = Unsqueeze(x, b) y = Flatten<axis = 2>(u)") == "Reshape Use");
+    CHECK(left("u = Slice(x, b, d, b) v = Slice(u, b, c, b) y = Slice(v, a, c, c)") == "Slice Use");
+    CHECK(left("u = Gather<axis = 1>(x, p) y = Gather<axis = 1>(u, q)") == "Gather Use");
+    CHECK(left("u = Slice(x, b, c, b) y = Squeeze(u, b)") == "Gather Use");
+    CHECK(left("u = ReduceMax(x, b) y = Squeeze(u, b)") == "ReduceMax Use");
+    CHECK(left("u = Gather<axis = 1>(x, p) y = Gather<axis = 2>(u, q)") == "Gather Gather Use");
+}
+
+TEST_CASE("an If whose condition is known becomes its branch, and the other may be impossible") {
+    CHECK(after(R"((float[2,3] x) => (float[?,?] y) <int64[1] one = {1}> {
+        s = Shape(x) d = Gather(s, one) c = Equal(d, one)
+        q = If(c) <then_branch = t () => (float[?] o) { o = Squeeze(x, one) }, else_branch = e () => (float[?,?] p) { p = Neg(x) }>
+        y = Relu(q) })") == "q=Neg(x) y=Relu(q)");
+
+    ModelProto model = parse_model(R"((float[2] x, bool c) => (float[2] y) {
+        y = If(c) <then_branch = t () => (float[2] o) { o = Abs(x) }, else_branch = e () => (float[2] p) { p = Neg(x) }> })");
+    CHECK_FALSE(try_fix_input_value(model, make_tensor("c", {}, {1.0F})));
+    fix_input_value(model, make_tensor("c", {}, {true}));
+    model = simplified(model);
+    CHECK(listing(model) == "y=Abs(x)");
+    CHECK(names(model.graph->input) == "x");
 }
 
 TEST_CASE("annotated values keep their names") {

@@ -164,16 +164,17 @@ inline Value* equal_constant(Session& session, Value& value) {
 }
 
 inline Rewritten merge_equal_constants(Session& session, Node& node) {
+    Rewritten patch;
     for (Value* input : node.inputs()) {
         if (input == nullptr || input->producer() != nullptr || input->is_pinned() ||
             input->constant() == nullptr || !session.compared.insert(input).second) {
             continue;
         }
         if (Value* twin = equal_constant(session, *input)) {
-            return Patch(node).replace(*input, *twin);
+            (patch ? *patch : patch.emplace(node)).replace(*input, *twin);
         }
     }
-    return std::nullopt;
+    return patch;
 }
 
 }  // namespace onnxio::detail::simplifying

@@ -144,9 +144,34 @@ inline Rewritten skip_reshape(Node& node, const Node& first) {
     return patch ? patch : squeeze_in_place(node, source);
 }
 
+/// A reduction whose kept axes the node takes away again need not keep them.
+inline Rewritten drop_kept_axes(Node& node) {
+    Node* reduction = sole_producer(node, 0);
+    if (!is_reduction(reduction) || integer_of(*reduction, "keepdims") != 1) {
+        return std::nullopt;
+    }
+    Shape rest = reduction->output()->shape();
+    const std::optional<std::vector<bool>> reduced =
+        reduced_axes(*reduction, static_cast<std::size_t>(rest.size()));
+    for (std::size_t axis = reduced ? reduced->size() : 0; axis-- > 0;) {
+        rest = (*reduced)[axis] ? rest.without(static_cast<std::int64_t>(axis)) : rest;
+    }
+    if (!reduced || rest != node.output()->shape()) {
+        return std::nullopt;
+    }
+    NodeProto proto = reduction->proto();
+    set_attribute(proto, make_attribute("keepdims", 0));
+    Patch patch(node);
+    patch.replace(*node.output(), *patch.add_node(std::move(proto), reduction->inputs()).output());
+    return patch.remove(*reduction);
+}
+
 inline Rewritten merge_reshapes(Session& /*session*/, Node& node) {
     constexpr int longest_chain = 4;  // Sizes may be regained several nodes back.
-    Node* first = only_reshapes(&node) ? producer_of(node, 0) : nullptr;
+    if (!only_reshapes(&node)) {
+        return std::nullopt;
+    }
+    Node* first = producer_of(node, 0);
     for (int length = 0; length < longest_chain && only_reshapes(first) && can_gain_readers(*first->input(0));
          ++length) {
         if (Rewritten patch = skip_reshape(node, *first)) {
@@ -154,7 +179,7 @@ inline Rewritten merge_reshapes(Session& /*session*/, Node& node) {
         }
         first = producer_of(*first, 0);
     }
-    return std::nullopt;
+    return drop_kept_axes(node);
 }
 
 }  // namespace onnxio::detail::simplifying
