@@ -14,11 +14,33 @@ int main(int argc, char** argv) {
         });
         return 0;
     }
+    if (args.operation == "simplify-folder") {
+        std::vector<ModelProto> models;
+        for (const std::string& path : bench::models_under(args.file)) {
+            models.push_back(load_binary<ModelProto>(path));
+        }
+        bench::measure([&] {
+            std::size_t removed = 0;
+            for (ModelProto& model : models) {
+                const SimplifyReport report = simplify(model, {.passes = all_passes()});
+                removed += report.nodes_before - report.nodes_after;
+            }
+            bench::require(removed != 0, "fewer nodes");
+            return true;
+        });
+        return 0;
+    }
     ModelProto model = load_binary<ModelProto>(args.file);
 
     if (args.operation == "check") {
         bench::measure([&] {
             bench::require(check(model).empty(), "a valid model");
+            return true;
+        });
+    } else if (args.operation == "simplify") {
+        bench::measure([&] {
+            const SimplifyReport report = simplify(model);
+            bench::require(report.operations_after < report.operations_before, "fewer nodes");
             return true;
         });
     } else if (args.operation == "diff") {

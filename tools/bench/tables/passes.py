@@ -3,10 +3,10 @@
 import numpy as np
 from onnx import GraphProto, helper, numpy_helper
 
-from building import LIBONNX, Program
+from building import HERE, LIBONNX, PREFIX, Program
 from jobs import Measured
 from rows import Row, Table, Target
-from workloads import Workload, add_activation, model_file
+from workloads import ZOO, ZOO_STAND_IN, Workload, add_activation, model_file
 
 PASSES = Program("passes")
 
@@ -60,10 +60,19 @@ def beside_libonnx(label: str, operation: str, subject: Workload | str, target: 
     return Row(label, ours, [Measured("libonnx", (LIBONNX, operation, subject), most_runs=5)], target)
 
 
+def beside_onnxslim() -> Row:
+    name, folder = ("the zoo", ZOO) if ZOO.is_dir() else ("a stand-in for the zoo", ZOO_STAND_IN)
+    script = (PREFIX.parent / "onnxslim/bin/python", HERE / "programs/python_onnxslim.py", folder)
+    ours = Measured("onnxio", (PASSES, "simplify-folder", folder), most_runs=5)
+    return Row(f"`simplify`, {name}", ours, [Measured("OnnxSlim", script, most_runs=2)], Target(speedup=20))
+
+
 ROWS = [
     row("check"),
     row("diff"),
     row("infer_shapes"),
+    row("simplify"),
+    beside_onnxslim(),
     beside_libonnx("`infer_shapes`, 100,000 nodes", "infer_shapes", SMALL, Target()),
     beside_libonnx("`check` in full, 100,000 nodes", "check", SMALL, Target(speedup=3)),
     beside_libonnx("The first lookup of a signature", "lookup", "Conv", Target()),
