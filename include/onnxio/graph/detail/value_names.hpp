@@ -47,28 +47,6 @@ void for_each_definition(const GraphProto& graph, Visit visit) {
     }
 }
 
-/// Calls `visit(name)`, which may edit, on each value name that the graph holds outside its nodes.
-template <class Visit>
-void for_each_declared_name(GraphProto& graph, Visit visit) {
-    for (auto* infos : {&graph.input, &graph.output, &graph.value_info}) {
-        for (ValueInfoProto& info : *infos) {
-            visit(info.name);
-        }
-    }
-    for (TensorProto& tensor : graph.initializer) {
-        visit(tensor.name);
-    }
-    for (SparseTensorProto& sparse : graph.sparse_initializer) {
-        visit(sparse.values.edit().name);
-    }
-    for (TensorAnnotation& annotation : graph.quantization_annotation) {
-        visit(annotation.tensor_name);
-        for (StringStringEntryProto& parameter : annotation.quant_parameter_tensor_names) {
-            visit(parameter.value);
-        }
-    }
-}
-
 /// Finds the outer values of a graph in one pass, however deep its subgraphs nest.
 class OuterValues {
 public:

@@ -82,26 +82,43 @@ inline std::size_t hash_of(const Node& node) noexcept {
     return hash;
 }
 
+/// An earlier node that does the same, or null. It reads the same inputs, so the hash table is needed only
+/// where each of those has many readers.
+inline const Node* twin_of(Session& session, const Node& node) {
+    constexpr std::size_t few = 8;
+    const auto is_twin = [&](const Node& other) {
+        return stands_before(other, node) && do_the_same(other, node);
+    };
+    for (const Value* input : node.inputs()) {
+        if (input == nullptr || input->uses().size() > few) {
+            continue;
+        }
+        for (const ir::Use& use : input->uses()) {
+            if (is_twin(*use.node) && editing::encloses(use.node->block(), node.block()) &&
+                can_gain_readers(*use.node->output())) {
+                return use.node;
+            }
+        }
+        return nullptr;
+    }
+    const Value* result = find_or_enter(session.results[hash_of(node)], *node.output(),
+                                        [&](const Value& other) { return is_twin(*other.producer()); });
+    return result != nullptr ? result->producer() : nullptr;
+}
+
 /// The catalogue must know the operator, or it might be random. `Constant` nodes are left to be lifted.
 inline Rewritten merge_equal_nodes(Session& session, Node& node) {
-    const ops::NodeView view = node.view();
     const bool is_mergeable = node.output() != nullptr && !node.inputs().empty() && node.blocks().empty() &&
                               node.proto().device_configurations.empty() &&
                               !editing::parts(node).is_redefined;
-    if (!is_mergeable || view.signature() == nullptr || view.is(ops::Trait::random) || node.is("Dropout")) {
-        return std::nullopt;
-    }
-    const Value* twin =
-        find_or_enter(session.results[hash_of(node)], *node.output(), [&](const Value& other) {
-            return stands_before(*other.producer(), node) && do_the_same(*other.producer(), node);
-        });
-    if (twin == nullptr) {
+    const Node* twin = is_mergeable ? twin_of(session, node) : nullptr;
+    if (twin == nullptr || node.view().signature() == nullptr || node.view().is(ops::Trait::random)) {
         return std::nullopt;
     }
     Patch patch(node);
     for (std::size_t i = 0; i < node.outputs().size(); ++i) {
         if (node.output(i) != nullptr) {
-            patch.replace(*node.output(i), *twin->producer()->output(i));
+            patch.replace(*node.output(i), *twin->output(i));
         }
     }
     return patch;
