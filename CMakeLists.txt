@@ -1,6 +1,6 @@
 # For FetchContent and add_subdirectory. Meson builds the command and the tests, and installs.
 cmake_minimum_required(VERSION 3.14)
-project(onnxio VERSION 1.0.0 LANGUAGES CXX)
+project(onnxio VERSION 1.1.0 LANGUAGES CXX)
 
 set(onnxio_INCLUDE_DIR "${CMAKE_CURRENT_SOURCE_DIR}/include")
 

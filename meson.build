@@ -1,7 +1,7 @@
 project(
     'onnxio',
     'cpp',
-    version: '1.0.0',
+    version: '1.1.0',
     license: 'MIT',
     meson_version: '>=1.0.0',
     default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=3'],

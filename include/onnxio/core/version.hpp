@@ -1,6 +1,6 @@
 #pragma once
 
 #define ONNXIO_VERSION_MAJOR 1
-#define ONNXIO_VERSION_MINOR 0
+#define ONNXIO_VERSION_MINOR 1
 #define ONNXIO_VERSION_PATCH 0
-#define ONNXIO_VERSION "1.0.0"
+#define ONNXIO_VERSION "1.1.0"
