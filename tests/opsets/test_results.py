@@ -263,6 +263,32 @@ class Steps(Conversion):
         )
         self.assertEqual(operators(self.convert(model_of(14, by_type), 13)), "Cast Cast Add Cast")
 
+    def test_a_call_that_omits_an_input(self):
+        graph = """(float[2,2] x) => (float[2,A] y) {{ y = local.F(x) }}
+            <domain: "local", opset_import: ["": 13]> F (a, omitted) => (b) {{ {} }}"""
+        self.convert(model_of(13, graph.format("b = Gemm(a, a, omitted)")), 10)
+        self.convert(model_of(13, graph.format("b, c = Split<axis = 1>(a, omitted)")), 11, 18)
+
+    def test_axes_and_results_in_any_order(self):
+        for axes in ("-1, 0", "2, 0"):
+            graph = f"(float[1,3,1] x) => (float[3] y) {{ y = Squeeze<axes = [{axes}]>(x) }}"
+            self.convert(model_of(11, graph), 10)
+        graph = "(float[5] x) => (float[1] y) <int64[1] k = {1}> { y, i = TopK<sorted = 0>(x, k) }"
+        self.convert(model_of(11, graph), 9)
+
+    def test_a_range_keeps_a_last_element_that_barely_fits(self):
+        graph = "({0} start, {0} limit, {0} delta) => ({0}[N] y) {{ y = Range(start, limit, delta) }}"
+        for name, dtype, bounds in (
+            ("int64", np.int64, (0, 100_000_001, 100_000)),
+            ("int64", np.int64, (7, 2, 2)),
+            ("float", np.float32, (0, 0.3, 0.1)),
+        ):
+            with self.subTest(bounds):
+                model = model_of(11, graph.format(name))
+                feed = {v.name: np.array(n, dtype) for v, n in zip(model.graph.input, bounds, strict=True)}
+                self.command(model, "--opset", 10)
+                self.assert_same(run(self.result(10), feed), run(model, feed))
+
     def test_options_of_the_command(self):
         model = model_of(21, "(float[2] x) => (float[2] y) { y = Relu(x) }")
         self.command(model, "--opset", 13, "--ir-version", 6)

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -101,13 +103,33 @@ inline Result<Attempt> convert_with_any_shapes(const ModelProto& model, std::int
     return trusted;
 }
 
+/// Whether a function is called without one of its inputs, which its nodes then lack too.
+inline bool has_short_call(const ModelProto& model) {
+    using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
+    std::map<Key, std::size_t> input_counts;
+    for (const FunctionProto& function : model.functions) {
+        input_counts[{function.domain, function.name, function.overload}] = function.input.size();
+    }
+    bool is_found = false;
+    for_each_node(model, [&](const NodeProto& node) {
+        const auto called = input_counts.find({node.domain, node.op_type, node.overload});
+        const auto is_given = [](const String& name) { return !name.empty(); };
+        const auto given = std::count_if(node.input.begin(), node.input.end(), is_given);
+        is_found = is_found || (called != input_counts.end() && std::cmp_less(given, called->second));
+    });
+    return is_found;
+}
+
 /// Functions stay where one body serves all their calls. Otherwise they are inlined.
 inline Result<Attempt> attempt_conversion(const ModelProto& model, std::int64_t opset,
                                           const ConvertOptions& options) {
     Result<Attempt> kept = convert_with_any_shapes(model, opset, options);
+    if (!kept || model.functions.empty()) {
+        return kept;
+    }
     // Before opset 9, a function cannot hold a constant of integers.
-    const bool may_keep = kept && kept->has_succeeded() && opset >= 9;
-    if (!kept || model.functions.empty() || (may_keep && !kept->outcome.guesses_in_functions)) {
+    const bool may_keep = kept->has_succeeded() && opset >= 9 && !has_short_call(model);
+    if (may_keep && !kept->outcome.guesses_in_functions) {
         return kept;
     }
     ModelProto flat = model;

@@ -24,14 +24,19 @@ inline void count_axis_from_front(Step& step) {
     }
 }
 
+/// It also sorts those of `Squeeze`, whose first version gets a wrong shape from the reference otherwise.
 inline void count_axes_from_front(Step& step) {
     Ints axes = step.integers("axes");
-    if (!has_negative(axes)) {
+    const bool needs_order = step.node.op_type() == "Squeeze";
+    if (!has_negative(axes) && (!needs_order || std::is_sorted(axes.begin(), axes.end()))) {
         return;
     }
     const std::int64_t extra = step.node.op_type() == "Unsqueeze" ? std::ssize(axes) : 0;
     for (std::int64_t& axis : axes) {
-        axis = step.from_front(axis, extra);
+        axis = axis < 0 ? step.from_front(axis, extra) : axis;
+    }
+    if (needs_order) {
+        std::sort(axes.begin(), axes.end());
     }
     if (const std::optional<std::size_t> position = step.to.input_position("axes")) {
         step.set_input(
@@ -40,6 +45,12 @@ inline void count_axes_from_front(Step& step) {
     } else {
         step.set(make_attribute("axes", std::move(axes)));
     }
+}
+
+/// Sorted results are one of the orders that `sorted = 0` allows.
+inline void top_k_before_11(Step& step) {
+    count_axis_from_front(step);
+    step.drop("sorted");
 }
 
 inline bool is_nonnegative(const ir::Value& indices) {
@@ -222,8 +233,9 @@ inline constexpr std::string_view later_reductions =
     "ReduceSumSquare";
 
 inline constexpr Adapter axis_adapters[] = {
-    {"ArgMax ArgMin Compress Concat Flatten Hardmax LogSoftmax Softmax Split TopK", 11, nullptr,
+    {"ArgMax ArgMin Compress Concat Flatten Hardmax LogSoftmax Softmax Split", 11, nullptr,
      count_axis_from_front},
+    {"TopK", 11, nullptr, top_k_before_11},
     {"ReduceSum Slice Squeeze Unsqueeze", 11, nullptr, count_axes_from_front},
     {later_reductions, 11, nullptr, count_axes_from_front},
     {"Gather ScatterElements", 11, nullptr, count_indices_from_front},

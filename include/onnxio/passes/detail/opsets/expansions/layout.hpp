@@ -51,7 +51,8 @@ inline void expand_center_crop_pad(Step& step) {
     body.replace("Y");
 }
 
-/// The positions of as many ones as the range has elements.
+/// The positions of as many ones as the range has elements. Runtimes have `Ceil` only for float, so it gets
+/// just the fraction of their count, which a float of the whole quotient could lose.
 inline void expand_range(Step& step) {
     Body body(step, "Start Limit Delta");
     body.add(R"(
@@ -59,10 +60,13 @@ inline void expand_range(Step& step) {
         Span = Cast <to = 11> (Span)
         Stride = Cast <to = 11> (Delta)
         Count = Div (Span, Stride)
-    )");
-    body.add_if(is_real(step.type()), "Count = CastLike (Count, Start)").add(R"(
-        Count = Cast <to = 1> (Count)
-        Count = Ceil (Count)
+        Whole = Cast <to = 7> (Count)
+        Whole = Cast <to = 11> (Whole)
+        Rest = Sub (Count, Whole)
+        Rest = Cast <to = 1> (Rest)
+        Rest = Ceil (Rest)
+        Whole = Cast <to = 1> (Whole)
+        Count = Add (Whole, Rest)
         Count = Relu (Count)
         Count = Cast <to = 7> (Count)
         Count = Reshape (Count, "[1]")
