@@ -114,6 +114,19 @@ class Float16(unittest.TestCase):
         self.assertEqual(listing(result), "Mul ReduceMean Add Sqrt Div Cast16 MatMul16 Cast")
         self.assertIn("would overflow or vanish: 'eps'", self.messages)
 
+    def test_an_epsilon_in_an_attribute_still_guards(self):
+        graph = "(float[4,4] x) => (float[4,4] y) { r = Relu(x)  c = Clip<min = 1e-12>(r)  y = Log(c) }"
+        result = self.convert(model_of(graph, opset=9), {"x": X})
+        self.assertEqual(listing(result), "Cast16 Relu16 Cast Clip Log")
+
+    def test_a_fill_that_is_no_tensor_is_left_alone(self):
+        graph = """(int64[1] s, float[2] x) => (float[2] y) <float[2] c> {
+            c = ConstantOfShape<value = 1.5>(s)  y = Add(c, x) }"""
+        model = model_of(graph)
+        onnx.save(model, self.source)
+        self.command(self.source, self.target, "--float16")
+        self.assertEqual(onnx.load(self.target).graph.node[0], model.graph.node[0])
+
     def test_masks_still_mask(self):
         model = model_of(
             """(float[4,4] x, float[4,4] hidden) => (float[4,4] y) <float lowest = {-3.4e38}> {

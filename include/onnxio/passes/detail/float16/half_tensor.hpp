@@ -12,6 +12,9 @@
 
 namespace onnxio::detail::half {
 
+/// The smallest magnitude that float16 holds in full precision, 2^-14.
+inline constexpr float smallest_normal = 1.0F / 16384;
+
 /// A float tensor as float16, and what that costs it.
 struct HalfTensor {
     TensorProto tensor{};
@@ -19,8 +22,8 @@ struct HalfTensor {
     std::size_t count = 0;
 
     bool overflows() const noexcept { return seen.largest() >= 65520.0F; }
-    /// Whether even its largest value is below the smallest that float16 holds in full precision, 2^-14.
-    bool is_tiny() const noexcept { return seen.largest_bits != 0 && seen.largest() < 1.0F / 16384; }
+    /// Whether even its largest value loses precision.
+    bool is_tiny() const noexcept { return seen.largest_bits != 0 && seen.largest() < smallest_normal; }
 };
 
 inline Result<HalfTensor> narrow_tensor(const TensorProto& source) {

@@ -62,8 +62,13 @@ inline void add_cast_site(Plan& plan, ir::Node& node, bool is_kept) {
 
 /// The range that the attributes of a node give its results.
 inline Range range_of_attributes(const ir::Node& node) {
+    Range range = Range::ordinary;
     for (const AttributeProto& attribute : node.proto().attribute) {
-        if (attribute.t->data_type == TensorProto::FLOAT) {
+        const bool is_float_tensor = attribute.t->data_type == TensorProto::FLOAT;
+        if (node.is("ConstantOfShape") && !is_float_tensor) {
+            return Range::extreme;  // a broken node, whose fill cannot be narrowed
+        }
+        if (is_float_tensor) {
             const Result<HalfTensor> half = narrow_tensor(*attribute.t);
             if (!node.is("ConstantOfShape") || !half || half->overflows() || half->is_tiny()) {
                 return Range::extreme;
@@ -73,8 +78,11 @@ inline Range range_of_attributes(const ir::Node& node) {
         if (std::isfinite(magnitude) && magnitude > 65504 && !node.is("Clip")) {
             return Range::extreme;
         }
+        if (node.is("Clip") && magnitude != 0 && magnitude < smallest_normal) {
+            range = Range::statistic;  // an epsilon, as it is an input from opset 11 on
+        }
     }
-    return Range::ordinary;
+    return range;
 }
 
 /// For each type variable, whether the node has made it float.
