@@ -13,6 +13,14 @@ import support
 
 Feed = dict[str, np.ndarray]
 
+# How PyTorch exports `p.squeeze(1)`. ONNX Runtime loads it only while it does not know that the size is not 1.
+SQUEEZE_IF_ONE = """one = Constant<value = int64[1] {1}>()  s = Shape(p)  d = Gather(s, one)  c = Equal(d, one)
+    y = If(c) <then_branch = a () => (float[] u) { u = Squeeze(p, one) },
+               else_branch = b () => (float[] v) { v = Identity(p) }>"""
+HIDDEN_SIZE = (
+    f"(float[1, 2] x) => (float[] y) {{ t = Shape(x)  k = Abs(t)  p = Reshape(x, k)  {SQUEEZE_IF_ONE} }}"
+)
+
 
 def zoo(*sample: str) -> dict[Path, dict[str, list[int]]]:
     """The sample, or with ONNXIO_WHOLE_ZOO every model, each with shapes for its inputs."""

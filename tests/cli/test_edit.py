@@ -3,7 +3,7 @@
 import numpy as np
 import onnx
 
-from editing import Case, dims_of, names_of, results
+from editing import HIDDEN_SIZE, Case, dims_of, names_of, results
 
 BRANCHING = """(float[N, 2] x, bool c) => (float[N, 2] y) <float[2] w = {1, 2}> {
     r = Relu(x)
@@ -47,6 +47,11 @@ class Edit(Case):
             outputs = self.written().graph.output
             self.assertEqual((names_of(outputs), dims_of(outputs[1])), (["y", "hidden"], ["N", 2]))
 
+    def test_an_added_output_does_not_show_a_size_to_a_branch_that_never_runs(self):
+        done = self.onnxio("edit", self.model(HIDDEN_SIZE), self.out, "--add-output=p")
+        self.assertIn("the output 'p' has no shape", done.stderr)
+        self.assert_same(results(self.out, {"x": X}), {"y": X, "p": X})
+
     def test_metadata_is_set_replaced_and_removed(self):
         self.onnxio("edit", self.model(BRANCHING), self.out, *(f"--metadata={key}=old" for key in "abc"))
         done = self.onnxio("edit", self.out, self.out, "--metadata=a=x=1", "--metadata=b=", "--metadata=z=")
@@ -83,6 +88,17 @@ class Extract(Case):
         path = self.model(BRANCHING.replace("Neg(r) }>", "Neg(r) }>  n = Abs(x)"))
         self.onnxio("extract", path, self.out, "--output=y", "--output=n")
         self.assertEqual(names_of(self.written().graph.node[1].attribute[1].g.output), ["n_1"])
+
+    def test_a_new_input_does_not_show_a_size_to_a_branch_that_never_runs(self):
+        self.onnxio("extract", self.model(HIDDEN_SIZE), self.out, "--input=p")
+        self.assertEqual(dims_of(onnx.load(self.out).graph.input[0]), [0, 0])
+        self.assert_same(results(self.out, {"p": X}), {"y": X})
+
+    def test_an_output_of_unknown_type_gets_a_warning(self):
+        custom = self.model("(float[2] x) => (float[2] y) { t = local.Unknown(x)  y = Relu(t) }")
+        self.assertIn(
+            "the output 't' has no type", self.onnxio("extract", custom, self.out, "--output=t").stderr
+        )
 
     def test_mistakes_are_named(self):
         extract = ("extract", self.model(BRANCHING), self.out)

@@ -3,7 +3,7 @@
 import numpy as np
 import onnx
 
-from editing import Case, dims_of, feed_for, names_of, results, zoo
+from editing import HIDDEN_SIZE, Case, dims_of, feed_for, names_of, results, zoo
 
 X = np.array([[-1, 3]], np.float32)
 NEGATE = "(float[N, 2] x) => (float[N, 2] y) { [n] t = Neg(x)  y = Identity(t) }"
@@ -40,6 +40,18 @@ class Merge(Case):
         graph = self.merged(NEGATE, second)
         self.assertEqual((names_of(graph.input), dims_of(graph.input[1])), (["x", "x_1"], ["N_1"]))
         self.assert_same(results(self.out, {"x": X, "x_1": np.array([0, 0])}), {"z": -X[[0, 0]]})
+
+    def test_a_formula_of_a_symbol_that_changes_is_dropped(self):
+        second = """(float[M, 2] y, float[N, 2] u, float[K, 2] v) => (float["2*N", 2] a, float["2*K", 2] b) {
+            a = Concat<axis = 0>(u, u)  b = Concat<axis = 0>(v, v) }"""
+        self.assertEqual([dims_of(output)[0] for output in self.merged(NEGATE, second).output], [0, "2*K"])
+
+    def test_a_connection_does_not_show_a_size_to_a_branch_that_never_runs(self):
+        path, head, tail = self.model(HIDDEN_SIZE), self.folder / "head.onnx", self.folder / "tail.onnx"
+        self.onnxio("extract", path, head, "--output=p")
+        self.onnxio("extract", path, tail, "--input=p")
+        self.assertIn("a branch that never runs", self.onnxio("merge", head, tail, self.out).stderr)
+        self.assert_same(results(self.out, {"x": X}), {"y": X})
 
     def test_functions_are_joined(self):
         def calling(op_type):

@@ -11,6 +11,7 @@
 #include "onnxio/passes/model_edits.hpp"
 #include "options.hpp"
 #include "platform.hpp"
+#include "shapeless_ends.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -90,7 +91,9 @@ Exit edit(const Arguments& arguments) {
         set_batch(model, batch, {.log = arguments.log});
     }
     rename_values(model, renamings);
-    add_outputs(model, given_outputs(arguments, renamings));
+    const std::vector<String> outputs = given_outputs(arguments, renamings);
+    add_outputs(model, outputs);
+    warn_of_shapeless_ends(arguments.log, *model.graph, outputs);
     for (const auto& [key, value] : metadata) {
         if (!value.empty()) {
             set_metadata(model, key, value);

@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "model_io.hpp"
+#include "shapeless_ends.hpp"
 
 namespace onnxio::cli {
 namespace {
@@ -12,7 +13,11 @@ Exit run_extract(const Arguments& arguments) {
     const std::vector<std::string> outputs = arguments.values("--output");
     const ExtractOptions options{.inputs = std::vector<String>(inputs.begin(), inputs.end()),
                                  .outputs = std::vector<String>(outputs.begin(), outputs.end())};
-    write_model(arguments, extract_part(read_model(arguments), options));
+    const ModelProto part = extract_part(read_model(arguments), options);
+    std::vector<String> named = options.inputs;
+    named.insert(named.end(), options.outputs.begin(), options.outputs.end());
+    warn_of_shapeless_ends(arguments.log, *part.graph, named);
+    write_model(arguments, part);
     return Exit::success;
 }
 

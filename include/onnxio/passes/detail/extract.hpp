@@ -11,6 +11,7 @@
 #include "onnxio/graph/index.hpp"
 #include "onnxio/ir/graph.hpp"
 #include "onnxio/passes/detail/named_values.hpp"
+#include "onnxio/passes/detail/withhold_shapes.hpp"
 #include "onnxio/passes/extract.hpp"
 #include "onnxio/shapes/detail/annotate_fully.hpp"
 
@@ -80,6 +81,23 @@ inline const ir::Value* missing_value(const ir::Block& block,
     return nullptr;
 }
 
+/// The names of the new ends whose declarations inference adds to.
+inline std::vector<String> refined_names(const std::vector<ir::Value*>& inputs,
+                                         const std::vector<ir::Value*>& outputs) {
+    std::vector<String> names;
+    for (const ir::Value* input : inputs) {
+        if (!input->is_input()) {
+            names.push_back(input->name());
+        }
+    }
+    for (const ir::Value* output : outputs) {
+        if (!output->is_input() && !output->is_output()) {
+            names.push_back(output->name());
+        }
+    }
+    return names;
+}
+
 enum class Declarations { keep, refine };
 
 inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, Declarations declarations) {
@@ -91,10 +109,12 @@ inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, 
     if (!inputs || !outputs) {
         return inputs ? outputs.error() : inputs.error();
     }
+    std::vector<String> refined;
     if (declarations == Declarations::keep) {
         keep_declarations(graph, *inputs);
         keep_declarations(graph, *outputs);
     } else {
+        refined = refined_names(*inputs, *outputs);
         reserve_main_names(graph);
     }
     graph.cut(*inputs, *outputs);
@@ -107,6 +127,7 @@ inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, 
     ModelProto part = graph.finish();
     trim_value_info(part.graph.edit());
     remove_uncalled_functions(part);
+    withhold_shapes(part, refined);
     return part;
 }
 

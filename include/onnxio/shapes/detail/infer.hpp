@@ -64,6 +64,10 @@ ONNXIO_API std::vector<Finding> annotate_fully(ModelProto& model, const InferOpt
     return annotate(model, options, false);
 }
 
+ONNXIO_API NameTable withheld_values(const ModelProto& model) {
+    return with_sources(*model.graph, infer_model(model, {}, false).suspects);
+}
+
 inline bool lies_before(const Annotation& annotation, const GraphProto* graph) noexcept {
     return std::less()(annotation.graph, graph);
 }

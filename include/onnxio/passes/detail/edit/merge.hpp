@@ -11,6 +11,7 @@
 #include "onnxio/passes/detail/edit/merge_links.hpp"
 #include "onnxio/passes/detail/edit/merge_versions.hpp"
 #include "onnxio/passes/detail/named_values.hpp"
+#include "onnxio/passes/detail/withhold_shapes.hpp"
 #include "onnxio/passes/model_edits.hpp"
 
 namespace onnxio::detail::merging {
@@ -147,8 +148,9 @@ inline void append_graph(GraphProto& first, GraphProto& second) {
     append_new(first.metadata_props, second.metadata_props, &StringStringEntryProto::key);
 }
 
-/// The connected outputs of `first` become inner values, which keep their declarations.
-inline Result<void> join_graphs(ModelProto& first, ModelProto& second, const MergeOptions& options) {
+/// The connected outputs of `first` become inner values, which keep their declarations. Gives their names.
+inline Result<std::vector<String>> join_graphs(ModelProto& first, ModelProto& second,
+                                               const MergeOptions& options) {
     const Result<std::vector<Connection>> connections =
         connections_of(*first.graph, *second.graph, options.connections);
     const Result<std::vector<Connection>> links =
@@ -169,12 +171,23 @@ inline Result<void> join_graphs(ModelProto& first, ModelProto& second, const Mer
     Naming naming = settle_names(*first.graph, *second.graph, *links, options.log);
     Result<void> result = try_rename_values(first, naming.first);
     result = result ? try_rename_values(second, naming.second) : result;
-    if (result) {
-        append(first.graph.edit().node, naming.copies);
-        append_graph(first.graph.edit(), second.graph.edit());
-        trim_value_info(first.graph.edit());
+    if (!result) {
+        return result.error();
     }
-    return result;
+    std::vector<String> joints;
+    for (const Connection& connection : *connections) {
+        const auto renamed =
+            std::find_if(naming.first.begin(), naming.first.end(),
+                         [&](const Renaming& other) { return other.from == connection.output; });
+        const String name = renamed != naming.first.end() ? renamed->to : connection.output;
+        if (find_named(first.graph->input, name) == nullptr) {
+            joints.push_back(name);
+        }
+    }
+    append(first.graph.edit().node, naming.copies);
+    append_graph(first.graph.edit(), second.graph.edit());
+    trim_value_info(first.graph.edit());
+    return joints;
 }
 
 /// The first error that inference finds, or nothing.
@@ -218,12 +231,13 @@ ONNXIO_API Result<ModelProto> try_merge_models(ModelProto first, ModelProto seco
     result = result ? prepare(second, first, "second", options.log) : result;
     result = result ? raise_ir_version(first, second, options.log) : result;
     result = result ? raise_ir_version(second, first, options.log) : result;
-    if (result) {
-        separate_functions(first, second);
-        result = join_graphs(first, second, options);
-    }
     if (!result) {
         return result.error();
+    }
+    separate_functions(first, second);
+    const Result<std::vector<String>> joints = join_graphs(first, second, options);
+    if (!joints) {
+        return joints.error();
     }
     for (const OperatorSetIdProto& opset : second.opset_import) {
         if (!detail::imported_version(first.opset_import, opset.domain)) {
@@ -235,6 +249,11 @@ ONNXIO_API Result<ModelProto> try_merge_models(ModelProto first, ModelProto seco
     append_new(first.configuration, second.configuration, &DeviceConfigurationProto::name);
     if (const std::string cause = were_sound ? contradiction_in(first) : ""; !cause.empty()) {
         return refusal("the second cannot run on what the first gives: " + cause);
+    }
+    if (were_sound && detail::withhold_shapes(first, *joints)) {
+        options.log.warning(
+            "a branch that never runs does not fit the sizes that the first model gives, so a runtime may "
+            "refuse the merged model; simplifying it removes such branches");
     }
     ir::Graph graph(std::move(first));
     detail::reserve_main_names(graph);

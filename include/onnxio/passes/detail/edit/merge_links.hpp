@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "onnxio/core/detail/walk.hpp"
+#include "onnxio/graph/detail/text.hpp"
 #include "onnxio/graph/detail/unique_names.hpp"
 #include "onnxio/graph/lookup.hpp"
 #include "onnxio/graph/make.hpp"
@@ -102,20 +103,38 @@ public:
         for (const auto& [symbol, size] : bindings_) {
             changes[symbol] = size.is_number() ? DimSpec(*size.number()) : DimSpec(size.symbol());
         }
-        for_each_symbol(second, [&](Dimension& dim) {
+        for_each_symbol(std::as_const(second), [&](const Dimension& dim) {
             const String symbol = seen.emplace_back(dim.dim_param());
             if (!changes.contains(symbol) && firsts.contains(symbol)) {
-                const bool is_formula = symbol.view().find_first_of(" +-*/()") != std::string_view::npos;
+                const bool is_formula = symbol.view().find_first_of(operators) != std::string_view::npos;
                 changes[symbol] = is_formula ? DimSpec() : DimSpec(names.make(symbol));
             }
-            if (const DimSpec* change = changes.find(symbol)) {
+        });
+        for_each_symbol(second, [&](Dimension& dim) {
+            if (const DimSpec* change = changes.find(dim.dim_param())) {
                 dim.value = change->proto().value;
+            } else if (is_outdated(dim.dim_param(), changes)) {
+                dim.value = DimSpec().proto().value;
             }
         });
     }
 
 private:
     using Dimension = TensorShapeProto::Dimension;
+
+    static constexpr std::string_view operators = " +-*/%(),";
+
+    /// Whether a formula speaks of a symbol that changes.
+    static bool is_outdated(std::string_view formula, const NameMap<DimSpec>& changes) {
+        while (!formula.empty()) {
+            const std::string_view symbol = take_until(formula, operators);
+            const DimSpec* change = changes.find(symbol);
+            if (change != nullptr && change->proto().dim_param().view() != symbol) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     template <class Graph, class Visit>
     static void for_each_symbol(Graph& graph, Visit visit) {

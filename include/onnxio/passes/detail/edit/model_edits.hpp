@@ -7,6 +7,7 @@
 
 #include "onnxio/ir/graph.hpp"
 #include "onnxio/passes/detail/named_values.hpp"
+#include "onnxio/passes/detail/withhold_shapes.hpp"
 #include "onnxio/passes/model_edits.hpp"
 
 namespace onnxio::detail {
@@ -97,14 +98,20 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
         return values.error();
     }
     std::vector<ir::Value*> outputs = graph.main().outputs();
+    std::vector<String> refined;
     for (ir::Value* value : *values) {
-        if (std::find(outputs.begin(), outputs.end(), value) == outputs.end()) {
-            outputs.push_back(value);
+        if (std::find(outputs.begin(), outputs.end(), value) != outputs.end()) {
+            continue;
+        }
+        outputs.push_back(value);
+        if (!value->is_input()) {
+            refined.push_back(value->name());
         }
     }
     detail::reserve_main_names(graph);
     graph.set_outputs(graph.main(), outputs);
     model = graph.finish();
+    detail::withhold_shapes(model, refined);
     return {};
 }
 
