@@ -164,3 +164,44 @@ TEST_CASE("a pattern matches in either order of a commutative node, unless an in
     CHECK_FALSE(matches("y", "Mul(s, other)"));
     CHECK_FALSE(matches("y, s", "Mul(x, s)"));
 }
+
+TEST_CASE("a new input keeps its name when it stands in for another value") {
+    ir::Graph graph(parse_model("(float[2] x) => (float[2] y) { a = Neg(x) y = Relu(a) }"));
+    const auto add_input = [&](const String& name) -> ir::Value& {
+        return graph.add_input(graph.main(), make_tensor_value_info(name, TensorProto::FLOAT, {2}));
+    };
+    CHECK(graph.replace_uses(named(graph, "a"), add_input("features")));
+    graph.remove_unused();
+    CHECK(graph.remove(named(graph, "x")));
+    const ir::Value& again = add_input("x");
+    CHECK(graph.main().find("x") == &again);
+    add_input("y");
+
+    const ModelProto model = graph.finish();
+    CHECK(listing(model) == "y=Relu(features)");
+    CHECK(model.graph->input.at(1).name == "x");
+    CHECK(model.graph->input.at(2).name == "y_1");
+}
+
+TEST_CASE("a node that is not in the graph can be rewired, and marks a place") {
+    ir::Graph graph(parse_model("(float[2] x) => (float[2] y) { a = Neg(x) y = Relu(a) }"));
+    ir::Value& x = named(graph, "x");
+    ir::Node& old = *graph.nodes().at(0);
+    ir::Node& relu = *graph.nodes().at(1);
+    CHECK(graph.bypass(old));
+    graph.set_inputs(old, {&x});
+    CHECK(x.uses().size() == 1);
+    ir::Value* absolute = graph.insert(old, {.output = {"b"}, .op_type = "Abs"}, {&x}).output();
+
+    ir::Patch patch(relu);
+    graph.set_inputs(patch.replace_node(relu, {.op_type = "Tanh"}, {&x}), {absolute});
+    CHECK(graph.commit(patch));
+    CHECK(finished(graph) == "b=Abs(x) y=Tanh(b)");
+}
+
+TEST_CASE("a sparse initializer without values comes back without them") {
+    ModelProto model = parse_model("(float[2] x) => (float[2] y) { y = Relu(x) }");
+    model.graph.edit().sparse_initializer.emplace_back();
+    model = ir::Graph(model).finish();
+    CHECK_FALSE(model.graph->sparse_initializer.at(0).values.has_value());
+}

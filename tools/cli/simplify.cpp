@@ -82,8 +82,10 @@ void print_json(const SimplifyReport& report) {
     json.end().end();
 }
 
-bool cannot_run(ModelProto model) {
-    return !simplify(model, {.passes = {Pass::remove_dead_nodes}}).failures.empty();
+std::size_t count_failures(ModelProto model, std::vector<Pass> passes) {
+    std::erase_if(passes, [](Pass pass) { return pass != Pass::choose_branches; });
+    passes.push_back(Pass::remove_dead_nodes);
+    return simplify(model, {.passes = passes}).failures.size();
 }
 
 Exit run_simplify(const Arguments& arguments) {
@@ -97,7 +99,8 @@ Exit run_simplify(const Arguments& arguments) {
     fix_inputs(arguments, model);
     const SimplifyReport report = simplify(model, options);
     // Runtimes accept some nodes that the standard does not, so only new faults count.
-    const bool is_impossible = fixes_inputs(arguments) && !report.failures.empty() && !cannot_run(original);
+    const bool is_impossible = fixes_inputs(arguments) && !report.failures.empty() &&
+                               report.failures.size() > count_failures(original, options.passes);
     if (is_impossible) {
         for (const Finding& failure : report.failures) {
             arguments.log.error(detail::printable(concat("with these inputs, ", failure.message)));

@@ -50,7 +50,7 @@ public:
     /// Applies the whole patch, or nothing if it uses a node or value that is gone or out of sight.
     ONNXIO_API bool commit(Patch patch);
 
-    /// Puts a node before another. Its outputs are as for `Patch::add_node`.
+    /// Puts a node before another, or where a removed one stood. Its outputs are as for `Patch::add_node`.
     ONNXIO_API Node& insert(Node& before, NodeProto proto, std::vector<Value*> inputs);
     /// A constant that `block` can read. The tensor's name is a suggestion for the value's.
     ONNXIO_API Value& add_constant(Block& block, TensorProto tensor);
@@ -71,7 +71,7 @@ public:
     /// over its name or, where it cannot, an `Identity` does. It is false, and does nothing, if `to` is out
     /// of sight of `from`.
     ONNXIO_API bool replace_uses(Value& from, Value& to);
-    /// An entry is null to omit an optional input.
+    /// An entry is null to omit an optional input. A constant that loses its last reader is removed.
     ONNXIO_API void set_inputs(Node& node, std::vector<Value*> inputs);
     /// Leaves a node its first `count` outputs. It is false, and does nothing, if a later one is used.
     ONNXIO_API bool trim_outputs(Node& node, std::size_t count);
@@ -87,7 +87,8 @@ public:
     /// `stem`, or `stem` with a number, such that no value has it and no other call gave it.
     ONNXIO_API String unique_name(const String& stem);
 
-    /// Adds a last input. Its name is a suggestion.
+    /// Adds a last input. It gets the name in `declaration`, with a number after it if another value has
+    /// that.
     ONNXIO_API Value& add_input(Block& block, ValueInfoProto declaration);
     /// An output that has no declaration gets one from inference.
     ONNXIO_API void set_outputs(Block& block, const std::vector<Value*>& outputs);

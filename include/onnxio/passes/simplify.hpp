@@ -73,7 +73,8 @@ struct SimplifyReport {
     std::map<Pass, std::size_t> rewrites{};  ///< Of the passes that made any.
     std::size_t operations_before = 0;       ///< The nodes other than `Constant`.
     std::size_t operations_after = 0;
-    /// The nodes of the result's main graph that cannot run at the sizes of its inputs.
+    /// The nodes of the result that cannot run at the sizes of its inputs. Those of subgraphs are listed only
+    /// with `Pass::choose_branches`.
     std::vector<Finding> failures{};
 };
 

@@ -65,6 +65,19 @@ class Command(unittest.TestCase):
         )
         self.assertFalse(self.result.exists())
 
+    def test_sizes_that_make_a_branch_impossible_are_a_finding(self):
+        text = """<ir_version: 8, opset_import: ["": 18]>
+        choice (float[N, 3] x, int64 mode) => (float[?] y) <int64[1] axes = {0}, int64 one = {1}> {
+            is_single = Equal (mode, one)
+            y = If (is_single) <then_branch = t () => (float[?] a) { a = Squeeze (x, axes) },
+                                else_branch = e () => (float[?] b) { b = ReduceSum <keepdims = 0> (x, axes) }>
+        }"""
+        onnx.save(onnx.parser.parse_model(text), self.source)
+        self.assertIn("Squeeze", self.simplify("--dim", "N=3", status=1).stderr)
+        self.assertFalse(self.result.exists())
+        self.assertEqual(self.operators("--dim", "N=3", "--input-value", "mode=0"), "ReduceSum")
+        self.assertEqual(self.operators("--dim", "N=1"), "Equal If")
+
     def test_an_input_value_chooses_a_branch(self):
         text = """<ir_version: 8, opset_import: ["": 18]>
         choice (float[2] x, int64 rate) => (float[2] y) <int64 high = {16000}> {

@@ -427,6 +427,31 @@ TEST_CASE("a model that cannot be understood is left alone, with a warning") {
     }
 }
 
+TEST_CASE("a branch that cannot run is reported, unless it is known not to be taken") {
+    const std::string body = R"({
+        y = If(c) <then_branch = t () => (float[?] p) { p = ReduceSum<keepdims = 0>(x, axes) },
+                   else_branch = e () => (float[?] q) { q = Squeeze(x, axes) }>
+    })";
+    int warnings = 0;
+    const SimplifyOptions options{.log = [&](LogLevel, std::string_view) { ++warnings; }};
+    ModelProto known =
+        parse_model("(float[N,4] x) => (float[?] y) <bool c = {1}, int64[1] axes = {1}>" + body);
+    CHECK(simplify(known, options).failures.empty());
+    CHECK(warnings == 0);
+
+    ModelProto open = parse_model("(float[N,4] x, bool c) => (float[?] y) <int64[1] axes = {1}>" + body);
+    const SimplifyReport report = simplify(open, options);
+    REQUIRE(report.failures.size() == 1);
+    CHECK(report.failures[0].path == "graph.node[0].attribute[1].g.node[0]");
+    CHECK(warnings == 1);
+}
+
+TEST_CASE("an infinity is not folded through the omitted bound of a Clip") {
+    const std::string head = "() => (float[2] y) <float[2] w = {-5, inf}, float zero = {0}> ";
+    CHECK(operators(head + "{ y = Clip(w, zero) }") == "Clip");
+    CHECK(operators(head + "{ y = Clip(w, , zero) }").empty());
+}
+
 TEST_CASE("a long chain falls in one sweep") {
     constexpr std::size_t length = 20000;
     ModelProto model = parse_model("(float[2] x) => (float[2] y) { v0 = Relu(x) }");

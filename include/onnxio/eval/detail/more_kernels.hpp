@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -19,7 +20,18 @@ inline bool map_reals(Call& call, double (*function)(double)) {
            call.filler.generate(call.result(), [&] { return unless_nan(function(call[0][index++].real)); });
 }
 
+inline bool holds(const Array& array, double number) {
+    for (std::size_t i = 0; i < array.size(); ++i) {
+        if (array[i].real == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// For a bound that is omitted, some runtimes take the largest finite number, and others none.
 inline bool clip(Call& call) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
     Array& result = call.result();
     result.data = call[0].data;
     const auto limit = [&](std::size_t input, std::string_view name, std::string_view operation) {
@@ -30,8 +42,10 @@ inline bool clip(Call& call) {
                 return false;
             }
         }
-        return bound.type == TensorProto::UNDEFINED ||
-               (bound.size() == 1 && combine(call, *find_operation(operation), Array(result), bound));
+        if (bound.type == TensorProto::UNDEFINED) {
+            return !is_plain_real(result.type) || !holds(result, name == "min" ? -infinity : infinity);
+        }
+        return bound.size() == 1 && combine(call, *find_operation(operation), Array(result), bound);
     };
     return limit(1, "min", "Max") && limit(2, "max", "Min");
 }

@@ -67,7 +67,11 @@ ONNXIO_API bool Graph::commit(Patch patch) {
 
 ONNXIO_API Node& Graph::insert(Node& before, NodeProto proto, std::vector<Value*> inputs) {
     Node& node = Patch(before).add_node(std::move(proto), std::move(inputs));
-    detail::editing::place(node, before);
+    Node* successor = &before;
+    while (successor->is_removed() && !successor->is_exit()) {
+        successor = detail::editing::parts(*successor).next;
+    }
+    detail::editing::place(node, *successor);
     return node;
 }
 
@@ -207,6 +211,8 @@ ONNXIO_API Value& Graph::add_input(Block& block, ValueInfoProto declaration) {
     Value& value = detail::editing::new_value(block, kept.name.empty() ? String("input") : kept.name);
     parts(value).label->declaration = &kept;
     detail::editing::add_input(block, value, &kept);
+    // Callers feed an input by its name, so that stays a mere suggestion only where it is empty or taken.
+    static_cast<void>(try_rename(value, kept.name));
     if (block.owner() != nullptr) {
         detail::editing::forget_types(*block.owner());
     }

@@ -192,6 +192,15 @@ inline void mark_given_inputs(Node& node) {
 }
 
 inline void set_inputs(Node& node, std::vector<Value*> inputs) {
+    // A node that was removed, or waits in a patch, is on no list of uses.
+    if (!parts(node).is_attached) {
+        parts(node).inputs = std::move(inputs);
+        if (!node.is_exit()) {
+            mark_given_inputs(node);
+        }
+        forget_types(node);
+        return;
+    }
     for (std::size_t i = 0; i < node.inputs().size(); ++i) {
         drop_use(node, i);
     }

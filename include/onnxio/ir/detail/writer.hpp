@@ -107,11 +107,13 @@ inline void write_initializers(const Block& block, std::vector<TensorProto>& den
                                std::vector<SparseTensorProto>& sparse) {
     for (const Value* value : block.initializers()) {
         const ValueParts& inside = parts(*value);
-        String& name = inside.tensor != nullptr
-                           ? dense.emplace_back(std::move(*inside.tensor)).name
-                           : sparse.emplace_back(std::move(*inside.sparse)).values.edit().name;
-        if (name != value->name()) {
-            name = value->name();
+        if (inside.tensor != nullptr) {
+            if (TensorProto& tensor = dense.emplace_back(std::move(*inside.tensor));
+                tensor.name != value->name()) {
+                tensor.name = value->name();
+            }
+        } else if (sparse.emplace_back(std::move(*inside.sparse)).values->name != value->name()) {
+            sparse.back().values.edit().name = value->name();
         }
     }
 }

@@ -74,6 +74,22 @@ inline bool run_rewrites(ir::Graph& graph, const std::vector<ir::Rewrite>& rewri
     return done.is_at_rest;
 }
 
+/// Subgraphs count only once the branches that are known not to run have gone.
+inline std::vector<Finding> find_failures(const ir::Block& main, const SimplifyOptions& options) {
+    std::vector<Finding> failures;
+    add_failures(main, "graph", failures);
+    const std::size_t outer = failures.size();
+    if (is_chosen(options, Pass::choose_branches)) {
+        add_subgraph_failures(main, "graph", failures);
+    }
+    if (failures.size() > outer) {
+        options.log.warning(printable(concat(
+            "in a subgraph, ", failures[outer].message,
+            "; a runtime may refuse the whole model, unless a fixed input value rules that subgraph out")));
+    }
+    return failures;
+}
+
 inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions& options,
                        SimplifyReport& report) {
     const std::vector<ir::Rewrite> rewrites = chosen_rewrites(options, session);
@@ -91,7 +107,7 @@ inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions
             report.rewrites[Pass::remove_unused_initializers] = count;
         }
     }
-    report.failures = failures_in(graph.main());
+    report.failures = find_failures(graph.main(), options);
     if (options.updates_declarations) {
         update_declarations(graph);
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -12,17 +13,33 @@
 // What the sizes of the inputs mean for the rest of the model.
 namespace onnxio::detail::simplifying {
 
-inline std::vector<Finding> failures_in(const ir::Block& main) {
-    std::vector<Finding> failures;
-    const std::vector<Node*> nodes = main.nodes();
+inline void add_failures(const ir::Block& block, const std::string& path, std::vector<Finding>& failures) {
+    const std::vector<Node*> nodes = block.nodes();
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         if (!nodes[i]->failure().empty()) {
             failures.push_back(
-                {Severity::error, concat("graph.node[", i, ']'),
+                {Severity::error, concat(path, ".node[", i, ']'),
                  concat("the ", node_text(nodes[i]->proto()), " cannot run: ", nodes[i]->failure())});
         }
     }
-    return failures;
+}
+
+inline void add_subgraph_failures(const ir::Block& block, const std::string& path,
+                                  std::vector<Finding>& failures) {
+    const std::vector<Node*> nodes = block.nodes();
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const std::vector<AttributeProto>& attributes = nodes[i]->proto().attribute;
+        for (std::size_t k = 0; k < attributes.size(); ++k) {
+            const ir::Block* inner =
+                attributes[k].g.has_value() ? nodes[i]->subgraph(attributes[k].name) : nullptr;
+            // Of two attributes with one name, only the first is found.
+            if (inner != nullptr && editing::parts(*inner).graph == &*attributes[k].g) {
+                const std::string inner_path = concat(path, ".node[", i, "].attribute[", k, "].g");
+                add_failures(*inner, inner_path, failures);
+                add_subgraph_failures(*inner, inner_path, failures);
+            }
+        }
+    }
 }
 
 /// A declared shape that the inputs contradict is that of the sizes which the exporter traced.
