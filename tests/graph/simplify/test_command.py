@@ -105,11 +105,11 @@ class Command(unittest.TestCase):
         text = """<ir_version: 8, opset_import: ["": 18]>
         zeros (float[1024] x) => (float[1024] y) <int64[1] size = {1024}> {
             filled = ConstantOfShape (size)
-            y = Add (x, filled)
+            y = Max (x, filled)
         }"""
         onnx.save(onnx.parser.parse_model(text), self.source)
-        self.assertEqual(self.operators("--max-growth", "2K"), "ConstantOfShape Add")
-        self.assertEqual(self.operators("--max-growth", "8K"), "Add")
+        self.assertEqual(self.operators("--max-growth", "2K"), "ConstantOfShape Max")
+        self.assertEqual(self.operators("--max-growth", "8K"), "Max")
 
     def test_mistakes_are_explained_and_write_nothing(self):
         for options, message in [
