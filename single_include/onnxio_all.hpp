@@ -7791,7 +7791,7 @@ public:
     /// Applies the whole patch, or nothing if it uses a node or value that is gone or out of sight.
     ONNXIO_API bool commit(Patch patch);
 
-    /// Puts a node before another. Its outputs are as for `Patch::add_node`.
+    /// Puts a node before another, or where a removed one stood. Its outputs are as for `Patch::add_node`.
     ONNXIO_API Node& insert(Node& before, NodeProto proto, std::vector<Value*> inputs);
     /// A constant that `block` can read. The tensor's name is a suggestion for the value's.
     ONNXIO_API Value& add_constant(Block& block, TensorProto tensor);
@@ -7812,7 +7812,7 @@ public:
     /// over its name or, where it cannot, an `Identity` does. It is false, and does nothing, if `to` is out
     /// of sight of `from`.
     ONNXIO_API bool replace_uses(Value& from, Value& to);
-    /// An entry is null to omit an optional input.
+    /// An entry is null to omit an optional input. A constant that loses its last reader is removed.
     ONNXIO_API void set_inputs(Node& node, std::vector<Value*> inputs);
     /// Leaves a node its first `count` outputs. It is false, and does nothing, if a later one is used.
     ONNXIO_API bool trim_outputs(Node& node, std::size_t count);
@@ -7828,7 +7828,8 @@ public:
     /// `stem`, or `stem` with a number, such that no value has it and no other call gave it.
     ONNXIO_API String unique_name(const String& stem);
 
-    /// Adds a last input. Its name is a suggestion.
+    /// Adds a last input. It gets the name in `declaration`, with a number after it if another value has
+    /// that.
     ONNXIO_API Value& add_input(Block& block, ValueInfoProto declaration);
     /// An output that has no declaration gets one from inference.
     ONNXIO_API void set_outputs(Block& block, const std::vector<Value*>& outputs);
@@ -22748,7 +22749,8 @@ struct SimplifyReport {
     std::map<Pass, std::size_t> rewrites{};  ///< Of the passes that made any.
     std::size_t operations_before = 0;       ///< The nodes other than `Constant`.
     std::size_t operations_after = 0;
-    /// The nodes of the result's main graph that cannot run at the sizes of its inputs.
+    /// The nodes of the result that cannot run at the sizes of its inputs. Those of subgraphs are listed only
+    /// with `Pass::choose_branches`.
     std::vector<Finding> failures{};
 };
 
@@ -25418,6 +25420,15 @@ inline void mark_given_inputs(Node& node) {
 }
 
 inline void set_inputs(Node& node, std::vector<Value*> inputs) {
+    // A node that was removed, or waits in a patch, is on no list of uses.
+    if (!parts(node).is_attached) {
+        parts(node).inputs = std::move(inputs);
+        if (!node.is_exit()) {
+            mark_given_inputs(node);
+        }
+        forget_types(node);
+        return;
+    }
     for (std::size_t i = 0; i < node.inputs().size(); ++i) {
         drop_use(node, i);
     }
@@ -26425,11 +26436,13 @@ inline void write_initializers(const Block& block, std::vector<TensorProto>& den
                                std::vector<SparseTensorProto>& sparse) {
     for (const Value* value : block.initializers()) {
         const ValueParts& inside = parts(*value);
-        String& name = inside.tensor != nullptr
-                           ? dense.emplace_back(std::move(*inside.tensor)).name
-                           : sparse.emplace_back(std::move(*inside.sparse)).values.edit().name;
-        if (name != value->name()) {
-            name = value->name();
+        if (inside.tensor != nullptr) {
+            if (TensorProto& tensor = dense.emplace_back(std::move(*inside.tensor));
+                tensor.name != value->name()) {
+                tensor.name = value->name();
+            }
+        } else if (sparse.emplace_back(std::move(*inside.sparse)).values->name != value->name()) {
+            sparse.back().values.edit().name = value->name();
         }
     }
 }
@@ -26612,7 +26625,11 @@ ONNXIO_API bool Graph::commit(Patch patch) {
 
 ONNXIO_API Node& Graph::insert(Node& before, NodeProto proto, std::vector<Value*> inputs) {
     Node& node = Patch(before).add_node(std::move(proto), std::move(inputs));
-    detail::editing::place(node, before);
+    Node* successor = &before;
+    while (successor->is_removed() && !successor->is_exit()) {
+        successor = detail::editing::parts(*successor).next;
+    }
+    detail::editing::place(node, *successor);
     return node;
 }
 
@@ -26752,6 +26769,8 @@ ONNXIO_API Value& Graph::add_input(Block& block, ValueInfoProto declaration) {
     Value& value = detail::editing::new_value(block, kept.name.empty() ? String("input") : kept.name);
     parts(value).label->declaration = &kept;
     detail::editing::add_input(block, value, &kept);
+    // Callers feed an input by its name, so that stays a mere suggestion only where it is empty or taken.
+    static_cast<void>(try_rename(value, kept.name));
     if (block.owner() != nullptr) {
         detail::editing::forget_types(*block.owner());
     }
@@ -29540,6 +29559,9 @@ namespace onnxio::detail::inference {
 /// Like `infer_shapes` for a model that is only looked at: it also writes what no runtime should see.
 ONNXIO_API std::vector<Finding> annotate_fully(ModelProto& model, const InferOptions& options = {});
 
+/// The values whose shapes `infer_shapes` leaves unwritten, since they reach a node that cannot run.
+ONNXIO_API NameTable withheld_values(const ModelProto& model);
+
 }  // namespace onnxio::detail::inference
 #endif  // ONNXIO_SHAPES_DETAIL_ANNOTATE_FULLY_HPP
 
@@ -29733,6 +29755,60 @@ inline void trim_value_info(GraphProto& graph) {
 }  // namespace onnxio::detail
 #endif  // ONNXIO_PASSES_DETAIL_NAMED_VALUES_HPP
 
+#ifndef ONNXIO_PASSES_DETAIL_WITHHOLD_SHAPES_HPP
+#define ONNXIO_PASSES_DETAIL_WITHHOLD_SHAPES_HPP
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+
+namespace onnxio::detail {
+
+/// Takes the sizes, and unless it `keeps_ranks` the whole shapes, from the main graph's declarations of those
+/// `names` that reach a faulty node. False if there are none.
+inline bool blur_shapes(ModelProto& model, const std::vector<String>& names, bool keeps_ranks) {
+    const NameTable withheld = inference::withheld_values(model);
+    GraphProto& graph = model.graph.edit();
+    bool found = false;
+    for (std::vector<ValueInfoProto>* infos : {&graph.input, &graph.output, &graph.value_info}) {
+        for (ValueInfoProto& info : *infos) {
+            if (!withheld.contains(info.name) ||
+                std::find(names.begin(), names.end(), info.name) == names.end()) {
+                continue;
+            }
+            found = true;
+            if (!info.type->tensor_type().shape.has_value()) {
+                continue;
+            }
+            Box<TensorShapeProto>& shape = info.type.edit().edit_tensor_type().shape;
+            if (keeps_ranks) {
+                shape.edit().dim.assign(shape->dim.size(), TensorShapeProto::Dimension());
+            } else {
+                shape.reset();
+            }
+        }
+    }
+    return found;
+}
+
+/// A runtime checks even a branch that never runs against the declared shapes, so a new declaration can keep
+/// a model from loading. This takes back as much of those of `names` as it must. False if none is concerned.
+inline bool withhold_shapes(ModelProto& model, const std::vector<String>& names) {
+    const ModelProto& whole = model;
+    std::size_t graphs = 0;
+    for_each_graph(*whole.graph, [&](const GraphProto& /*graph*/) { ++graphs; });
+    const bool may_branch = graphs > 1 || !whole.functions.empty();
+    if (names.empty() || !may_branch || !blur_shapes(model, names, true)) {
+        return false;
+    }
+    blur_shapes(model, names, false);
+    return true;
+}
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_PASSES_DETAIL_WITHHOLD_SHAPES_HPP
+
 
 namespace onnxio::detail {
 
@@ -29800,6 +29876,23 @@ inline const ir::Value* missing_value(const ir::Block& block,
     return nullptr;
 }
 
+/// The names of the new ends whose declarations inference adds to.
+inline std::vector<String> refined_names(const std::vector<ir::Value*>& inputs,
+                                         const std::vector<ir::Value*>& outputs) {
+    std::vector<String> names;
+    for (const ir::Value* input : inputs) {
+        if (!input->is_input()) {
+            names.push_back(input->name());
+        }
+    }
+    for (const ir::Value* output : outputs) {
+        if (!output->is_input() && !output->is_output()) {
+            names.push_back(output->name());
+        }
+    }
+    return names;
+}
+
 enum class Declarations { keep, refine };
 
 inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, Declarations declarations) {
@@ -29811,10 +29904,12 @@ inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, 
     if (!inputs || !outputs) {
         return inputs ? outputs.error() : inputs.error();
     }
+    std::vector<String> refined;
     if (declarations == Declarations::keep) {
         keep_declarations(graph, *inputs);
         keep_declarations(graph, *outputs);
     } else {
+        refined = refined_names(*inputs, *outputs);
         reserve_main_names(graph);
     }
     graph.cut(*inputs, *outputs);
@@ -29827,6 +29922,7 @@ inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, 
     ModelProto part = graph.finish();
     trim_value_info(part.graph.edit());
     remove_uncalled_functions(part);
+    withhold_shapes(part, refined);
     return part;
 }
 
@@ -30299,6 +30395,7 @@ ONNXIO_API Result<void> try_inline_functions(ModelProto& model, const InlineOpti
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -30460,17 +30557,33 @@ inline bool have_one_shape(const Value& a, const Value& b) {
 // What the sizes of the inputs mean for the rest of the model.
 namespace onnxio::detail::simplifying {
 
-inline std::vector<Finding> failures_in(const ir::Block& main) {
-    std::vector<Finding> failures;
-    const std::vector<Node*> nodes = main.nodes();
+inline void add_failures(const ir::Block& block, const std::string& path, std::vector<Finding>& failures) {
+    const std::vector<Node*> nodes = block.nodes();
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         if (!nodes[i]->failure().empty()) {
             failures.push_back(
-                {Severity::error, concat("graph.node[", i, ']'),
+                {Severity::error, concat(path, ".node[", i, ']'),
                  concat("the ", node_text(nodes[i]->proto()), " cannot run: ", nodes[i]->failure())});
         }
     }
-    return failures;
+}
+
+inline void add_subgraph_failures(const ir::Block& block, const std::string& path,
+                                  std::vector<Finding>& failures) {
+    const std::vector<Node*> nodes = block.nodes();
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const std::vector<AttributeProto>& attributes = nodes[i]->proto().attribute;
+        for (std::size_t k = 0; k < attributes.size(); ++k) {
+            const ir::Block* inner =
+                attributes[k].g.has_value() ? nodes[i]->subgraph(attributes[k].name) : nullptr;
+            // Of two attributes with one name, only the first is found.
+            if (inner != nullptr && editing::parts(*inner).graph == &*attributes[k].g) {
+                const std::string inner_path = concat(path, ".node[", i, "].attribute[", k, "].g");
+                add_failures(*inner, inner_path, failures);
+                add_subgraph_failures(*inner, inner_path, failures);
+            }
+        }
+    }
 }
 
 /// A declared shape that the inputs contradict is that of the sizes which the exporter traced.
@@ -30532,6 +30645,7 @@ inline void update_declarations(ir::Graph& graph) {
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 #include <string_view>
 
@@ -31525,7 +31639,18 @@ inline bool map_reals(Call& call, double (*function)(double)) {
            call.filler.generate(call.result(), [&] { return unless_nan(function(call[0][index++].real)); });
 }
 
+inline bool holds(const Array& array, double number) {
+    for (std::size_t i = 0; i < array.size(); ++i) {
+        if (array[i].real == number) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// For a bound that is omitted, some runtimes take the largest finite number, and others none.
 inline bool clip(Call& call) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
     Array& result = call.result();
     result.data = call[0].data;
     const auto limit = [&](std::size_t input, std::string_view name, std::string_view operation) {
@@ -31536,8 +31661,10 @@ inline bool clip(Call& call) {
                 return false;
             }
         }
-        return bound.type == TensorProto::UNDEFINED ||
-               (bound.size() == 1 && combine(call, *find_operation(operation), Array(result), bound));
+        if (bound.type == TensorProto::UNDEFINED) {
+            return !is_plain_real(result.type) || !holds(result, name == "min" ? -infinity : infinity);
+        }
+        return bound.size() == 1 && combine(call, *find_operation(operation), Array(result), bound);
     };
     return limit(1, "min", "Max") && limit(2, "max", "Min");
 }
@@ -34105,10 +34232,12 @@ inline Rewritten resolve_cast_like(Session& /*session*/, Node& node) {
 // The passes on nodes that give elements another shape and leave them in their order.
 namespace onnxio::detail::simplifying {
 
-/// Whether it is above zero whenever no size of the model's inputs is zero.
-inline bool is_taken_as_positive(const Dim& size) {
-    return size.is_number() ? size.number() > 0
-                            : !algebra::holds_nameless(size) && algebra::is_positive_with_symbols(size);
+/// A first axis is taken to be a batch, which is not empty. Any other size needs a proof: a cache of past
+/// tokens starts empty, and so may whatever depends on data.
+inline bool is_taken_as_positive(const Dim& size, std::int64_t axis) {
+    const bool is_batch = axis == 0 && size.is_known() && !algebra::holds_nameless(size) &&
+                          algebra::is_positive_with_symbols(size);
+    return is_batch || (size - 1).is_nonnegative();
 }
 
 /// The constant with which `Reshape` turns one shape into the other: numbers, 0 for a size that stays on
@@ -34119,7 +34248,7 @@ inline std::optional<Dims> reshape_target(const Shape& from, const Shape& to) {
     for (const Dim& size : to) {
         const auto axis = static_cast<std::int64_t>(target.size());
         target.push_back(size.number() > 0 ? *size.number() : size == from[axis] ? 0 : -1);
-        are_positive = are_positive && (target.back() == -1 || is_taken_as_positive(size));
+        are_positive = are_positive && (target.back() == -1 || is_taken_as_positive(size, axis));
     }
     const auto open = std::count(target.begin(), target.end(), -1);
     return to.has_rank() && (open == 0 || (open == 1 && are_positive)) ? std::optional(target) : std::nullopt;
@@ -34210,12 +34339,13 @@ inline bool ignores_input_shape(const Node& node) {
         return false;
     }
     const std::vector<inference::Element>& target = node.input(1)->info().elements;
-    const auto is_not_zero = [](const inference::Element& element) {
-        const Dim size = inference::as_dim(element);
-        return size == -1 || (size.is_known() && is_taken_as_positive(size));
-    };
-    return integer_of(node, "allowzero") == 1 ||
-           (!target.empty() && std::all_of(target.begin(), target.end(), is_not_zero));
+    bool has_no_zero = !target.empty();
+    for (std::size_t axis = 0; axis < target.size(); ++axis) {
+        const Dim size = inference::as_dim(target[axis]);
+        has_no_zero =
+            has_no_zero && (size == -1 || is_taken_as_positive(size, static_cast<std::int64_t>(axis)));
+    }
+    return has_no_zero || integer_of(node, "allowzero") == 1;
 }
 
 /// Lets the node start from where `first` does.
@@ -34630,6 +34760,22 @@ inline bool run_rewrites(ir::Graph& graph, const std::vector<ir::Rewrite>& rewri
     return done.is_at_rest;
 }
 
+/// Subgraphs count only once the branches that are known not to run have gone.
+inline std::vector<Finding> find_failures(const ir::Block& main, const SimplifyOptions& options) {
+    std::vector<Finding> failures;
+    add_failures(main, "graph", failures);
+    const std::size_t outer = failures.size();
+    if (is_chosen(options, Pass::choose_branches)) {
+        add_subgraph_failures(main, "graph", failures);
+    }
+    if (failures.size() > outer) {
+        options.log.warning(printable(concat(
+            "in a subgraph, ", failures[outer].message,
+            "; a runtime may refuse the whole model, unless a fixed input value rules that subgraph out")));
+    }
+    return failures;
+}
+
 inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions& options,
                        SimplifyReport& report) {
     const std::vector<ir::Rewrite> rewrites = chosen_rewrites(options, session);
@@ -34647,7 +34793,7 @@ inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions
             report.rewrites[Pass::remove_unused_initializers] = count;
         }
     }
-    report.failures = failures_in(graph.main());
+    report.failures = find_failures(graph.main(), options);
     if (options.updates_declarations) {
         update_declarations(graph);
     }
@@ -39902,6 +40048,10 @@ ONNXIO_API std::vector<Finding> annotate_fully(ModelProto& model, const InferOpt
     return annotate(model, options, false);
 }
 
+ONNXIO_API NameTable withheld_values(const ModelProto& model) {
+    return with_sources(*model.graph, infer_model(model, {}, false).suspects);
+}
+
 inline bool lies_before(const Annotation& annotation, const GraphProto* graph) noexcept {
     return std::less()(annotation.graph, graph);
 }
@@ -42509,6 +42659,9 @@ inline Narrowing narrow_floats(const char* floats, char* halves, std::size_t cou
 
 namespace onnxio::detail::half {
 
+/// The smallest magnitude that float16 holds in full precision, 2^-14.
+inline constexpr float smallest_normal = 1.0F / 16384;
+
 /// A float tensor as float16, and what that costs it.
 struct HalfTensor {
     TensorProto tensor{};
@@ -42516,8 +42669,8 @@ struct HalfTensor {
     std::size_t count = 0;
 
     bool overflows() const noexcept { return seen.largest() >= 65520.0F; }
-    /// Whether even its largest value is below the smallest that float16 holds in full precision, 2^-14.
-    bool is_tiny() const noexcept { return seen.largest_bits != 0 && seen.largest() < 1.0F / 16384; }
+    /// Whether even its largest value loses precision.
+    bool is_tiny() const noexcept { return seen.largest_bits != 0 && seen.largest() < smallest_normal; }
 };
 
 inline Result<HalfTensor> narrow_tensor(const TensorProto& source) {
@@ -42872,8 +43025,13 @@ inline void add_cast_site(Plan& plan, ir::Node& node, bool is_kept) {
 
 /// The range that the attributes of a node give its results.
 inline Range range_of_attributes(const ir::Node& node) {
+    Range range = Range::ordinary;
     for (const AttributeProto& attribute : node.proto().attribute) {
-        if (attribute.t->data_type == TensorProto::FLOAT) {
+        const bool is_float_tensor = attribute.t->data_type == TensorProto::FLOAT;
+        if (node.is("ConstantOfShape") && !is_float_tensor) {
+            return Range::extreme;  // a broken node, whose fill cannot be narrowed
+        }
+        if (is_float_tensor) {
             const Result<HalfTensor> half = narrow_tensor(*attribute.t);
             if (!node.is("ConstantOfShape") || !half || half->overflows() || half->is_tiny()) {
                 return Range::extreme;
@@ -42883,8 +43041,11 @@ inline Range range_of_attributes(const ir::Node& node) {
         if (std::isfinite(magnitude) && magnitude > 65504 && !node.is("Clip")) {
             return Range::extreme;
         }
+        if (node.is("Clip") && magnitude != 0 && magnitude < smallest_normal) {
+            range = Range::statistic;  // an epsilon, as it is an input from opset 11 on
+        }
     }
-    return Range::ordinary;
+    return range;
 }
 
 /// For each type variable, whether the node has made it float.
@@ -43715,6 +43876,8 @@ ONNXIO_API Result<Float16Report> try_convert_to_float16(ModelProto& model, const
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -46978,14 +47141,19 @@ inline void count_axis_from_front(Step& step) {
     }
 }
 
+/// It also sorts those of `Squeeze`, whose first version gets a wrong shape from the reference otherwise.
 inline void count_axes_from_front(Step& step) {
     Ints axes = step.integers("axes");
-    if (!has_negative(axes)) {
+    const bool needs_order = step.node.op_type() == "Squeeze";
+    if (!has_negative(axes) && (!needs_order || std::is_sorted(axes.begin(), axes.end()))) {
         return;
     }
     const std::int64_t extra = step.node.op_type() == "Unsqueeze" ? std::ssize(axes) : 0;
     for (std::int64_t& axis : axes) {
-        axis = step.from_front(axis, extra);
+        axis = axis < 0 ? step.from_front(axis, extra) : axis;
+    }
+    if (needs_order) {
+        std::sort(axes.begin(), axes.end());
     }
     if (const std::optional<std::size_t> position = step.to.input_position("axes")) {
         step.set_input(
@@ -46994,6 +47162,12 @@ inline void count_axes_from_front(Step& step) {
     } else {
         step.set(make_attribute("axes", std::move(axes)));
     }
+}
+
+/// Sorted results are one of the orders that `sorted = 0` allows.
+inline void top_k_before_11(Step& step) {
+    count_axis_from_front(step);
+    step.drop("sorted");
 }
 
 inline bool is_nonnegative(const ir::Value& indices) {
@@ -47176,8 +47350,9 @@ inline constexpr std::string_view later_reductions =
     "ReduceSumSquare";
 
 inline constexpr Adapter axis_adapters[] = {
-    {"ArgMax ArgMin Compress Concat Flatten Hardmax LogSoftmax Softmax Split TopK", 11, nullptr,
+    {"ArgMax ArgMin Compress Concat Flatten Hardmax LogSoftmax Softmax Split", 11, nullptr,
      count_axis_from_front},
+    {"TopK", 11, nullptr, top_k_before_11},
     {"ReduceSum Slice Squeeze Unsqueeze", 11, nullptr, count_axes_from_front},
     {later_reductions, 11, nullptr, count_axes_from_front},
     {"Gather ScatterElements", 11, nullptr, count_indices_from_front},
@@ -48351,7 +48526,8 @@ inline void expand_center_crop_pad(Step& step) {
     body.replace("Y");
 }
 
-/// The positions of as many ones as the range has elements.
+/// The positions of as many ones as the range has elements. Runtimes have `Ceil` only for float, so it gets
+/// just the fraction of their count, which a float of the whole quotient could lose.
 inline void expand_range(Step& step) {
     Body body(step, "Start Limit Delta");
     body.add(R"(
@@ -48359,10 +48535,13 @@ inline void expand_range(Step& step) {
         Span = Cast <to = 11> (Span)
         Stride = Cast <to = 11> (Delta)
         Count = Div (Span, Stride)
-    )");
-    body.add_if(is_real(step.type()), "Count = CastLike (Count, Start)").add(R"(
-        Count = Cast <to = 1> (Count)
-        Count = Ceil (Count)
+        Whole = Cast <to = 7> (Count)
+        Whole = Cast <to = 11> (Whole)
+        Rest = Sub (Count, Whole)
+        Rest = Cast <to = 1> (Rest)
+        Rest = Ceil (Rest)
+        Whole = Cast <to = 1> (Whole)
+        Count = Add (Whole, Rest)
         Count = Relu (Count)
         Count = Cast <to = 7> (Count)
         Count = Reshape (Count, "[1]")
@@ -49289,13 +49468,33 @@ inline Result<Attempt> convert_with_any_shapes(const ModelProto& model, std::int
     return trusted;
 }
 
+/// Whether a function is called without one of its inputs, which its nodes then lack too.
+inline bool has_short_call(const ModelProto& model) {
+    using Key = std::tuple<std::string_view, std::string_view, std::string_view>;
+    std::map<Key, std::size_t> input_counts;
+    for (const FunctionProto& function : model.functions) {
+        input_counts[{function.domain, function.name, function.overload}] = function.input.size();
+    }
+    bool is_found = false;
+    for_each_node(model, [&](const NodeProto& node) {
+        const auto called = input_counts.find({node.domain, node.op_type, node.overload});
+        const auto is_given = [](const String& name) { return !name.empty(); };
+        const auto given = std::count_if(node.input.begin(), node.input.end(), is_given);
+        is_found = is_found || (called != input_counts.end() && std::cmp_less(given, called->second));
+    });
+    return is_found;
+}
+
 /// Functions stay where one body serves all their calls. Otherwise they are inlined.
 inline Result<Attempt> attempt_conversion(const ModelProto& model, std::int64_t opset,
                                           const ConvertOptions& options) {
     Result<Attempt> kept = convert_with_any_shapes(model, opset, options);
+    if (!kept || model.functions.empty()) {
+        return kept;
+    }
     // Before opset 9, a function cannot hold a constant of integers.
-    const bool may_keep = kept && kept->has_succeeded() && opset >= 9;
-    if (!kept || model.functions.empty() || (may_keep && !kept->outcome.guesses_in_functions)) {
+    const bool may_keep = kept->has_succeeded() && opset >= 9 && !has_short_call(model);
+    if (may_keep && !kept->outcome.guesses_in_functions) {
         return kept;
     }
     ModelProto flat = model;
@@ -51839,20 +52038,38 @@ public:
         for (const auto& [symbol, size] : bindings_) {
             changes[symbol] = size.is_number() ? DimSpec(*size.number()) : DimSpec(size.symbol());
         }
-        for_each_symbol(second, [&](Dimension& dim) {
+        for_each_symbol(std::as_const(second), [&](const Dimension& dim) {
             const String symbol = seen.emplace_back(dim.dim_param());
             if (!changes.contains(symbol) && firsts.contains(symbol)) {
-                const bool is_formula = symbol.view().find_first_of(" +-*/()") != std::string_view::npos;
+                const bool is_formula = symbol.view().find_first_of(operators) != std::string_view::npos;
                 changes[symbol] = is_formula ? DimSpec() : DimSpec(names.make(symbol));
             }
-            if (const DimSpec* change = changes.find(symbol)) {
+        });
+        for_each_symbol(second, [&](Dimension& dim) {
+            if (const DimSpec* change = changes.find(dim.dim_param())) {
                 dim.value = change->proto().value;
+            } else if (is_outdated(dim.dim_param(), changes)) {
+                dim.value = DimSpec().proto().value;
             }
         });
     }
 
 private:
     using Dimension = TensorShapeProto::Dimension;
+
+    static constexpr std::string_view operators = " +-*/%(),";
+
+    /// Whether a formula speaks of a symbol that changes.
+    static bool is_outdated(std::string_view formula, const NameMap<DimSpec>& changes) {
+        while (!formula.empty()) {
+            const std::string_view symbol = take_until(formula, operators);
+            const DimSpec* change = changes.find(symbol);
+            if (change != nullptr && change->proto().dim_param().view() != symbol) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     template <class Graph, class Visit>
     static void for_each_symbol(Graph& graph, Visit visit) {
@@ -52152,8 +52369,9 @@ inline void append_graph(GraphProto& first, GraphProto& second) {
     append_new(first.metadata_props, second.metadata_props, &StringStringEntryProto::key);
 }
 
-/// The connected outputs of `first` become inner values, which keep their declarations.
-inline Result<void> join_graphs(ModelProto& first, ModelProto& second, const MergeOptions& options) {
+/// The connected outputs of `first` become inner values, which keep their declarations. Gives their names.
+inline Result<std::vector<String>> join_graphs(ModelProto& first, ModelProto& second,
+                                               const MergeOptions& options) {
     const Result<std::vector<Connection>> connections =
         connections_of(*first.graph, *second.graph, options.connections);
     const Result<std::vector<Connection>> links =
@@ -52174,12 +52392,23 @@ inline Result<void> join_graphs(ModelProto& first, ModelProto& second, const Mer
     Naming naming = settle_names(*first.graph, *second.graph, *links, options.log);
     Result<void> result = try_rename_values(first, naming.first);
     result = result ? try_rename_values(second, naming.second) : result;
-    if (result) {
-        append(first.graph.edit().node, naming.copies);
-        append_graph(first.graph.edit(), second.graph.edit());
-        trim_value_info(first.graph.edit());
+    if (!result) {
+        return result.error();
     }
-    return result;
+    std::vector<String> joints;
+    for (const Connection& connection : *connections) {
+        const auto renamed =
+            std::find_if(naming.first.begin(), naming.first.end(),
+                         [&](const Renaming& other) { return other.from == connection.output; });
+        const String name = renamed != naming.first.end() ? renamed->to : connection.output;
+        if (find_named(first.graph->input, name) == nullptr) {
+            joints.push_back(name);
+        }
+    }
+    append(first.graph.edit().node, naming.copies);
+    append_graph(first.graph.edit(), second.graph.edit());
+    trim_value_info(first.graph.edit());
+    return joints;
 }
 
 /// The first error that inference finds, or nothing.
@@ -52223,12 +52452,13 @@ ONNXIO_API Result<ModelProto> try_merge_models(ModelProto first, ModelProto seco
     result = result ? prepare(second, first, "second", options.log) : result;
     result = result ? raise_ir_version(first, second, options.log) : result;
     result = result ? raise_ir_version(second, first, options.log) : result;
-    if (result) {
-        separate_functions(first, second);
-        result = join_graphs(first, second, options);
-    }
     if (!result) {
         return result.error();
+    }
+    separate_functions(first, second);
+    const Result<std::vector<String>> joints = join_graphs(first, second, options);
+    if (!joints) {
+        return joints.error();
     }
     for (const OperatorSetIdProto& opset : second.opset_import) {
         if (!detail::imported_version(first.opset_import, opset.domain)) {
@@ -52240,6 +52470,11 @@ ONNXIO_API Result<ModelProto> try_merge_models(ModelProto first, ModelProto seco
     append_new(first.configuration, second.configuration, &DeviceConfigurationProto::name);
     if (const std::string cause = were_sound ? contradiction_in(first) : ""; !cause.empty()) {
         return refusal("the second cannot run on what the first gives: " + cause);
+    }
+    if (were_sound && detail::withhold_shapes(first, *joints)) {
+        options.log.warning(
+            "a branch that never runs does not fit the sizes that the first model gives, so a runtime may "
+            "refuse the merged model; simplifying it removes such branches");
     }
     ir::Graph graph(std::move(first));
     detail::reserve_main_names(graph);
@@ -52346,14 +52581,20 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
         return values.error();
     }
     std::vector<ir::Value*> outputs = graph.main().outputs();
+    std::vector<String> refined;
     for (ir::Value* value : *values) {
-        if (std::find(outputs.begin(), outputs.end(), value) == outputs.end()) {
-            outputs.push_back(value);
+        if (std::find(outputs.begin(), outputs.end(), value) != outputs.end()) {
+            continue;
+        }
+        outputs.push_back(value);
+        if (!value->is_input()) {
+            refined.push_back(value->name());
         }
     }
     detail::reserve_main_names(graph);
     graph.set_outputs(graph.main(), outputs);
     model = graph.finish();
+    detail::withhold_shapes(model, refined);
     return {};
 }
 

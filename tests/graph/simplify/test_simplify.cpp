@@ -361,6 +361,12 @@ TEST_CASE("a computed target of a Reshape becomes a constant with 0 and -1") {
     CHECK(listing(reshaped("float[N,M,2] x", "two, n, m")).ends_with("y=Reshape(x,t)"));
 }
 
+TEST_CASE("no -1 stands beside the length of a cache, which may be empty") {
+    CHECK(operators(R"((float[B,P,H] x) => (float[?,?,?,2] y) <int64[3] by = {1, 1, 2}, int64[1] two = {2}> {
+        s = Shape(x) h = Div(s, by) t = Concat<axis = 0>(h, two) y = Reshape(x, t) })") ==
+          "Shape Div Concat Reshape");
+}
+
 TEST_CASE("no -1 stands beside a size that the data may make zero") {
     CHECK(
         operators(

@@ -13,10 +13,12 @@
 // The passes on nodes that give elements another shape and leave them in their order.
 namespace onnxio::detail::simplifying {
 
-/// Whether it is above zero whenever no size of the model's inputs is zero.
-inline bool is_taken_as_positive(const Dim& size) {
-    return size.is_number() ? size.number() > 0
-                            : !algebra::holds_nameless(size) && algebra::is_positive_with_symbols(size);
+/// A first axis is taken to be a batch, which is not empty. Any other size needs a proof: a cache of past
+/// tokens starts empty, and so may whatever depends on data.
+inline bool is_taken_as_positive(const Dim& size, std::int64_t axis) {
+    const bool is_batch = axis == 0 && size.is_known() && !algebra::holds_nameless(size) &&
+                          algebra::is_positive_with_symbols(size);
+    return is_batch || (size - 1).is_nonnegative();
 }
 
 /// The constant with which `Reshape` turns one shape into the other: numbers, 0 for a size that stays on
@@ -27,7 +29,7 @@ inline std::optional<Dims> reshape_target(const Shape& from, const Shape& to) {
     for (const Dim& size : to) {
         const auto axis = static_cast<std::int64_t>(target.size());
         target.push_back(size.number() > 0 ? *size.number() : size == from[axis] ? 0 : -1);
-        are_positive = are_positive && (target.back() == -1 || is_taken_as_positive(size));
+        are_positive = are_positive && (target.back() == -1 || is_taken_as_positive(size, axis));
     }
     const auto open = std::count(target.begin(), target.end(), -1);
     return to.has_rank() && (open == 0 || (open == 1 && are_positive)) ? std::optional(target) : std::nullopt;
@@ -118,12 +120,13 @@ inline bool ignores_input_shape(const Node& node) {
         return false;
     }
     const std::vector<inference::Element>& target = node.input(1)->info().elements;
-    const auto is_not_zero = [](const inference::Element& element) {
-        const Dim size = inference::as_dim(element);
-        return size == -1 || (size.is_known() && is_taken_as_positive(size));
-    };
-    return integer_of(node, "allowzero") == 1 ||
-           (!target.empty() && std::all_of(target.begin(), target.end(), is_not_zero));
+    bool has_no_zero = !target.empty();
+    for (std::size_t axis = 0; axis < target.size(); ++axis) {
+        const Dim size = inference::as_dim(target[axis]);
+        has_no_zero =
+            has_no_zero && (size == -1 || is_taken_as_positive(size, static_cast<std::int64_t>(axis)));
+    }
+    return has_no_zero || integer_of(node, "allowzero") == 1;
 }
 
 /// Lets the node start from where `first` does.
