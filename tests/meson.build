@@ -60,7 +60,11 @@ python = find_program('python3', native: true)
 launch = files('support/launch.py')
 timeout = 1800
 
-settings = {'ONNXIO_SOURCE_DIR': meson.project_source_root()}
+known_leaks = meson.current_source_dir() / 'support/known_leaks.txt'
+settings = {
+    'ONNXIO_SOURCE_DIR': meson.project_source_root(),
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions="@0@"'.format(known_leaks),
+}
 script_settings = settings + {
     'CXX': ' '.join(cpp.cmd_array()),
     'ONNXIO_RUNTIME_INCLUDE': get_variable('runtime_include', ''),

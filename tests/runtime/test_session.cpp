@@ -9,11 +9,6 @@ using runtime::Fetches;
 using runtime::Provider;
 using runtime::Session;
 
-// ONNX Runtime describes the processor once, and never frees all of that.
-extern "C" const char* __lsan_default_suppressions() {
-    return "leak:cpuinfo_";
-}
-
 namespace {
 
 /// sum = x + y, and twice = sum + sum, which is the output.

@@ -201,7 +201,7 @@ private:
 
     Obstacle fit_input(ir::Node& node, std::size_t index, const Route& route, const Layout& layout) {
         const ir::Value* input = node.input(index);
-        const Axis axis = index < route.inputs.size() ? route.inputs[index] : Axis();
+        const Axis& axis = index < route.inputs.size() ? route.inputs[index] : empty_value<Axis>();
         if (const Layout* own = layout_of(input)) {
             return axis == own->axis && own->share == layout.share && own->outer == layout.outer ? Obstacle()
                                                                                                  : mixes;
