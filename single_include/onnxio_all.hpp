@@ -30546,8 +30546,7 @@ inline std::optional<Dims> list_of(const Node& node, std::string_view name) {
 
 /// Whether two values are proved to have one shape.
 inline bool have_one_shape(const Value& a, const Value& b) {
-    const Shape first = a.shape();
-    return first.has_rank() && first == b.shape();
+    return a.shape().has_rank() && a.shape() == b.shape();
 }
 
 }  // namespace onnxio::detail::simplifying
@@ -33031,9 +33030,9 @@ inline bool can_become_gemm(const Node* matmul, const Value& addend) {
     if (matmul == nullptr || !matmul->is("MatMul") || !is_simple(*matmul, 2) || matmul->input(1) == nullptr) {
         return false;
     }
-    const Shape a = matmul->input(0)->shape();
-    const Shape b = matmul->input(1)->shape();
-    const Shape c = addend.shape();
+    const Shape& a = matmul->input(0)->shape();
+    const Shape& b = matmul->input(1)->shape();
+    const Shape& c = addend.shape();
     if (a.rank() != 2 || b.rank() != 2 || !c.has_rank() || c.size() > 2) {
         return false;
     }
@@ -51752,7 +51751,7 @@ private:
 
     Obstacle fit_input(ir::Node& node, std::size_t index, const Route& route, const Layout& layout) {
         const ir::Value* input = node.input(index);
-        const Axis axis = index < route.inputs.size() ? route.inputs[index] : Axis();
+        const Axis& axis = index < route.inputs.size() ? route.inputs[index] : empty_value<Axis>();
         if (const Layout* own = layout_of(input)) {
             return axis == own->axis && own->share == layout.share && own->outer == layout.outer ? Obstacle()
                                                                                                  : mixes;

@@ -50,7 +50,8 @@ def after_the_macros():
     text = "".join(header.read_text(encoding="utf-8") for header in INCLUDE.rglob("*.hpp"))
     # The headers of others come first, since those are not ours to mend.
     others = sorted(set(re.findall(r"#\s*include (<(?!onnxio/).+?>)", text)))
-    lines = [f"#if __has_include({name})\n#include {name}\n#endif" for name in others]
+    lines = [f"#if __has_include({name})\n#include {name}\n#endif" for name in others if "arm_" not in name]
+    lines += ["#ifdef __ARM_NEON\n#include <arm_neon.h>\n#endif"]  # clang has it for any processor
     for macro in " ".join(MACROS.values()).split():
         lines += [f"#undef {macro.removesuffix('()')}", f"#define {macro.replace('()', '(...)')} @"]
     lines += [f"#include <onnxio/{header.name}>" for header in sorted(INCLUDE.glob("onnxio/*.hpp"))]

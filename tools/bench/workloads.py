@@ -164,7 +164,8 @@ def convolutional_network(block_count: int) -> GraphProto:
         for name, shape in weights.items():
             graph.initializer.append(numpy_helper.from_array(generator.random(shape, np.float32), name))
         conv, relu = f"/layer{index}/conv/Conv", f"/layer{index}/relu/Relu"
-        graph.node.append(helper.make_node("Conv", [value, *weights], [f"{conv}_output_0"], conv, **window))
+        graph.node.append(helper.make_node("Conv", [value, *weights], [f"{conv}_output_0"], conv))
+        graph.node[-1].attribute.extend(helper.make_attribute(*item) for item in window.items())
         value = f"{relu}_output_0"
         graph.node.append(helper.make_node("Relu", [f"{conv}_output_0"], [value], relu))
     add_activation(graph.input, "input")

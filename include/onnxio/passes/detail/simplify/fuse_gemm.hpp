@@ -22,9 +22,9 @@ inline bool can_become_gemm(const Node* matmul, const Value& addend) {
     if (matmul == nullptr || !matmul->is("MatMul") || !is_simple(*matmul, 2) || matmul->input(1) == nullptr) {
         return false;
     }
-    const Shape a = matmul->input(0)->shape();
-    const Shape b = matmul->input(1)->shape();
-    const Shape c = addend.shape();
+    const Shape& a = matmul->input(0)->shape();
+    const Shape& b = matmul->input(1)->shape();
+    const Shape& c = addend.shape();
     if (a.rank() != 2 || b.rank() != 2 || !c.has_rank() || c.size() > 2) {
         return false;
     }

@@ -128,8 +128,7 @@ inline std::optional<Dims> list_of(const Node& node, std::string_view name) {
 
 /// Whether two values are proved to have one shape.
 inline bool have_one_shape(const Value& a, const Value& b) {
-    const Shape first = a.shape();
-    return first.has_rank() && first == b.shape();
+    return a.shape().has_rank() && a.shape() == b.shape();
 }
 
 }  // namespace onnxio::detail::simplifying
