@@ -172,7 +172,10 @@ class Zoo(Simplifying):
                 for shapes in facts["settings"]:
                     feed = make_feed(onnx.load(source), before, 2, 1)
                     feed |= {key: np.resize(feed[key], shape) for key, shape in shapes.items()}
-                    assert_close(after.run(None, feed), before.run(None, feed))
+                    results = [session.run(None, feed) for session in (after, before)]
+                    if "float16" in name:  # its outputs are float, but have only that precision
+                        results = [[array.astype(np.float16) for array in arrays] for arrays in results]
+                    assert_close(*results)
 
 
 class StandardCases(Simplifying):
