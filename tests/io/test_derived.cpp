@@ -40,7 +40,8 @@ TEST_CASE("a derived tensor is external if its source is, and has no reference t
     }
 }
 
-#ifdef __linux__
+// The other processors are tested under an emulator, which does not give mapped pages back.
+#if defined(__linux__) && defined(__x86_64__)
 TEST_CASE("deriving and saving leave neither the sources nor the results resident") {
     constexpr std::size_t mebibyte = std::size_t{1} << 20U;
     constexpr std::int64_t size = 20 * mebibyte;
@@ -68,6 +69,8 @@ TEST_CASE("deriving and saving leave neither the sources nor the results residen
     const ModelProto saved = load_model(folder / "n.onnx");
     CHECK(saved.graph->initializer[2].raw_data == weight.raw_data);
 }
+#else
+TEST_CASE("deriving and saving leave nothing resident" * support::Needs({"Linux on x86-64", false})) {}
 #endif
 
 TEST_CASE("narrowing to float16 gives the same with vector instructions and without") {

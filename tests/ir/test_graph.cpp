@@ -91,6 +91,14 @@ TEST_CASE("a new name reaches subgraphs and declarations, and pushes an inner on
     CHECK(model.graph->value_info.at(0).name == "s");
 }
 
+TEST_CASE("after an edit, no subgraph shares a name with a later node around it") {
+    ir::Graph graph(parse_model(R"((float[2] x, bool c) => (float[2] y) {
+        a = If(c) <then_branch = t () => (float[2] p) { p = Neg(x) }, else_branch = e () => (float[2] q) { q = Abs(x) }>
+        p = Relu(x) idle = Neg(x) y = Add(a, p) })"));
+    graph.remove_unused();
+    CHECK(finished(graph) == "a=If(c) p_1=Neg(x) q=Abs(x) p=Relu(x) y=Add(a,p)");
+}
+
 TEST_CASE("an output keeps its name, with an Identity where nothing else can bear it") {
     ir::Graph graph(
         parse_model("(float[2] x) => (float[2] y, float[2] z) { a = Relu(x) y = Neg(a) z = Abs(x) }"));

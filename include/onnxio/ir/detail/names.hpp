@@ -49,7 +49,9 @@ inline std::vector<Label*> labels_in(const std::vector<Block*>& blocks) {
 inline void mark_losers(const std::vector<Label*>& labels) {
     NameTable contested;
     for (const Label* label : labels) {
-        if (label->is_contested && !label->is_provisional) {
+        // A subgraph may reuse the name of a later node's output, until edits let a runtime reorder the two.
+        const bool may_move = label->value->producer() != nullptr && parts(label->value->block()).is_edited;
+        if ((label->is_contested || may_move) && !label->is_provisional) {
             contested.insert(label->name);
         }
     }
