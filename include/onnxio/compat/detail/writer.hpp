@@ -30,6 +30,23 @@ inline void write_numbers(wire::Draft& draft, std::uint32_t tag, Kind kind, cons
     }
 }
 
+/// The parser mostly allocates all that an element of a list holds before the next element. So this fetches
+/// the memory between two elements that are still to come, which the CPU would not do going backwards.
+inline void fetch_earlier(const Message& message, const Field& field, int index) noexcept {
+    constexpr int ahead = 4;
+    constexpr std::uintptr_t most_bytes = 4096;
+    constexpr std::uintptr_t line = 64;
+    if (index < ahead) {
+        return;
+    }
+    const auto start = reinterpret_cast<std::uintptr_t>(value_at(message, field, index - ahead));
+    const auto end = reinterpret_cast<std::uintptr_t>(value_at(message, field, index - ahead + 1));
+    const std::uintptr_t size = end - start <= most_bytes ? end - start : line;
+    for (std::uintptr_t offset = 0; offset < size; offset += line) {
+        onnxio::detail::prefetch(reinterpret_cast<const void*>(start + offset));
+    }
+}
+
 inline void write_fields(wire::Draft& draft, const Message& message) {
     if (Access::has_unknown_fields(message)) {
         draft.contents(message.unknown_fields());
@@ -47,6 +64,7 @@ inline void write_fields(wire::Draft& draft, const Message& message) {
             }
         } else if (field.kind == Kind::message) {
             for (int index = count - 1; index >= 0; --index) {
+                fetch_earlier(message, field, index);
                 const std::uint64_t mark = draft.size();
                 write_fields(draft, *static_cast<const Message*>(value_at(message, field, index)));
                 draft.enclose(delimited, mark);
