@@ -12,7 +12,7 @@ from onnx import TensorProto, helper
 from building import HERE, LIBONNX, PREFIX, Program
 from jobs import SCRATCH, Argument, Command, Job, Measured
 from rows import MIB, Row, Table, Target
-from workloads import FOLDER, WEIGHTS, Workload, exported_transformer
+from workloads import FOLDER, WEIGHTS, Workload, residual_blocks
 
 GIB = int(os.environ.get("BENCH_LARGE_GIB", "10"))
 TENSOR_SIZE = 64 * MIB
@@ -36,7 +36,14 @@ def write_large(path: Path) -> None:
             tensors.append(tensor)
             data.write(values.tobytes())
         os.fsync(data.fileno())
-    onnx.save(helper.make_model(exported_transformer(1000, tensors)), path)
+    graph = residual_blocks(1000)
+    graph.initializer.extend(tensors)
+    # Each weight has a reader, since a pass may pass over one that has none.
+    for tensor in tensors:
+        result = f"{tensor.name}_product"
+        graph.node.append(helper.make_node("MatMul", [graph.output[0].name, tensor.name], [result]))
+        graph.output[0].name = result
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)]), path)
 
 
 LARGE = Workload(f"large-{GIB}.onnx", write_large)

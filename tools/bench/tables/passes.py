@@ -1,45 +1,11 @@
 """How the passes over a graph scale."""
 
-import numpy as np
-from onnx import GraphProto, helper, numpy_helper
-
 from building import HERE, LIBONNX, PREFIX, Program
 from jobs import Measured
 from rows import Row, Table, Target
-from workloads import ZOO, ZOO_STAND_IN, Workload, add_activation, model_file
+from workloads import ZOO, ZOO_STAND_IN, Workload, model_file, residual_blocks
 
 PASSES = Program("passes")
-
-
-def residual_blocks(node_count: int) -> GraphProto:
-    """A valid graph with an exporter's names and no value_info. Inputs count back from the latest value."""
-    shape = numpy_helper.from_array(np.array([0, 0, 4096]))
-    block = [
-        (helper.make_node("Softmax", [], [], axis=-1), [1]),
-        (helper.make_node("Transpose", [], [], perm=[0, 2, 1]), [1]),
-        (helper.make_node("MatMul", [], []), [2, 1]),
-        (helper.make_node("MatMul", [], []), [1, 4]),
-        (helper.make_node("Constant", [], [], value=shape), []),
-        (helper.make_node("Reshape", [], [], allowzero=0), [2, 1]),
-        (helper.make_node("Cast", [], [], to=1), [1]),
-        (helper.make_node("Sigmoid", [], []), [1]),
-        (helper.make_node("Mul", [], []), [2, 1]),
-        (helper.make_node("Add", [], []), [1, 10]),
-    ]
-    graph = GraphProto(name="main_graph")
-    values = ["input"]
-    for index in range(node_count):
-        layer, position = divmod(index, len(block))
-        template, distances = block[position]
-        node = graph.node.add()
-        node.CopyFrom(template)
-        node.name = f"/model/layers.{layer}/self_attn/{node.op_type}_{position}"
-        node.input.extend(values[-distance] for distance in distances)
-        values.append(f"{node.name}_output_0")
-        node.output.append(values[-1])
-    add_activation(graph.input, values[0])
-    add_activation(graph.output, values[-1])
-    return graph
 
 
 def blocks(node_count: int) -> Workload:
