@@ -8,9 +8,17 @@ import onnxslim
 from measure import measure
 
 
+def slim(model: onnx.ModelProto) -> None:
+    """Where it fails, only its time until then counts, which is in its favour."""
+    try:
+        onnxslim.slim(model)
+    except Exception as error:
+        print(f"OnnxSlim fails on {model.graph.name!r}: {error}", file=sys.stderr)
+
+
 def main(folder: str) -> None:
     models = [onnx.load(path) for path in sorted(Path(folder).glob("*.onnx"))]
-    measure(lambda: [onnxslim.slim(model) for model in models])
+    measure(lambda: list(map(slim, models)))
 
 
 if __name__ == "__main__":
