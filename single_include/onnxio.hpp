@@ -4315,9 +4315,9 @@ inline const Registry& default_registry() {
 
 
 namespace onnxio {
-namespace detail {
+
+/// A layout for data files other than raw bytes. `safetensors_data_format()` gives one.
 struct DataFormat;
-}
 
 /// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
 /// It is asked once for each location.
@@ -4368,7 +4368,7 @@ struct SaveOptions {
 
     /// What data files are: bare values where it is null, or `safetensors_data_format()` of
     /// `safetensors.hpp`.
-    const detail::DataFormat* data_format = nullptr;
+    const DataFormat* data_format = nullptr;
 };
 
 }  // namespace onnxio
@@ -9520,6 +9520,18 @@ private:
 
 
 namespace onnxio::detail {
+class DataFiles;
+}
+
+/// Only the programs that name a layout compile its code.
+struct onnxio::DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(detail::TensorSlots& slot_list, detail::DataFiles& files,
+                          const SaveOptions& options);
+};
+
+namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
 ONNXIO_COLD inline std::string safe_name(std::string_view name) {
@@ -9545,15 +9557,6 @@ struct DataFile {
     std::string location;
     StagedFile staged;
     std::uint64_t size = 0;
-};
-
-class DataFiles;
-
-/// A layout for data files, whose code only the programs that name it compile.
-struct DataFormat {
-    std::string_view extension;
-    /// Writes the slots that are in data files, and gives each its reference.
-    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
 };
 
 inline std::string_view data_extension(const SaveOptions& options) noexcept {

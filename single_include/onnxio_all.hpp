@@ -6716,15 +6716,17 @@ private:
 #include <optional>
 
 
+namespace onnxio::ir {
+class Node;
+}  // namespace onnxio::ir
+
 namespace onnxio::detail {
 
-/// Tells a `NodeView` the constant inputs of a node that is not kept in a `GraphProto`.
-class KnownInputs {
-public:
-    virtual std::optional<TensorProto> known_input(std::size_t index) const = 0;
-
-protected:
-    ~KnownInputs() = default;
+/// Tells a `NodeView` the constant inputs of a node that is not kept in a `GraphProto`. With a virtual
+/// function in its place, g++ would optimise all of shape inference in every file that reads a node.
+struct KnownInputs {
+    const ir::Node* node = nullptr;
+    std::optional<TensorProto> (*read)(const ir::Node&, std::size_t index) = nullptr;
 };
 
 }  // namespace onnxio::detail
@@ -7392,10 +7394,6 @@ void to_vector(const TensorProto&&, Range...) = delete;
 #endif  // ONNXIO_TENSOR_ACCESS_HPP
 
 
-namespace onnxio::ir {
-class Node;
-}
-
 namespace onnxio::ops {
 
 /// What the nodes of one graph or function are read against: the opsets, the constants and a catalogue.
@@ -7487,6 +7485,10 @@ public:
         return has_value(name) ? try_get<T>(name) : std::move(otherwise);
     }
 
+    Result<std::string> try_get(std::string_view name, const char* otherwise) const {
+        return try_get<std::string>(name, otherwise);
+    }
+
     template <AttributeValue T>
     T get(std::string_view name) const {
         return try_get<T>(name).value();
@@ -7497,13 +7499,17 @@ public:
         return try_get<T>(name, std::move(otherwise)).value();
     }
 
+    std::string get(std::string_view name, const char* otherwise) const {
+        return try_get(name, otherwise).value();
+    }
+
 private:
     friend ir::Node;
 
     NodeView(const NodeProto& node, std::int64_t opset, const Catalogue& catalogue,
-             const detail::KnownInputs& inputs)
+             detail::KnownInputs inputs)
         : NodeView(node, opset, catalogue) {
-        inputs_ = &inputs;
+        inputs_ = inputs;
     }
 
     ONNXIO_API bool has_input(std::size_t position) const noexcept;
@@ -7535,7 +7541,7 @@ private:
     std::int64_t opset_;
     const Signature* signature_;
     const GraphView* graph_ = nullptr;
-    const detail::KnownInputs* inputs_ = nullptr;
+    detail::KnownInputs inputs_{};
 };
 
 }  // namespace onnxio::ops
@@ -7595,7 +7601,7 @@ private:
     mutable detail::editing::ValueParts parts_;
 };
 
-class Node final : private detail::KnownInputs {
+class Node {
 public:
     Node() = default;
     Node(const Node&) = delete;
@@ -7638,10 +7644,6 @@ private:
 
     static Value* entry(const std::vector<Value*>& values, std::size_t index) noexcept {
         return index < values.size() ? values[index] : nullptr;
-    }
-
-    std::optional<TensorProto> known_input(std::size_t index) const override {
-        return input(index) != nullptr ? input(index)->known() : std::nullopt;
     }
 
     mutable detail::editing::NodeParts parts_;
@@ -7760,7 +7762,7 @@ struct GraphOptions {
     ops::Catalogue catalogue{};  ///< Lets it follow types and shapes through your own operators.
     /// Lets declarations such as `value_info` fill in what inference cannot tell. Runtimes check only the
     /// model's inputs, so the others can be stale in a model that runs well.
-    bool trusts_declarations = false;
+    bool trust_declarations = false;
 };
 
 /// A model while it is being edited, with its subgraphs and functions. `finish` gives the model back, and
@@ -7769,8 +7771,9 @@ class Graph {
 public:
     /// It takes any model. See `flaw` for one that is broken.
     ONNXIO_API explicit Graph(ModelProto model, const GraphOptions& options = {});
-    Graph(Graph&&) noexcept = default;
-    Graph& operator=(Graph&&) noexcept = default;
+    ONNXIO_API Graph(Graph&& other) noexcept;
+    ONNXIO_API Graph& operator=(Graph&& other) noexcept;
+    ONNXIO_API ~Graph();
 
     /// Settles the names of new values, and sorts the nodes of each block that was edited. The graph, its
     /// nodes and its values are of no use afterwards.
@@ -7780,9 +7783,10 @@ public:
     /// makes, and the latter the definition before it.
     ONNXIO_API const std::optional<Error>& flaw() const noexcept;
 
-    /// For all but its graphs and the bodies of its functions, which are stale and must stay where they are.
+    /// For editing the metadata and the like. Its graphs and the bodies of its functions are stale until
+    /// `finish`: do not change or move them.
     ONNXIO_API ModelProto& model() noexcept;
-    ONNXIO_API Block& main() const noexcept;
+    ONNXIO_API Block& main_block() const noexcept;
     /// The main graph, the training graphs and the functions, each followed by its subgraphs.
     ONNXIO_API std::vector<Block*> blocks() const;
     /// In the same order, with the nodes of a subgraph after its owner.
@@ -7841,7 +7845,8 @@ public:
 
 private:
     friend detail::editing::Access;
-    std::shared_ptr<detail::editing::State> parts_;
+    // Not a shared_ptr: g++ optimises all that its deleter can reach, even in a file that makes no graph.
+    std::unique_ptr<detail::editing::State> parts_;
 };
 
 }  // namespace onnxio::ir
@@ -7933,7 +7938,7 @@ struct Rewrite {
 struct RewriteOptions {
     /// The budget: how many offers there may be for each node that the graph has at the start.
     std::size_t offers_per_node = 64;
-    bool enters_functions = true;
+    bool enter_functions = true;
 };
 
 struct RewriteReport {
@@ -8266,9 +8271,9 @@ struct Target : Endpoint {
 
 
 namespace onnxio {
-namespace detail {
+
+/// A layout for data files other than raw bytes. `safetensors_data_format()` gives one.
 struct DataFormat;
-}
 
 /// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
 /// It is asked once for each location.
@@ -8319,7 +8324,7 @@ struct SaveOptions {
 
     /// What data files are: bare values where it is null, or `safetensors_data_format()` of
     /// `safetensors.hpp`.
-    const detail::DataFormat* data_format = nullptr;
+    const DataFormat* data_format = nullptr;
 };
 
 }  // namespace onnxio
@@ -11947,6 +11952,18 @@ private:
 
 
 namespace onnxio::detail {
+class DataFiles;
+}
+
+/// Only the programs that name a layout compile its code.
+struct onnxio::DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(detail::TensorSlots& slot_list, detail::DataFiles& files,
+                          const SaveOptions& options);
+};
+
+namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
 ONNXIO_COLD inline std::string safe_name(std::string_view name) {
@@ -11972,15 +11989,6 @@ struct DataFile {
     std::string location;
     StagedFile staged;
     std::uint64_t size = 0;
-};
-
-class DataFiles;
-
-/// A layout for data files, whose code only the programs that name it compile.
-struct DataFormat {
-    std::string_view extension;
-    /// Writes the slots that are in data files, and gives each its reference.
-    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
 };
 
 inline std::string_view data_extension(const SaveOptions& options) noexcept {
@@ -19877,7 +19885,7 @@ struct ModelSummary {
     struct Operator {
         String domain{};  ///< Empty for the standard operators.
         String op_type{};
-        std::uint64_t count = 0;
+        std::uint64_t nodes = 0;
     };
 
     /// An initializer, or a tensor in an attribute. A sparse one counts the values that it stores.
@@ -22226,8 +22234,8 @@ ONNXIO_API Result<TensorProto> NodeView::constant(const Argument& argument) cons
     std::optional<TensorProto> tensor;
     if (graph_ != nullptr) {
         tensor = graph_->constant(node_->input[position]);
-    } else if (inputs_ != nullptr) {
-        tensor = inputs_->known_input(position);
+    } else if (inputs_.node != nullptr) {
+        tensor = inputs_.read(*inputs_.node, position);
     }
     if (!tensor) {
         return error(argument, "is not a constant");
@@ -22740,7 +22748,7 @@ struct SimplifyOptions {
     ops::Catalogue catalogue{};  ///< Lets it follow types and shapes through your own operators.
     /// Writes the sizes that follow from the inputs into the outputs and the `value_info` that the model has.
     /// Set it after `fix_dimension` or `fix_input_shape`.
-    bool updates_declarations = false;
+    bool update_declarations = false;
 };
 
 struct SimplifyReport {
@@ -23200,7 +23208,7 @@ public:
     /// With the default of the operator's signature, or else zero.
     std::int64_t int_attribute(std::string_view name) { return or_default(name, AttributeProto::INT).i; }
     /// A string, with the default of the operator's signature, or else empty.
-    std::string_view word_attribute(std::string_view name) {
+    std::string_view string_attribute_or_default(std::string_view name) {
         return or_default(name, AttributeProto::STRING).s;
     }
     /// Unknown if it is absent.
@@ -24601,6 +24609,48 @@ inline std::vector<String> scopes_of(const std::vector<NodeProto>& nodes, std::s
 }  // namespace onnxio::detail
 #endif  // ONNXIO_GRAPH_DETAIL_DOT_SCOPES_HPP
 
+#ifndef ONNXIO_GRAPH_DETAIL_SCOPE_HPP
+#define ONNXIO_GRAPH_DETAIL_SCOPE_HPP
+
+#include <string_view>
+
+
+namespace onnxio::detail {
+
+/// What a pass notes for the names of one graph or function. A subgraph's scope leads to the one around it.
+template <class Entry>
+struct Scope {
+    /// Both are null where there is no entry.
+    struct Found {
+        const Scope* scope = nullptr;
+        const Entry* entry = nullptr;
+    };
+
+    Scope* outer = nullptr;
+    NameMap<Entry> entries{};
+
+    /// The innermost entry of this name among those that `counts` accepts.
+    template <class Predicate>
+    Found locate(std::string_view name, Predicate counts) const noexcept {
+        for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {
+            if (const Entry* entry = scope->entries.find(name); entry != nullptr && counts(*entry)) {
+                return {scope, entry};
+            }
+        }
+        return {};
+    }
+
+    Found locate(std::string_view name) const noexcept {
+        return locate(name, [](const Entry&) { return true; });
+    }
+
+    const Entry* find(std::string_view name) const noexcept { return locate(name).entry; }
+    Entry* find(std::string_view name) noexcept { return const_cast<Entry*>(locate(name).entry); }
+};
+
+}  // namespace onnxio::detail
+#endif  // ONNXIO_GRAPH_DETAIL_SCOPE_HPP
+
 
 // The boxes of a drawing, and which of them each value comes from.
 namespace onnxio::detail::drawing {
@@ -24621,28 +24671,24 @@ struct Group {
     std::vector<const NodeProto*> nodes{};
 };
 
-struct Scope {
-    Scope* outer = nullptr;
-    NameMap<Value> values{};
+using Scope = detail::Scope<Value>;
 
-    /// An undefined name reads as one without a source.
-    const Value& find(std::string_view name) const noexcept {
-        const Value* value = values.find(name);
-        if (value != nullptr &&
-            (value->source != nowhere || value->is_initializer || !value->constant.empty())) {
-            return *value;
-        }
-        return outer != nullptr ? outer->find(name) : empty_value<Value>();
-    }
+/// An undefined name reads as one without a source.
+inline const Value& value_in(const Scope& scope, std::string_view name) noexcept {
+    const auto is_defined = [](const Value& value) {
+        return value.source != nowhere || value.is_initializer || !value.constant.empty();
+    };
+    const Value* value = scope.locate(name, is_defined).entry;
+    return value != nullptr ? *value : empty_value<Value>();
+}
 
-    void declare(const std::vector<ValueInfoProto>& infos) {
-        for (const ValueInfoProto& info : infos) {
-            if (info.type->value.index() != 0) {
-                values[info.name].type = dot_line(to_string(*info.type));
-            }
+inline void declare(Scope& scope, const std::vector<ValueInfoProto>& infos) {
+    for (const ValueInfoProto& info : infos) {
+        if (info.type->value.index() != 0) {
+            scope.entries[info.name].type = dot_line(to_string(*info.type));
         }
     }
-};
+}
 
 /// Notes the constants that need no box in `scope`, and gathers the other nodes.
 inline std::vector<Group> gather(const std::vector<NodeProto>& nodes, Scope& scope,
@@ -24654,7 +24700,7 @@ inline std::vector<Group> gather(const std::vector<NodeProto>& nodes, Scope& sco
         const NodeProto& node = nodes[i];
         const bool may_list = options.list_constants && node.output.size() == 1 && !node.output[0].empty();
         if (const std::optional<TensorProto> tensor = may_list ? constant_value(node) : std::nullopt) {
-            scope.values[node.output[0]].constant = constant_label(*tensor);
+            scope.entries[node.output[0]].constant = constant_label(*tensor);
             continue;
         }
         const String& path = paths[i];
@@ -24714,9 +24760,9 @@ private:
     }
 
     void connect(std::string_view name, const Scope& scope, Id to) {
-        const Value& value = scope.find(name);
+        const Value& value = value_in(scope, name);
         if (value.source != nowhere) {
-            const bool is_outer = &value != scope.values.find(name);
+            const bool is_outer = &value != scope.entries.find(name);
             const std::string label = concat(is_quick_ ? "tooltip" : "label", "=\" ", value.type, '"');
             edge(value.source, to, concat(label, is_outer ? ", style=dashed" : ""));
         }
@@ -24734,13 +24780,13 @@ private:
     }
 
     void write_input(std::string_view name, Scope& scope) {
-        if (Value& value = scope.values[name]; !value.is_initializer) {
+        if (Value& value = scope.entries[name]; !value.is_initializer) {
             value.source = terminal(name, type_line(value), "#d6e8fa");
         }
     }
 
     Id write_output(std::string_view name, const Scope& scope) {
-        const std::string& constant = scope.find(name).constant;
+        const std::string& constant = value_in(scope, name).constant;
         const Id id = terminal(name, constant.empty() ? "" : "\\n" + constant, "#fdeccb");
         connect(name, scope, id);
         return id;
@@ -24761,17 +24807,17 @@ private:
     std::vector<Id> write_graph(const GraphProto& graph, Scope* outer) {
         Scope scope{.outer = outer};
         for (const TensorProto& tensor : graph.initializer) {
-            scope.values[tensor.name] = {.is_initializer = true,
-                                         .type = dot_line(to_string(type_of(tensor)))};
+            scope.entries[tensor.name] = {.is_initializer = true,
+                                          .type = dot_line(to_string(type_of(tensor)))};
         }
         for (const SparseTensorProto& sparse : graph.sparse_initializer) {
             const std::string type =
                 concat("sparse ", type_name(sparse.values->data_type), dims_text(sparse.dims));
-            scope.values[sparse.values->name] = {.is_initializer = true, .type = dot_line(type)};
+            scope.entries[sparse.values->name] = {.is_initializer = true, .type = dot_line(type)};
         }
-        scope.declare(graph.value_info);
-        scope.declare(graph.output);
-        scope.declare(graph.input);
+        declare(scope, graph.value_info);
+        declare(scope, graph.output);
+        declare(scope, graph.input);
         for (const ValueInfoProto& input : graph.input) {
             write_input(input.name, scope);
         }
@@ -24787,7 +24833,7 @@ private:
         open_cluster(
             concat("function ", function.name, function.overload.empty() ? "" : ":", function.overload));
         Scope scope;
-        scope.declare(function.value_info);
+        declare(scope, function.value_info);
         for (const String& input : function.input) {
             write_input(input, scope);
         }
@@ -24806,7 +24852,7 @@ private:
             ++last_id_;
             for (const NodeProto* node : group.nodes) {
                 for (const String& output : node->output) {
-                    scope.values[output].source = output.empty() ? nowhere : last_id_;
+                    scope.entries[output].source = output.empty() ? nowhere : last_id_;
                 }
             }
         }
@@ -24834,7 +24880,7 @@ private:
         std::size_t listed = 0;
         for (const String& input : node.input) {
             connect(input, scope, id);
-            const Value& value = scope.find(input);
+            const Value& value = value_in(scope, input);
             if (!input.empty() && value.source == nowhere && ++listed <= most_listed) {
                 const std::string type = value.is_initializer ? value.type : "undefined";
                 label +=
@@ -24843,7 +24889,7 @@ private:
         }
         label += listed > most_listed ? concat("\\nand ", listed - most_listed, " more") : "";
         for (std::size_t i = 0; i < node.output.size() && i < most_listed; ++i) {
-            label += type_line(scope.find(node.output[i]));
+            label += type_line(value_in(scope, node.output[i]));
         }
         write_box(id, label, color_of(node));
 
@@ -24864,7 +24910,7 @@ private:
         for (const NodeProto* node : group.nodes) {
             color = color_of(*node) == color ? color : "white";
             for_each_read(*node, [&](const String& name) {
-                if (scope.find(name).source != id && connected.insert(name).second) {
+                if (value_in(scope, name).source != id && connected.insert(name).second) {
                     connect(name, scope, id);
                 }
             });
@@ -25010,8 +25056,8 @@ private:
 };
 
 inline bool comes_before(const ModelSummary::Operator& a, const ModelSummary::Operator& b) {
-    if (a.count != b.count) {
-        return a.count > b.count;
+    if (a.nodes != b.nodes) {
+        return a.nodes > b.nodes;
     }
     return a.domain != b.domain ? a.domain < b.domain : a.op_type < b.op_type;
 }
@@ -25033,7 +25079,7 @@ ONNXIO_API ModelSummary summary_of(const ModelProto& model, const Log& log) {
         if (is_new) {
             summary.operators.push_back({domain, node.op_type});
         }
-        ++summary.operators[*place].count;
+        ++summary.operators[*place].nodes;
     });
     std::sort(summary.operators.begin(), summary.operators.end(), detail::comes_before);
     return summary;
@@ -25095,6 +25141,7 @@ class NodeInference {
 public:
     /// It keeps a copy of the model's functions, without what they declare.
     ONNXIO_API NodeInference(const ModelProto& model, const ops::Catalogue& catalogue);
+    ONNXIO_API ~NodeInference();
 
     /// Fills in the outputs and the failure. The caller sets the rest, and serves `descend`.
     ONNXIO_API void apply(Step& step);
@@ -25104,7 +25151,7 @@ public:
 
 private:
     struct Parts;
-    std::shared_ptr<Parts> parts_;
+    std::unique_ptr<Parts> parts_;
 };
 
 /// Writes numbers and plain symbols into a declaration, as `infer_shapes` would.
@@ -25566,9 +25613,9 @@ inline void prune(Block& block, std::size_t kept_inputs) {
 namespace onnxio::ir {
 
 ONNXIO_API void Graph::cut(const std::vector<Value*>& inputs, const std::vector<Value*>& outputs) {
-    detail::editing::make_first_inputs(main(), inputs);
-    set_outputs(main(), outputs);
-    detail::editing::prune(main(), inputs.size());
+    detail::editing::make_first_inputs(main_block(), inputs);
+    set_outputs(main_block(), outputs);
+    detail::editing::prune(main_block(), inputs.size());
 }
 
 }  // namespace onnxio::ir
@@ -26574,7 +26621,7 @@ inline void write_model(State& state) {
 namespace onnxio::ir {
 
 ONNXIO_API Graph::Graph(ModelProto model, const GraphOptions& options)
-    : parts_(std::make_shared<detail::editing::State>()) {
+    : parts_(std::make_unique<detail::editing::State>()) {
     parts_->model = std::move(model);
     parts_->options = options;
     parts_->listed_initializers = detail::editing::lists_initializers(parts_->model);
@@ -26582,8 +26629,12 @@ ONNXIO_API Graph::Graph(ModelProto model, const GraphOptions& options)
     detail::editing::read_model(*parts_);
 }
 
+ONNXIO_API Graph::Graph(Graph&&) noexcept = default;
+ONNXIO_API Graph& Graph::operator=(Graph&&) noexcept = default;
+ONNXIO_API Graph::~Graph() = default;
+
 ONNXIO_API ModelProto Graph::finish() {
-    const std::shared_ptr<detail::editing::State> state = std::move(parts_);
+    const std::unique_ptr<detail::editing::State> state = std::move(parts_);
     detail::editing::write_model(*state);
     return std::move(state->model);
 }
@@ -26596,7 +26647,7 @@ ONNXIO_API ModelProto& Graph::model() noexcept {
     return parts_->model;
 }
 
-ONNXIO_API Block& Graph::main() const noexcept {
+ONNXIO_API Block& Graph::main_block() const noexcept {
     return *parts_->tops.front();
 }
 
@@ -26900,7 +26951,7 @@ inline void set_info(Value& value, shapes::Value info) {
     State& state = state_of(value.block());
     const bool is_model_input = value.is_input() && &value.block() == state.tops.front();
     const TypeProto* declared = value.declared_type();
-    if (declared != nullptr && (is_model_input || state.options.trusts_declarations)) {
+    if (declared != nullptr && (is_model_input || state.options.trust_declarations)) {
         // A function's symbols mean other sizes at each call.
         const shapes::Type type = inference::declared_type(*declared, value.block().function() == nullptr);
         info.type = inference::meet(info.type, type).value_or(info.type);
@@ -27545,7 +27596,10 @@ ONNXIO_API const TypeProto* Value::declared_type() const noexcept {
 }
 
 ONNXIO_API ops::NodeView Node::view() const {
-    return {proto(), opset(), detail::editing::state_of(block()).options.catalogue, *this};
+    const auto known = [](const Node& node, std::size_t index) {
+        return node.input(index) != nullptr ? node.input(index)->known() : std::nullopt;
+    };
+    return {proto(), opset(), detail::editing::state_of(block()).options.catalogue, {this, known}};
 }
 
 ONNXIO_API Block* Node::subgraph(std::string_view attribute) const noexcept {
@@ -27800,7 +27854,7 @@ private:
     /// They will be offered in this order, before those that are waiting.
     void enqueue(const std::vector<Node*>& nodes) {
         for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-            const bool is_in_reach = options_.enters_functions || (*node)->block().function() == nullptr;
+            const bool is_in_reach = options_.enter_functions || (*node)->block().function() == nullptr;
             if (is_in_reach && !std::exchange(parts(**node).is_queued, true)) {
                 pending_.push_back(*node);
             }
@@ -28663,18 +28717,27 @@ private:
 
 namespace onnxio::detail {
 
-/// The names of one graph or function, and their types, as they come into being node by node.
-class NameScope {
-public:
+struct NameDefinition {
     enum class Source : std::uint8_t { input, initializer, sparse_initializer, node };
 
-    NameScope(CheckReport& report, const std::vector<NodeProto>& nodes, const FieldPath& path,
-              NameScope* outer)
-        : report_(report), nodes_(nodes), path_(path), outer_(outer), defined_(nodes.size()) {}
+    std::uint32_t index;
+    Source source;
+    ops::ValueType type;
+};
 
-    bool defines(std::string_view name) const noexcept { return defined_.contains(name); }
+/// The names of one graph or function, and their types, as they come into being node by node.
+class NameScope : private Scope<NameDefinition> {
+public:
+    using Definition = NameDefinition;
+    using Source = Definition::Source;
+
+    NameScope(CheckReport& report, const std::vector<NodeProto>& nodes, const FieldPath& path,
+              NameScope* around)
+        : Scope{around, NameMap<Definition>(nodes.size())}, report_(report), nodes_(nodes), path_(path) {}
+
+    bool defines(std::string_view name) const noexcept { return entries.contains(name); }
     bool sees(std::string_view name) const noexcept { return find(name) != nullptr; }
-    void prefetch(std::string_view name) const noexcept { defined_.prefetch(name); }
+    void prefetch(std::string_view name) const noexcept { entries.prefetch(name); }
 
     /// Notes the types that nodes' outputs are said to have. Of two declarations the later counts.
     void declare(const std::vector<ValueInfoProto>& infos) {
@@ -28693,7 +28756,7 @@ public:
     /// An initializer may share its name with an input, and either may hide an outer name.
     void define(std::string_view name, Source source, std::size_t index, ops::ValueType type = {}) {
         const Definition definition{static_cast<std::uint32_t>(index), source, listed(type)};
-        const auto [first, is_new] = defined_.insert(name, definition);
+        const auto [first, is_new] = entries.insert(name, definition);
         const bool is_default =
             source != Source::input && source != Source::node && first->source == Source::input;
         if (is_default) {
@@ -28724,24 +28787,15 @@ public:
     }
 
 private:
-    struct Definition {
-        std::uint32_t index;
-        Source source;
-        ops::ValueType type;
-    };
-
     /// An element type that the schema does not list has had its finding, and reads as unknown.
     static ops::ValueType listed(ops::ValueType type) noexcept {
         return element_type(type.element).kind != ElementKind::undefined ? type : ops::ValueType();
     }
 
-    const Definition* find(std::string_view name) const noexcept {
-        const Definition* own = defined_.find(name);
-        return own != nullptr || outer_ == nullptr ? own : outer_->find(name);
-    }
+    NameScope* enclosing() const noexcept { return static_cast<NameScope*>(outer); }
 
     void report_undefined(std::string_view name, std::string_view role, const FieldPath& path) {
-        for (NameScope* scope = this; scope != nullptr; scope = scope->outer_) {
+        for (NameScope* scope = this; scope != nullptr; scope = scope->enclosing()) {
             if (const std::size_t* later = scope->all_outputs().find(name)) {
                 scope->is_unsorted_ = true;
                 return report_.error(path, concat(role, ' ', quote(name), " is read before ",
@@ -28761,17 +28815,16 @@ private:
     }
 
     void check_not_hiding(std::string_view name, Definition definition) {
-        for (const NameScope* scope = outer_; scope != nullptr; scope = scope->outer_) {
-            const Definition* hidden = scope->defined_.find(name);
-            if (hidden != nullptr && definition.source == Source::input) {
-                return report_.warning(
-                    place(definition),
-                    concat("input ", quote(name), " hides the value of ", scope->place(*hidden).str()));
-            }
-            if (hidden != nullptr) {
-                return report_twice(name, definition, scope->place(*hidden));
-            }
+        const auto [scope, hidden] = outer != nullptr ? outer->locate(name) : Found();
+        if (hidden == nullptr) {
+            return;
         }
+        const FieldPath first = static_cast<const NameScope*>(scope)->place(*hidden);
+        if (definition.source != Source::input) {
+            return report_twice(name, definition, first);
+        }
+        report_.warning(place(definition),
+                        concat("input ", quote(name), " hides the value of ", first.str()));
     }
 
     /// Made on the first fault, so that a valid graph never pays for it.
@@ -28785,8 +28838,6 @@ private:
     CheckReport& report_;
     const std::vector<NodeProto>& nodes_;
     FieldPath path_;
-    NameScope* outer_;
-    NameMap<Definition> defined_;
     NameMap<ops::ValueType> declared_;
     std::optional<NameMap<std::size_t>> all_outputs_;
     bool is_unsorted_ = false;
@@ -29732,8 +29783,8 @@ inline Result<std::vector<ir::Value*>> find_values(const ir::Block& block, const
 /// which depends on the outputs, and refuses such a model if that puts the node first. So the subgraphs give
 /// up those names, as they do for any value that is renamed.
 inline void reserve_main_names(ir::Graph& graph) {
-    for (ir::Value* value : values_of(graph.main())) {
-        if (graph.main().find(value->name()) == value) {
+    for (ir::Value* value : values_of(graph.main_block())) {
+        if (graph.main_block().find(value->name()) == value) {
             static_cast<void>(graph.try_rename(*value, String(value->name())));
         }
     }
@@ -29899,8 +29950,8 @@ enum class Declarations { keep, refine };
 
 inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, Declarations declarations) {
     model.training_info.clear();
-    ir::Graph graph(std::move(model), {.trusts_declarations = true});
-    ir::Block& main = graph.main();
+    ir::Graph graph(std::move(model), {.trust_declarations = true});
+    ir::Block& main = graph.main_block();
     const Result<std::vector<ir::Value*>> inputs = find_values(main, ends.inputs);
     const Result<std::vector<ir::Value*>> outputs = find_values(main, ends.outputs);
     if (!inputs || !outputs) {
@@ -30210,7 +30261,7 @@ public:
     Result<void> inline_calls(ir::Graph& graph) {
         for (const ir::Block* block : graph.blocks()) {
             if (block->owner() == nullptr) {
-                add_pending(block->nodes(), block == &graph.main() ? 1 : 2);
+                add_pending(block->nodes(), block == &graph.main_block() ? 1 : 2);
             }
         }
         Result<void> result;
@@ -34752,7 +34803,7 @@ inline std::vector<ir::Rewrite> chosen_rewrites(const SimplifyOptions& options, 
 
 /// Says whether the graph came to rest.
 inline bool run_rewrites(ir::Graph& graph, const std::vector<ir::Rewrite>& rewrites, SimplifyReport& report) {
-    const ir::RewriteReport done = ir::rewrite(graph, rewrites, {.enters_functions = false});
+    const ir::RewriteReport done = ir::rewrite(graph, rewrites, {.enter_functions = false});
     for (const Pass pass : all_passes()) {
         if (const auto count = done.counts.find(std::string(to_string(pass))); count != done.counts.end()) {
             report.rewrites[pass] += count->second;
@@ -34794,8 +34845,8 @@ inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions
             report.rewrites[Pass::remove_unused_initializers] = count;
         }
     }
-    report.failures = find_failures(graph.main(), options);
-    if (options.updates_declarations) {
+    report.failures = find_failures(graph.main_block(), options);
+    if (options.update_declarations) {
         update_declarations(graph);
     }
 }
@@ -34811,7 +34862,7 @@ inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& opt
     Session session{Allowance(options.max_growth, weight_bytes(*model.graph)), aim};
     ir::Graph graph(std::move(model), {.catalogue = options.catalogue});
     Result<void> result;
-    if (editing::parts(graph.main()).is_flawed) {
+    if (editing::parts(graph.main_block()).is_flawed) {
         result = *graph.flaw();
     } else {
         run_passes(graph, session, options, report);
@@ -36945,7 +36996,7 @@ inline std::optional<Integers> chosen_axes(Context& node, const Shape& input) {
 inline Shape sized_shape(Context& node, const List& sizes) {
     Shape shape = node.has_attribute("axes") ? node.shape(0) : node.shape(0, sizes.length());
     const Integers axes = chosen_axes(node, shape).value_or(Integers());
-    const std::string_view policy = node.word_attribute("keep_aspect_ratio_policy");
+    const std::string_view policy = node.string_attribute_or_default("keep_aspect_ratio_policy");
     if (shape.has_rank()) {
         require_length(node, "the new sizes", sizes.length(), axes.size());
     }
@@ -37831,7 +37882,7 @@ inline void arg_reduce(Context& node) {
 }
 
 inline void loss(Context& node) {
-    const bool is_reduced = node.word_attribute("reduction") != "none";
+    const bool is_reduced = node.string_attribute_or_default("reduction") != "none";
     node.set_output(0, node.type(0),
                     is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
     node.set_output(1, node.type(0), node.shape(0));
@@ -38034,7 +38085,7 @@ inline void vectorize_map(Context& node) {
 }
 
 inline void cast_map(Context& node) {
-    const std::string_view target = node.word_attribute("cast_to");
+    const std::string_view target = node.string_attribute_or_default("cast_to");
     const auto type = target.starts_with("TO_") ? find_type(to_lower(target.substr(3))) : std::nullopt;
     node.set_output(0, Type::tensor(type.value_or(TensorProto::UNDEFINED)));
 }
@@ -39115,28 +39166,19 @@ struct Slot {
     State state = State::declared;
 };
 
-struct Scope {
-    const Scope* outer = nullptr;
-    NameMap<Slot> slot_list;
+using Scope = detail::Scope<Slot>;
 
-    /// The innermost definition, or else a declaration, or else null.
-    const Slot* find(std::string_view name) const noexcept {
-        const Slot* declaration = nullptr;
-        for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {
-            const Slot* slot = scope->slot_list.find(name);
-            if (slot != nullptr && slot->state != Slot::State::declared) {
-                return slot;
-            }
-            declaration = declaration != nullptr ? declaration : slot;
-        }
-        return declaration;
-    }
-};
+/// The innermost definition, or else the innermost declaration, or else null.
+inline const Slot* find_slot(const Scope& scope, std::string_view name) noexcept {
+    const auto is_defined = [](const Slot& slot) { return slot.state != Slot::State::declared; };
+    const Slot* definition = scope.locate(name, is_defined).entry;
+    return definition != nullptr ? definition : scope.find(name);
+}
 
 /// What is known of the names of one of the model's graphs.
 struct Annotation {
     const GraphProto* graph = nullptr;
-    NameMap<Slot> slot_list;
+    NameMap<Slot> entries;
     bool is_reachable = true;
 };
 
@@ -39169,22 +39211,22 @@ public:
         }
     }
 
-    void annotate(GraphProto& graph, const NameMap<Slot>& slot_list) const {
+    void annotate(GraphProto& graph, const NameMap<Slot>& entries) const {
         if (&graph != &main_) {
-            refine_all(graph.input, slot_list);
+            refine_all(graph.input, entries);
         }
-        refine_all(graph.output, slot_list);
-        refine_all(graph.value_info, slot_list);
+        refine_all(graph.output, entries);
+        refine_all(graph.value_info, entries);
         const auto is_new = [](const Slot& slot) {
             return slot.unlisted != nullptr && is_declarable(slot.value.type);
         };
         std::size_t count = graph.value_info.size();
-        for (const Slot& slot : slot_list.values()) {
+        for (const Slot& slot : entries.values()) {
             count += is_new(slot) ? 1U : 0U;
         }
         graph.value_info.reserve(count);
         expect_writes(graph.value_info.data(), count * sizeof(ValueInfoProto));
-        for (const Slot& slot : slot_list.values()) {
+        for (const Slot& slot : entries.values()) {
             if (is_new(slot)) {
                 ValueInfoProto& info = graph.value_info.emplace_back();
                 info.name = *slot.unlisted;
@@ -39293,12 +39335,12 @@ private:
         }
     }
 
-    void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& slot_list) const {
+    void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& entries) const {
         for (std::size_t i = 0; i < infos.size(); ++i) {
             if (i + NameTable::lookahead < infos.size()) {
-                slot_list.prefetch(infos[i + NameTable::lookahead].name);
+                entries.prefetch(infos[i + NameTable::lookahead].name);
             }
-            const Slot* slot = slot_list.find(infos[i].name);
+            const Slot* slot = entries.find(infos[i].name);
             if (slot != nullptr && slot->state == Slot::State::defined) {
                 refine(infos[i], slot->value.type);
             }
@@ -39452,11 +39494,11 @@ public:
     void declare(const Place& at, const std::vector<ValueInfoProto>& infos) {
         for (std::size_t i = 0; i < infos.size(); ++i) {
             if (i + NameTable::lookahead < infos.size()) {
-                at.scope.slot_list.prefetch(infos[i + NameTable::lookahead].name);
+                at.scope.entries.prefetch(infos[i + NameTable::lookahead].name);
             }
             // A function's symbols mean other sizes at each call.
             Type type = declared_type(*infos[i].type, at.frame.function == nullptr);
-            Type& known = at.scope.slot_list[infos[i].name].value.type;
+            Type& known = at.scope.entries[infos[i].name].value.type;
             if (std::optional<Type> both = meet(known, type)) {
                 known = std::move(*both);
             } else {
@@ -39468,7 +39510,7 @@ public:
 
     /// Merges a value with its declaration, and names its unknown sizes so that they can be recognised.
     void define(const Place& at, const String& name, Value value, bool is_node_output = false) {
-        const auto [slot, is_new] = at.scope.slot_list.insert(name, {});
+        const auto [slot, is_new] = at.scope.entries.insert(name, {});
         if (is_node_output && slot->state == Slot::State::defined) {
             ambiguous_.insert(name);
         }
@@ -39512,7 +39554,7 @@ public:
         }
         const auto initialize = [&](const FieldPath& path, const String& name, Value value) {
             // From IR version 4 on, an initializer that is also an input is only a default.
-            Slot* input = at.scope.slot_list.find(name);
+            Slot* input = at.scope.entries.find(name);
             if (input != nullptr && input->state == Slot::State::defined) {
                 if (has_defaults_) {
                     value = {Type::tensor(value.type.element)};
@@ -39528,7 +39570,7 @@ public:
         for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
             const SparseTensorProto& tensor = graph.sparse_initializer[i];
             Value value = value_of(tensor);
-            const Slot* declared = at.scope.slot_list.find(tensor.values->name);
+            const Slot* declared = at.scope.entries.find(tensor.values->name);
             if (declared != nullptr && declared->value.type.kind == Type::Kind::sparse_tensor) {
                 value.type.kind = Type::Kind::sparse_tensor;
             }
@@ -39714,7 +39756,7 @@ private:
         return depth_ < deepest && !allowance_.is_spent();
     }
 
-    std::vector<Value> infer_graph(const GraphProto& graph, std::vector<Value> inputs, const Scope* outer,
+    std::vector<Value> infer_graph(const GraphProto& graph, std::vector<Value> inputs, Scope* outer,
                                    const Frame& frame, const FieldPath& path,
                                    std::span<const std::size_t> order = {}) {
         std::size_t names = graph.input.size() + graph.initializer.size() + graph.node.size();
@@ -39730,13 +39772,13 @@ private:
         std::vector<Value> outputs;
         for (std::size_t i = 0; i < graph.output.size(); ++i) {
             const String& name = graph.output[i].name;
-            if (const Slot* source = scope.find(name); source != scope.slot_list.find(name)) {
+            if (const Slot* source = find_slot(scope, name); source != scope.entries.find(name)) {
                 binder_.define({scope, frame, path.child("output", i)}, name, passed_on(source->value));
             }
-            outputs.push_back(passed_on(scope.find(name)->value));
+            outputs.push_back(passed_on(find_slot(scope, name)->value));
         }
         if (frame.function == nullptr) {
-            results_.push_back({&graph, std::move(scope.slot_list)});
+            results_.push_back({&graph, std::move(scope.entries)});
         }
         return outputs;
     }
@@ -39820,7 +39862,7 @@ private:
             if (i < step.inputs.size() && step.inputs[i] != nullptr) {
                 binder_.define(inside, function.input[i], passed_on(*step.inputs[i]));
             } else {
-                scope.slot_list[function.input[i]].state = Slot::State::omitted;
+                scope.entries[function.input[i]].state = Slot::State::omitted;
             }
         }
         const std::size_t suspects = suspects_.size();
@@ -39832,7 +39874,7 @@ private:
             suspect(step.view->proto());
         }
         for (std::size_t i = 0; i < (std::min)(step.outputs.size(), function.output.size()); ++i) {
-            if (const Slot* slot = scope.find(function.output[i])) {
+            if (const Slot* slot = find_slot(scope, function.output[i])) {
                 step.outputs[i] = passed_on(slot->value);
             }
         }
@@ -39845,7 +39887,7 @@ private:
         step.outputs.assign(node.output.size(), {});
         step.inputs.clear();
         for (const String& name : node.input) {
-            const Slot* slot = name.empty() ? nullptr : at.scope.find(name);
+            const Slot* slot = name.empty() ? nullptr : find_slot(at.scope, name);
             if (name.empty() || (slot != nullptr && slot->state == Slot::State::omitted)) {
                 step.inputs.push_back(nullptr);
             } else {
@@ -39919,7 +39961,7 @@ private:
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (i + NameTable::lookahead < nodes.size()) {
                 for (const String& name : nodes[i + NameTable::lookahead].output) {
-                    at.scope.slot_list.prefetch(name);
+                    at.scope.entries.prefetch(name);
                 }
             }
             path.index = order.empty() ? i : order[i];
@@ -40039,7 +40081,7 @@ inline std::vector<Finding> annotate(ModelProto& model, const InferOptions& opti
     for (const Annotation& result : inferred.graphs) {
         if (result.is_reachable || !is_for_runtimes) {
             // The engine saw the caller's model as const.
-            annotator.annotate(const_cast<GraphProto&>(*result.graph), result.slot_list);
+            annotator.annotate(const_cast<GraphProto&>(*result.graph), result.entries);
         }
     }
     return std::move(inferred.findings);
@@ -40081,8 +40123,7 @@ ONNXIO_API const shapes::Value& InferredValues::in(const GraphProto& graph,
     using detail::inference::Slot;
     const auto& graphs = inferred_->graphs;
     const auto found = std::lower_bound(graphs.begin(), graphs.end(), &graph, detail::inference::lies_before);
-    const Slot* slot =
-        found != graphs.end() && found->graph == &graph ? found->slot_list.find(name) : nullptr;
+    const Slot* slot = found != graphs.end() && found->graph == &graph ? found->entries.find(name) : nullptr;
     return slot != nullptr && slot->state == Slot::State::defined ? slot->value
                                                                   : detail::empty_value<shapes::Value>();
 }
@@ -40140,7 +40181,7 @@ struct NodeInference::Parts {
 };
 
 ONNXIO_API NodeInference::NodeInference(const ModelProto& model, const ops::Catalogue& catalogue)
-    : parts_(std::make_shared<Parts>(model, catalogue)) {
+    : parts_(std::make_unique<Parts>(model, catalogue)) {
     for (FunctionProto& function : parts_->model.functions) {
         function.value_info.clear();
         for (NodeProto& node : function.node) {
@@ -40148,6 +40189,8 @@ ONNXIO_API NodeInference::NodeInference(const ModelProto& model, const ops::Cata
         }
     }
 }
+
+ONNXIO_API NodeInference::~NodeInference() = default;
 
 ONNXIO_API void NodeInference::apply(Step& step) {
     parts_->engine.run_step({parts_->scope, parts_->frame, {nullptr, "node"}}, step);
@@ -43683,7 +43726,7 @@ public:
         sources.insert(sources.end(), inputs_.begin(), inputs_.end());
         report.added_casts = Rewriter(graph_, plan_).apply(sources);
         if (report.added_casts != 0) {
-            graph_.import_domain(graph_.main(), "", 13);
+            graph_.import_domain(graph_.main_block(), "", 13);
         }
         return report;
     }
@@ -43709,7 +43752,7 @@ private:
 
     Result<void> find_sites() {
         SiteFinder finder(plan_, options_);
-        finder.add_block(graph_.main(), false);
+        finder.add_block(graph_.main_block(), false);
         for (const std::string& name : options_.keep_nodes) {
             if (!finder.has_found(name)) {
                 return Error(ErrorKind::invalid_argument,
@@ -43728,7 +43771,7 @@ private:
             });
         }
         if (options_.inputs_and_outputs) {
-            inputs_ = graph_.main().inputs();
+            inputs_ = graph_.main_block().inputs();
             std::erase_if(inputs_, [](const ir::Value* value) { return !is_float(value); });
         }
         return {};
@@ -43769,7 +43812,7 @@ private:
             Facts& facts = plan_[*value];
             facts.is_half = !facts.narrowed || !(facts.narrowed->overflows() || facts.narrowed->is_tiny());
         }
-        Site exit{.node = &graph_.main().exit(), .is_passage = true};
+        Site exit{.node = &graph_.main_block().exit(), .is_passage = true};
         for (std::size_t i = 0; i < exit.node->inputs().size(); ++i) {
             const ir::Value* output = exit.node->input(i);
             if (is_float(output) && (!output->is_input() || plan_[*output].is_half)) {
@@ -43831,7 +43874,7 @@ private:
         const auto is_float_default = [&](const ir::Value* value) {
             return value->is_input() && value->initializer() != nullptr && is_float(value);
         };
-        const std::vector<ir::Value*> initializers = graph_.main().initializers();
+        const std::vector<ir::Value*> initializers = graph_.main_block().initializers();
         if (!options_.inputs_and_outputs &&
             std::any_of(initializers.begin(), initializers.end(), is_float_default)) {
             options_.log.warning(
@@ -43851,7 +43894,7 @@ namespace onnxio {
 
 ONNXIO_API Result<Float16Report> try_convert_to_float16(ModelProto& model, const Float16Options& options) {
     // The graph gets a copy, which shares the weights, because the log and the progress callback may throw.
-    ir::Graph graph(model, {.catalogue = options.catalogue, .trusts_declarations = true});
+    ir::Graph graph(model, {.catalogue = options.catalogue, .trust_declarations = true});
     Result<Float16Report> report = detail::half::Conversion(graph, options).run();
     if (report) {
         model = graph.finish();
@@ -49461,7 +49504,7 @@ inline Result<Attempt> convert_with_any_shapes(const ModelProto& model, std::int
         return proved;
     }
     Result<Attempt> trusted =
-        convert_nodes(model, opset, {.catalogue = options.catalogue, .trusts_declarations = true});
+        convert_nodes(model, opset, {.catalogue = options.catalogue, .trust_declarations = true});
     if (trusted) {
         trusted->warnings.emplace_back(
             "relied on the shapes that the model declares, where inference could not tell them");
@@ -49948,21 +49991,12 @@ struct Entry {
     std::uint64_t unclaimed_bytes = 0;  ///< Of the weights behind it that no node has been charged for.
 };
 
-/// The values that one graph defines.
-struct Scope {
-    Scope* outer = nullptr;
-    NameMap<Entry> entries{};
+using Scope = detail::Scope<Entry>;
 
-    Entry* find(std::string_view name) noexcept {
-        Entry* entry = entries.find(name);
-        return entry == nullptr && outer != nullptr ? outer->find(name) : entry;
-    }
-
-    const shapes::Value& value(std::string_view name) noexcept {
-        const Entry* entry = name.empty() ? nullptr : find(name);
-        return entry != nullptr ? *entry->value : empty_value<shapes::Value>();
-    }
-};
+inline const shapes::Value& value_in(const Scope& scope, std::string_view name) noexcept {
+    const Entry* entry = name.empty() ? nullptr : scope.find(name);
+    return entry != nullptr ? *entry->value : empty_value<shapes::Value>();
+}
 
 /// A node among its values. What it lacks reads as unknown.
 struct Site {
@@ -49973,11 +50007,11 @@ struct Site {
         return index < node.input.size() && !node.input[index].empty();
     }
     const shapes::Value& input(std::size_t index) const noexcept {
-        return scope.value(has_input(index) ? node.input[index].view() : "");
+        return value_in(scope, has_input(index) ? node.input[index].view() : "");
     }
     const Shape& shape(std::size_t index) const noexcept { return input(index).type.shape; }
     const Shape& result() const noexcept {
-        return scope.value(node.output.empty() ? "" : node.output.front().view()).type.shape;
+        return value_in(scope, node.output.empty() ? "" : node.output.front().view()).type.shape;
     }
 
     /// A missing attribute reads as zero or empty.
@@ -50686,7 +50720,8 @@ struct Renaming {
 };
 
 /// Renames values of the main graph or its subgraphs, wherever they are read, declared or annotated. All
-/// change at once, so two may swap their names.
+/// change at once, so two may swap their names. Where several subgraphs each define the old name, all but
+/// the first get a number after the new one.
 ONNXIO_API Result<void> try_rename_values(ModelProto& model, const std::vector<Renaming>& renamings);
 
 inline void rename_values(ModelProto& model, const std::vector<Renaming>& renamings) {
@@ -51876,21 +51911,21 @@ inline Result<void> prove(const ir::Block& main, Proof& proof) {
 }
 
 inline Result<void> change_batch(ir::Graph& graph, const Dim& wanted, const Log& log) {
-    const Result<Sources> sources = find_sources(graph.main(), wanted, log);
+    const Result<Sources> sources = find_sources(graph.main_block(), wanted, log);
     if (!sources) {
         return sources.error();
     }
-    for (ir::Value* input : graph.main().inputs()) {
+    for (ir::Value* input : graph.main_block().inputs()) {
         if (const auto found = sources->layouts.find(input); found != sources->layouts.end()) {
             declare_size(graph, *input, found->second.axis, sources->batch.size());
         }
     }
     Repairs repairs(graph, sources->batch, *sources->first);
     Proof proof(sources->batch, sources->layouts, repairs);
-    if (Result<void> proved = prove(graph.main(), proof); !proved) {
+    if (Result<void> proved = prove(graph.main_block(), proof); !proved) {
         return proved;
     }
-    for (ir::Value* value : values_of(graph.main())) {
+    for (ir::Value* value : values_of(graph.main_block())) {
         if (const Layout* layout = proof.layout_of(value)) {
             declare_size(graph, *value, layout->axis, layout->share * wanted);
         }
@@ -52516,7 +52551,7 @@ inline Result<std::vector<std::vector<ir::Value*>>> values_to_rename(const ir::G
     }
     for (std::size_t i = 0; i < found.size(); ++i) {
         if (found[i].empty()) {
-            return no_such_value(graph.main(), renamings[i].from);
+            return no_such_value(graph.main_block(), renamings[i].from);
         }
     }
     return found;
@@ -52524,7 +52559,7 @@ inline Result<std::vector<std::vector<ir::Value*>>> values_to_rename(const ir::G
 
 inline bool is_defined_in_subgraph(const ir::Graph& graph, const String& name) {
     const std::vector<ir::Block*> blocks = graph.blocks();
-    return graph.main().find(name) == nullptr &&
+    return graph.main_block().find(name) == nullptr &&
            std::any_of(blocks.begin(), blocks.end(), [&](const ir::Block* block) {
                return block->function() == nullptr && block->find(name) != nullptr;
            });
@@ -52569,7 +52604,7 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
     if (names.empty()) {
         return {};
     }
-    ir::Graph graph(model, {.trusts_declarations = true});
+    ir::Graph graph(model, {.trust_declarations = true});
     for (const String& name : names) {
         if (detail::is_defined_in_subgraph(graph, name)) {
             return Error(ErrorKind::invalid_argument,
@@ -52577,11 +52612,11 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
                                         " lies in a subgraph, so it cannot be an output of the model"));
         }
     }
-    const Result<std::vector<ir::Value*>> values = detail::find_values(graph.main(), names);
+    const Result<std::vector<ir::Value*>> values = detail::find_values(graph.main_block(), names);
     if (!values) {
         return values.error();
     }
-    std::vector<ir::Value*> outputs = graph.main().outputs();
+    std::vector<ir::Value*> outputs = graph.main_block().outputs();
     std::vector<String> refined;
     for (ir::Value* value : *values) {
         if (std::find(outputs.begin(), outputs.end(), value) != outputs.end()) {
@@ -52593,7 +52628,7 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
         }
     }
     detail::reserve_main_names(graph);
-    graph.set_outputs(graph.main(), outputs);
+    graph.set_outputs(graph.main_block(), outputs);
     model = graph.finish();
     detail::withhold_shapes(model, refined);
     return {};
@@ -52948,10 +52983,7 @@ private:
         std::size_t rank;
     };
 
-    struct Scope {
-        const Scope* parent;
-        NameMap<Declaration> declarations;
-    };
+    using Scope = detail::Scope<Declaration>;
 
     /// A type outranks an initializer, and `value_info` outranks the inputs and outputs.
     static NameMap<Declaration> declarations_of(const GraphProto& graph) {
@@ -52973,19 +53005,18 @@ private:
     }
 
     /// A value without a declaration is dynamic.
-    static void note_input(NodeFacts& facts, std::string_view name, const Scope* scope) {
-        for (; scope != nullptr; scope = scope->parent) {
-            if (const Declaration* found = scope->declarations.find(name)) {
-                facts.has_dynamic_input = facts.has_dynamic_input || !found->is_fixed;
-                facts.has_unranked_input = facts.has_unranked_input || !found->has_rank;
-                facts.rank = (std::max)(facts.rank, found->rank);
-                if (scope->parent != nullptr) {
-                    facts.rank_without_main = (std::max)(facts.rank_without_main, found->rank);
-                }
-                return;
-            }
+    static void note_input(NodeFacts& facts, std::string_view name, const Scope& scope) {
+        const auto [home, declared] = scope.locate(name);
+        if (declared == nullptr) {
+            facts.has_dynamic_input = true;
+            return;
         }
-        facts.has_dynamic_input = true;
+        facts.has_dynamic_input = facts.has_dynamic_input || !declared->is_fixed;
+        facts.has_unranked_input = facts.has_unranked_input || !declared->has_rank;
+        facts.rank = (std::max)(facts.rank, declared->rank);
+        if (home->outer != nullptr) {
+            facts.rank_without_main = (std::max)(facts.rank_without_main, declared->rank);
+        }
     }
 
     NodeFacts describe(const NodeProto& node, const Scope& scope, const GraphIndex& index) {
@@ -53000,7 +53031,7 @@ private:
         for (const String& input : node.input) {
             // The checker takes an omitted input as dynamic, which no change of the model's sizes could mend.
             if (!input.empty()) {
-                note_input(facts, input, &scope);
+                note_input(facts, input, scope);
             }
         }
         for_each_read(node, [&](const String& name) {
@@ -53011,8 +53042,8 @@ private:
         return facts;
     }
 
-    void add_graph(const GraphProto& graph, const Scope* parent) {
-        const Scope scope{parent, declarations_of(graph)};
+    void add_graph(const GraphProto& graph, Scope* outer) {
+        Scope scope{outer, declarations_of(graph)};
         const GraphIndex index(graph);
         const std::size_t place = outline_.graphs.size();
         outline_.graphs.emplace_back().reserve(graph.node.size());
@@ -55213,6 +55244,18 @@ inline Result<ModelProto> read_file(const Bytes& file, const Limits& limits) {
 
 
 namespace onnxio::detail {
+class DataFiles;
+}
+
+/// Only the programs that name a layout compile its code.
+struct onnxio::DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(detail::TensorSlots& slot_list, detail::DataFiles& files,
+                          const SaveOptions& options);
+};
+
+namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
 ONNXIO_COLD inline std::string safe_name(std::string_view name) {
@@ -55238,15 +55281,6 @@ struct DataFile {
     std::string location;
     StagedFile staged;
     std::uint64_t size = 0;
-};
-
-class DataFiles;
-
-/// A layout for data files, whose code only the programs that name it compile.
-struct DataFormat {
-    std::string_view extension;
-    /// Writes the slots that are in data files, and gives each its reference.
-    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
 };
 
 inline std::string_view data_extension(const SaveOptions& options) noexcept {
@@ -56126,7 +56160,7 @@ inline void save_safetensors(const Safetensors& contents, const detail::Target& 
 }
 
 /// For `SaveOptions::data_format`: it makes each of a model's data files a safetensors file.
-ONNXIO_API const detail::DataFormat* safetensors_data_format();
+ONNXIO_API const DataFormat* safetensors_data_format();
 
 }  // namespace onnxio
 #endif  // ONNXIO_IO_SAFETENSORS_HPP
@@ -56559,7 +56593,7 @@ inline constexpr DataFormat data_format{extension, store_tensors};
 
 }  // namespace detail::safetensors
 
-ONNXIO_API const detail::DataFormat* safetensors_data_format() {
+ONNXIO_API const DataFormat* safetensors_data_format() {
     return &detail::safetensors::data_format;
 }
 

@@ -22,7 +22,7 @@ constexpr std::string_view branching =
 })";
 
 ir::Value& named(ir::Graph& graph, std::string_view name) {
-    ir::Value* value = graph.main().find(name);
+    ir::Value* value = graph.main_block().find(name);
     REQUIRE(value != nullptr);
     return *value;
 }
@@ -59,7 +59,7 @@ TEST_CASE("a value knows its uses at any depth") {
     CHECK(named(graph, "a").uses().size() == 2);
     CHECK(named(graph, "y").uses().front().node->is_exit());
     CHECK(named(graph, "w").constant() != nullptr);
-    CHECK(graph.main().find("s") == nullptr);
+    CHECK(graph.main_block().find("s") == nullptr);
     CHECK_FALSE(graph.remove(*named(graph, "a").producer()));
 }
 
@@ -176,13 +176,13 @@ TEST_CASE("a pattern matches in either order of a commutative node, unless an in
 TEST_CASE("a new input keeps its name when it stands in for another value") {
     ir::Graph graph(parse_model("(float[2] x) => (float[2] y) { a = Neg(x) y = Relu(a) }"));
     const auto add_input = [&](const String& name) -> ir::Value& {
-        return graph.add_input(graph.main(), make_tensor_value_info(name, TensorProto::FLOAT, {2}));
+        return graph.add_input(graph.main_block(), make_tensor_value_info(name, TensorProto::FLOAT, {2}));
     };
     CHECK(graph.replace_uses(named(graph, "a"), add_input("features")));
     graph.remove_unused();
     CHECK(graph.remove(named(graph, "x")));
     const ir::Value& again = add_input("x");
-    CHECK(graph.main().find("x") == &again);
+    CHECK(graph.main_block().find("x") == &again);
     add_input("y");
 
     const ModelProto model = graph.finish();

@@ -192,6 +192,7 @@ TEST_CASE("a view says why it cannot read an argument") {
 
     const NodeProto squeeze = make_node("Squeeze", {"x"}, {"y"});
     CHECK(ops::NodeView(squeeze, 13).get("axes", Sizes{7}) == Sizes{7});
+    CHECK(ops::NodeView(squeeze, 13).get("mode", "none") == "none");
     CHECK(!ops::NodeView(squeeze, 13).has("axes"));
 }
 

@@ -55,6 +55,7 @@ def after_the_macros():
     for macro in " ".join(MACROS.values()).split():
         lines += [f"#undef {macro.removesuffix('()')}", f"#define {macro.replace('()', '(...)')} @"]
     lines += [f"#include <onnxio/{header.name}>" for header in sorted(INCLUDE.glob("onnxio/*.hpp"))]
+    lines += ['#include "onnxio/compat/compat.cpp"']
     return "\n".join([*lines, "auto findings = (onnxio::check)(onnxio::ModelProto());", ""])
 
 

@@ -80,7 +80,7 @@ void print_text(const ModelProto& model, const ModelSummary& summary) {
     TextTable operators({Align::left, Align::right});
     for (const ModelSummary::Operator& entry : summary.operators) {
         operators.add({concat(entry.domain, entry.domain.empty() ? "" : ".", entry.op_type),  //
-                       grouped(entry.count)});
+                       grouped(entry.nodes)});
     }
     operators.print_section("Operators");
 
@@ -124,7 +124,7 @@ void write_summary(JsonWriter& json, const ModelProto& model, const ModelSummary
     json.key("operators").begin_array();
     for (const ModelSummary::Operator& entry : summary.operators) {
         json.begin_object().field("domain", entry.domain).field("op_type", entry.op_type);
-        json.field("count", entry.count).end();
+        json.field("count", entry.nodes).end();
     }
     json.end();
 

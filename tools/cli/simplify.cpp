@@ -62,7 +62,7 @@ SimplifyOptions simplify_options(const Arguments& arguments) {
         std::erase(options.passes, pass);
     }
     options.max_growth = given_size(arguments, "--max-growth", options.max_growth);
-    options.updates_declarations = fixes_inputs(arguments);
+    options.update_declarations = fixes_inputs(arguments);
     return options;
 }
 

@@ -188,7 +188,7 @@ public:
 
     const T& Get(int index) const {
         detail::expect_range(index, 1, size());
-        return *static_cast<const T*>(list_.slots()[index]);
+        return *static_cast<const T*>(list_.pointers()[index]);
     }
     T* Mutable(int index) { return const_cast<T*>(&Get(index)); }
     const T& operator[](int index) const { return Get(index); }
@@ -271,12 +271,12 @@ public:
     void SwapElements(int first, int second) {
         detail::expect_range(first, 1, size());
         detail::expect_range(second, 1, size());
-        std::swap(list_.slots()[first], list_.slots()[second]);
+        std::swap(list_.pointers()[first], list_.pointers()[second]);
     }
 
-    iterator begin() noexcept { return iterator(list_.slots()); }
+    iterator begin() noexcept { return iterator(list_.pointers()); }
     iterator end() noexcept { return begin() + size(); }
-    const_iterator begin() const noexcept { return const_iterator(list_.slots()); }
+    const_iterator begin() const noexcept { return const_iterator(list_.pointers()); }
     const_iterator end() const noexcept { return begin() + size(); }
     const_iterator cbegin() const noexcept { return begin(); }
     const_iterator cend() const noexcept { return end(); }
@@ -286,8 +286,10 @@ public:
     const_reverse_iterator rend() const noexcept { return const_reverse_iterator(begin()); }
 
     /// The pointers to the elements. Reordering these leaves each element at its address.
-    const_pointer_iterator data() const noexcept { return reinterpret_cast<const T* const*>(list_.slots()); }
-    pointer_iterator mutable_data() noexcept { return reinterpret_cast<T**>(list_.slots()); }
+    const_pointer_iterator data() const noexcept {
+        return reinterpret_cast<const T* const*>(list_.pointers());
+    }
+    pointer_iterator mutable_data() noexcept { return reinterpret_cast<T**>(list_.pointers()); }
     pointer_iterator pointer_begin() noexcept { return mutable_data(); }
     pointer_iterator pointer_end() noexcept { return mutable_data() + size(); }
     const_pointer_iterator pointer_begin() const noexcept { return data(); }

@@ -14,7 +14,7 @@ struct ModelSummary {
     struct Operator {
         String domain{};  ///< Empty for the standard operators.
         String op_type{};
-        std::uint64_t count = 0;
+        std::uint64_t nodes = 0;
     };
 
     /// An initializer, or a tensor in an attribute. A sparse one counts the values that it stores.

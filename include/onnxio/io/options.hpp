@@ -13,9 +13,9 @@
 #include "onnxio/io/registry.hpp"
 
 namespace onnxio {
-namespace detail {
+
+/// A layout for data files other than raw bytes. `safetensors_data_format()` gives one.
 struct DataFormat;
-}
 
 /// Gives the whole data file that a location names, as from an archive, or absent bytes if there is none.
 /// It is asked once for each location.
@@ -66,7 +66,7 @@ struct SaveOptions {
 
     /// What data files are: bare values where it is null, or `safetensors_data_format()` of
     /// `safetensors.hpp`.
-    const detail::DataFormat* data_format = nullptr;
+    const DataFormat* data_format = nullptr;
 };
 
 }  // namespace onnxio

@@ -28,6 +28,6 @@ inline void save_safetensors(const Safetensors& contents, const detail::Target& 
 }
 
 /// For `SaveOptions::data_format`: it makes each of a model's data files a safetensors file.
-ONNXIO_API const detail::DataFormat* safetensors_data_format();
+ONNXIO_API const DataFormat* safetensors_data_format();
 
 }  // namespace onnxio

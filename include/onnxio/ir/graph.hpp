@@ -19,7 +19,7 @@ struct GraphOptions {
     ops::Catalogue catalogue{};  ///< Lets it follow types and shapes through your own operators.
     /// Lets declarations such as `value_info` fill in what inference cannot tell. Runtimes check only the
     /// model's inputs, so the others can be stale in a model that runs well.
-    bool trusts_declarations = false;
+    bool trust_declarations = false;
 };
 
 /// A model while it is being edited, with its subgraphs and functions. `finish` gives the model back, and
@@ -28,8 +28,9 @@ class Graph {
 public:
     /// It takes any model. See `flaw` for one that is broken.
     ONNXIO_API explicit Graph(ModelProto model, const GraphOptions& options = {});
-    Graph(Graph&&) noexcept = default;
-    Graph& operator=(Graph&&) noexcept = default;
+    ONNXIO_API Graph(Graph&& other) noexcept;
+    ONNXIO_API Graph& operator=(Graph&& other) noexcept;
+    ONNXIO_API ~Graph();
 
     /// Settles the names of new values, and sorts the nodes of each block that was edited. The graph, its
     /// nodes and its values are of no use afterwards.
@@ -39,9 +40,10 @@ public:
     /// makes, and the latter the definition before it.
     ONNXIO_API const std::optional<Error>& flaw() const noexcept;
 
-    /// For all but its graphs and the bodies of its functions, which are stale and must stay where they are.
+    /// For editing the metadata and the like. Its graphs and the bodies of its functions are stale until
+    /// `finish`: do not change or move them.
     ONNXIO_API ModelProto& model() noexcept;
-    ONNXIO_API Block& main() const noexcept;
+    ONNXIO_API Block& main_block() const noexcept;
     /// The main graph, the training graphs and the functions, each followed by its subgraphs.
     ONNXIO_API std::vector<Block*> blocks() const;
     /// In the same order, with the nodes of a subgraph after its owner.
@@ -100,7 +102,8 @@ public:
 
 private:
     friend detail::editing::Access;
-    std::shared_ptr<detail::editing::State> parts_;
+    // Not a shared_ptr: g++ optimises all that its deleter can reach, even in a file that makes no graph.
+    std::unique_ptr<detail::editing::State> parts_;
 };
 
 }  // namespace onnxio::ir

@@ -65,7 +65,7 @@ private:
     mutable detail::editing::ValueParts parts_;
 };
 
-class Node final : private detail::KnownInputs {
+class Node {
 public:
     Node() = default;
     Node(const Node&) = delete;
@@ -108,10 +108,6 @@ private:
 
     static Value* entry(const std::vector<Value*>& values, std::size_t index) noexcept {
         return index < values.size() ? values[index] : nullptr;
-    }
-
-    std::optional<TensorProto> known_input(std::size_t index) const override {
-        return input(index) != nullptr ? input(index)->known() : std::nullopt;
     }
 
     mutable detail::editing::NodeParts parts_;

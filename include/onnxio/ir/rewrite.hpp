@@ -22,7 +22,7 @@ struct Rewrite {
 struct RewriteOptions {
     /// The budget: how many offers there may be for each node that the graph has at the start.
     std::size_t offers_per_node = 64;
-    bool enters_functions = true;
+    bool enter_functions = true;
 };
 
 struct RewriteReport {

@@ -16,10 +16,6 @@
 #include "onnxio/ops/detail/known_inputs.hpp"
 #include "onnxio/tensor/access.hpp"
 
-namespace onnxio::ir {
-class Node;
-}
-
 namespace onnxio::ops {
 
 /// What the nodes of one graph or function are read against: the opsets, the constants and a catalogue.
@@ -111,6 +107,10 @@ public:
         return has_value(name) ? try_get<T>(name) : std::move(otherwise);
     }
 
+    Result<std::string> try_get(std::string_view name, const char* otherwise) const {
+        return try_get<std::string>(name, otherwise);
+    }
+
     template <AttributeValue T>
     T get(std::string_view name) const {
         return try_get<T>(name).value();
@@ -121,13 +121,17 @@ public:
         return try_get<T>(name, std::move(otherwise)).value();
     }
 
+    std::string get(std::string_view name, const char* otherwise) const {
+        return try_get(name, otherwise).value();
+    }
+
 private:
     friend ir::Node;
 
     NodeView(const NodeProto& node, std::int64_t opset, const Catalogue& catalogue,
-             const detail::KnownInputs& inputs)
+             detail::KnownInputs inputs)
         : NodeView(node, opset, catalogue) {
-        inputs_ = &inputs;
+        inputs_ = inputs;
     }
 
     ONNXIO_API bool has_input(std::size_t position) const noexcept;
@@ -159,7 +163,7 @@ private:
     std::int64_t opset_;
     const Signature* signature_;
     const GraphView* graph_ = nullptr;
-    const detail::KnownInputs* inputs_ = nullptr;
+    detail::KnownInputs inputs_{};
 };
 
 }  // namespace onnxio::ops

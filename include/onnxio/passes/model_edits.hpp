@@ -15,7 +15,8 @@ struct Renaming {
 };
 
 /// Renames values of the main graph or its subgraphs, wherever they are read, declared or annotated. All
-/// change at once, so two may swap their names.
+/// change at once, so two may swap their names. Where several subgraphs each define the old name, all but
+/// the first get a number after the new one.
 ONNXIO_API Result<void> try_rename_values(ModelProto& model, const std::vector<Renaming>& renamings);
 
 inline void rename_values(ModelProto& model, const std::vector<Renaming>& renamings) {

@@ -64,7 +64,7 @@ struct SimplifyOptions {
     ops::Catalogue catalogue{};  ///< Lets it follow types and shapes through your own operators.
     /// Writes the sizes that follow from the inputs into the outputs and the `value_info` that the model has.
     /// Set it after `fix_dimension` or `fix_input_shape`.
-    bool updates_declarations = false;
+    bool update_declarations = false;
 };
 
 struct SimplifyReport {

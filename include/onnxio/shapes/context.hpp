@@ -99,7 +99,7 @@ public:
     /// With the default of the operator's signature, or else zero.
     std::int64_t int_attribute(std::string_view name) { return or_default(name, AttributeProto::INT).i; }
     /// A string, with the default of the operator's signature, or else empty.
-    std::string_view word_attribute(std::string_view name) {
+    std::string_view string_attribute_or_default(std::string_view name) {
         return or_default(name, AttributeProto::STRING).s;
     }
     /// Unknown if it is absent.

@@ -106,7 +106,7 @@ ONNXIO_ALWAYS_INLINE inline const void* value_at(const Message& message, const F
         const auto* first = static_cast<const char*>(member_of<NumberList>(message, field).data);
         return first + static_cast<std::size_t>(index) * width_of(field.kind);
     }
-    return member_of<PointerList>(message, field).slots()[index];
+    return member_of<PointerList>(message, field).pointers()[index];
 }
 
 inline void* value_at(Message& message, const Field& field, int index) noexcept {

@@ -88,9 +88,9 @@ void PointerList::reserve(std::size_t count) {
     }
     const std::size_t grown = grown_capacity(capacity, count, sizeof(void*));
     auto* const room = new void*[grown]();
-    std::copy_n(slots(), capacity, room);
+    std::copy_n(pointers(), capacity, room);
     if (capacity != 1) {
-        delete[] slots();
+        delete[] pointers();
     }
     held = room;
     capacity = static_cast<int>(grown);
@@ -98,12 +98,12 @@ void PointerList::reserve(std::size_t count) {
 
 void PointerList::truncate(int count, Kind kind) noexcept {
     while (size > count) {
-        clear_value(slots()[--size], kind);
+        clear_value(pointers()[--size], kind);
     }
 }
 
 void PointerList::forget(int start, int count) noexcept {
-    std::fill_n(std::copy(slots() + start + count, slots() + size, slots() + start), count, nullptr);
+    std::fill_n(std::copy(pointers() + start + count, pointers() + size, pointers() + start), count, nullptr);
     size -= count;
 }
 
@@ -116,16 +116,16 @@ void PointerList::swap(PointerList& other) noexcept {
 void PointerList::destroy(Kind kind) noexcept {
     for (int index = 0; index < capacity; ++index) {
         if (kind == Kind::string) {
-            delete static_cast<std::string*>(slots()[index]);
+            delete static_cast<std::string*>(pointers()[index]);
         } else {
-            delete static_cast<Message*>(slots()[index]);
+            delete static_cast<Message*>(pointers()[index]);
         }
         if (index % 128 == 127) {
             onnxio::detail::merge_freed();
         }
     }
     if (capacity != 1) {
-        delete[] slots();
+        delete[] pointers();
     }
 }
 

@@ -49,8 +49,8 @@ struct PointerList {
     PointerList(const PointerList&) = delete;
     PointerList& operator=(const PointerList&) = delete;
 
-    void** slots() noexcept { return capacity == 1 ? &held : static_cast<void**>(held); }
-    void* const* slots() const noexcept { return capacity == 1 ? &held : static_cast<void* const*>(held); }
+    void** pointers() noexcept { return capacity == 1 ? &held : static_cast<void**>(held); }
+    void* const* pointers() const noexcept { return capacity == 1 ? &held : static_cast<void* const*>(held); }
 
     /// Makes room for `count` in all. It at least doubles the room that is too small.
     void reserve(std::size_t count);
@@ -60,7 +60,7 @@ struct PointerList {
         if (size == capacity) {
             reserve(static_cast<std::size_t>(size) + 1);
         }
-        return slots()[size];
+        return pointers()[size];
     }
 
     /// Appends an empty element.

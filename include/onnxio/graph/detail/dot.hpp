@@ -57,9 +57,9 @@ private:
     }
 
     void connect(std::string_view name, const Scope& scope, Id to) {
-        const Value& value = scope.find(name);
+        const Value& value = value_in(scope, name);
         if (value.source != nowhere) {
-            const bool is_outer = &value != scope.values.find(name);
+            const bool is_outer = &value != scope.entries.find(name);
             const std::string label = concat(is_quick_ ? "tooltip" : "label", "=\" ", value.type, '"');
             edge(value.source, to, concat(label, is_outer ? ", style=dashed" : ""));
         }
@@ -77,13 +77,13 @@ private:
     }
 
     void write_input(std::string_view name, Scope& scope) {
-        if (Value& value = scope.values[name]; !value.is_initializer) {
+        if (Value& value = scope.entries[name]; !value.is_initializer) {
             value.source = terminal(name, type_line(value), "#d6e8fa");
         }
     }
 
     Id write_output(std::string_view name, const Scope& scope) {
-        const std::string& constant = scope.find(name).constant;
+        const std::string& constant = value_in(scope, name).constant;
         const Id id = terminal(name, constant.empty() ? "" : "\\n" + constant, "#fdeccb");
         connect(name, scope, id);
         return id;
@@ -104,17 +104,17 @@ private:
     std::vector<Id> write_graph(const GraphProto& graph, Scope* outer) {
         Scope scope{.outer = outer};
         for (const TensorProto& tensor : graph.initializer) {
-            scope.values[tensor.name] = {.is_initializer = true,
-                                         .type = dot_line(to_string(type_of(tensor)))};
+            scope.entries[tensor.name] = {.is_initializer = true,
+                                          .type = dot_line(to_string(type_of(tensor)))};
         }
         for (const SparseTensorProto& sparse : graph.sparse_initializer) {
             const std::string type =
                 concat("sparse ", type_name(sparse.values->data_type), dims_text(sparse.dims));
-            scope.values[sparse.values->name] = {.is_initializer = true, .type = dot_line(type)};
+            scope.entries[sparse.values->name] = {.is_initializer = true, .type = dot_line(type)};
         }
-        scope.declare(graph.value_info);
-        scope.declare(graph.output);
-        scope.declare(graph.input);
+        declare(scope, graph.value_info);
+        declare(scope, graph.output);
+        declare(scope, graph.input);
         for (const ValueInfoProto& input : graph.input) {
             write_input(input.name, scope);
         }
@@ -130,7 +130,7 @@ private:
         open_cluster(
             concat("function ", function.name, function.overload.empty() ? "" : ":", function.overload));
         Scope scope;
-        scope.declare(function.value_info);
+        declare(scope, function.value_info);
         for (const String& input : function.input) {
             write_input(input, scope);
         }
@@ -149,7 +149,7 @@ private:
             ++last_id_;
             for (const NodeProto* node : group.nodes) {
                 for (const String& output : node->output) {
-                    scope.values[output].source = output.empty() ? nowhere : last_id_;
+                    scope.entries[output].source = output.empty() ? nowhere : last_id_;
                 }
             }
         }
@@ -177,7 +177,7 @@ private:
         std::size_t listed = 0;
         for (const String& input : node.input) {
             connect(input, scope, id);
-            const Value& value = scope.find(input);
+            const Value& value = value_in(scope, input);
             if (!input.empty() && value.source == nowhere && ++listed <= most_listed) {
                 const std::string type = value.is_initializer ? value.type : "undefined";
                 label +=
@@ -186,7 +186,7 @@ private:
         }
         label += listed > most_listed ? concat("\\nand ", listed - most_listed, " more") : "";
         for (std::size_t i = 0; i < node.output.size() && i < most_listed; ++i) {
-            label += type_line(scope.find(node.output[i]));
+            label += type_line(value_in(scope, node.output[i]));
         }
         write_box(id, label, color_of(node));
 
@@ -207,7 +207,7 @@ private:
         for (const NodeProto* node : group.nodes) {
             color = color_of(*node) == color ? color : "white";
             for_each_read(*node, [&](const String& name) {
-                if (scope.find(name).source != id && connected.insert(name).second) {
+                if (value_in(scope, name).source != id && connected.insert(name).second) {
                     connect(name, scope, id);
                 }
             });

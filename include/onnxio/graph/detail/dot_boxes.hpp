@@ -9,6 +9,7 @@
 #include "onnxio/graph/detail/dot_labels.hpp"
 #include "onnxio/graph/detail/dot_scopes.hpp"
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/scope.hpp"
 #include "onnxio/graph/dot.hpp"
 
 // The boxes of a drawing, and which of them each value comes from.
@@ -30,28 +31,24 @@ struct Group {
     std::vector<const NodeProto*> nodes{};
 };
 
-struct Scope {
-    Scope* outer = nullptr;
-    NameMap<Value> values{};
+using Scope = detail::Scope<Value>;
 
-    /// An undefined name reads as one without a source.
-    const Value& find(std::string_view name) const noexcept {
-        const Value* value = values.find(name);
-        if (value != nullptr &&
-            (value->source != nowhere || value->is_initializer || !value->constant.empty())) {
-            return *value;
-        }
-        return outer != nullptr ? outer->find(name) : empty_value<Value>();
-    }
+/// An undefined name reads as one without a source.
+inline const Value& value_in(const Scope& scope, std::string_view name) noexcept {
+    const auto is_defined = [](const Value& value) {
+        return value.source != nowhere || value.is_initializer || !value.constant.empty();
+    };
+    const Value* value = scope.locate(name, is_defined).entry;
+    return value != nullptr ? *value : empty_value<Value>();
+}
 
-    void declare(const std::vector<ValueInfoProto>& infos) {
-        for (const ValueInfoProto& info : infos) {
-            if (info.type->value.index() != 0) {
-                values[info.name].type = dot_line(to_string(*info.type));
-            }
+inline void declare(Scope& scope, const std::vector<ValueInfoProto>& infos) {
+    for (const ValueInfoProto& info : infos) {
+        if (info.type->value.index() != 0) {
+            scope.entries[info.name].type = dot_line(to_string(*info.type));
         }
     }
-};
+}
 
 /// Notes the constants that need no box in `scope`, and gathers the other nodes.
 inline std::vector<Group> gather(const std::vector<NodeProto>& nodes, Scope& scope,
@@ -63,7 +60,7 @@ inline std::vector<Group> gather(const std::vector<NodeProto>& nodes, Scope& sco
         const NodeProto& node = nodes[i];
         const bool may_list = options.list_constants && node.output.size() == 1 && !node.output[0].empty();
         if (const std::optional<TensorProto> tensor = may_list ? constant_value(node) : std::nullopt) {
-            scope.values[node.output[0]].constant = constant_label(*tensor);
+            scope.entries[node.output[0]].constant = constant_label(*tensor);
             continue;
         }
         const String& path = paths[i];

@@ -69,8 +69,8 @@ private:
 };
 
 inline bool comes_before(const ModelSummary::Operator& a, const ModelSummary::Operator& b) {
-    if (a.count != b.count) {
-        return a.count > b.count;
+    if (a.nodes != b.nodes) {
+        return a.nodes > b.nodes;
     }
     return a.domain != b.domain ? a.domain < b.domain : a.op_type < b.op_type;
 }
@@ -92,7 +92,7 @@ ONNXIO_API ModelSummary summary_of(const ModelProto& model, const Log& log) {
         if (is_new) {
             summary.operators.push_back({domain, node.op_type});
         }
-        ++summary.operators[*place].count;
+        ++summary.operators[*place].nodes;
     });
     std::sort(summary.operators.begin(), summary.operators.end(), detail::comes_before);
     return summary;

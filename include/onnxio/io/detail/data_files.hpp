@@ -20,6 +20,18 @@
 #include "onnxio/io/options.hpp"
 
 namespace onnxio::detail {
+class DataFiles;
+}
+
+/// Only the programs that name a layout compile its code.
+struct onnxio::DataFormat {
+    std::string_view extension;
+    /// Writes the slots that are in data files, and gives each its reference.
+    Result<void> (*store)(detail::TensorSlots& slot_list, detail::DataFiles& files,
+                          const SaveOptions& options);
+};
+
+namespace onnxio::detail {
 
 /// A tensor's name as the end of a file name that means nothing special to any system or shell.
 ONNXIO_COLD inline std::string safe_name(std::string_view name) {
@@ -45,15 +57,6 @@ struct DataFile {
     std::string location;
     StagedFile staged;
     std::uint64_t size = 0;
-};
-
-class DataFiles;
-
-/// A layout for data files, whose code only the programs that name it compile.
-struct DataFormat {
-    std::string_view extension;
-    /// Writes the slots that are in data files, and gives each its reference.
-    Result<void> (*store)(TensorSlots& slot_list, DataFiles& files, const SaveOptions& options);
 };
 
 inline std::string_view data_extension(const SaveOptions& options) noexcept {

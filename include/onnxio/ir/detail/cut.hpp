@@ -118,9 +118,9 @@ inline void prune(Block& block, std::size_t kept_inputs) {
 namespace onnxio::ir {
 
 ONNXIO_API void Graph::cut(const std::vector<Value*>& inputs, const std::vector<Value*>& outputs) {
-    detail::editing::make_first_inputs(main(), inputs);
-    set_outputs(main(), outputs);
-    detail::editing::prune(main(), inputs.size());
+    detail::editing::make_first_inputs(main_block(), inputs);
+    set_outputs(main_block(), outputs);
+    detail::editing::prune(main_block(), inputs.size());
 }
 
 }  // namespace onnxio::ir

@@ -14,7 +14,7 @@
 namespace onnxio::ir {
 
 ONNXIO_API Graph::Graph(ModelProto model, const GraphOptions& options)
-    : parts_(std::make_shared<detail::editing::State>()) {
+    : parts_(std::make_unique<detail::editing::State>()) {
     parts_->model = std::move(model);
     parts_->options = options;
     parts_->listed_initializers = detail::editing::lists_initializers(parts_->model);
@@ -22,8 +22,12 @@ ONNXIO_API Graph::Graph(ModelProto model, const GraphOptions& options)
     detail::editing::read_model(*parts_);
 }
 
+ONNXIO_API Graph::Graph(Graph&&) noexcept = default;
+ONNXIO_API Graph& Graph::operator=(Graph&&) noexcept = default;
+ONNXIO_API Graph::~Graph() = default;
+
 ONNXIO_API ModelProto Graph::finish() {
-    const std::shared_ptr<detail::editing::State> state = std::move(parts_);
+    const std::unique_ptr<detail::editing::State> state = std::move(parts_);
     detail::editing::write_model(*state);
     return std::move(state->model);
 }
@@ -36,7 +40,7 @@ ONNXIO_API ModelProto& Graph::model() noexcept {
     return parts_->model;
 }
 
-ONNXIO_API Block& Graph::main() const noexcept {
+ONNXIO_API Block& Graph::main_block() const noexcept {
     return *parts_->tops.front();
 }
 

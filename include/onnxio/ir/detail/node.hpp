@@ -60,7 +60,10 @@ ONNXIO_API const TypeProto* Value::declared_type() const noexcept {
 }
 
 ONNXIO_API ops::NodeView Node::view() const {
-    return {proto(), opset(), detail::editing::state_of(block()).options.catalogue, *this};
+    const auto known = [](const Node& node, std::size_t index) {
+        return node.input(index) != nullptr ? node.input(index)->known() : std::nullopt;
+    };
+    return {proto(), opset(), detail::editing::state_of(block()).options.catalogue, {this, known}};
 }
 
 ONNXIO_API Block* Node::subgraph(std::string_view attribute) const noexcept {

@@ -68,7 +68,7 @@ private:
     /// They will be offered in this order, before those that are waiting.
     void enqueue(const std::vector<Node*>& nodes) {
         for (auto node = nodes.rbegin(); node != nodes.rend(); ++node) {
-            const bool is_in_reach = options_.enters_functions || (*node)->block().function() == nullptr;
+            const bool is_in_reach = options_.enter_functions || (*node)->block().function() == nullptr;
             if (is_in_reach && !std::exchange(parts(**node).is_queued, true)) {
                 pending_.push_back(*node);
             }

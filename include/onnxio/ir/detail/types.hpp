@@ -16,7 +16,7 @@ inline void set_info(Value& value, shapes::Value info) {
     State& state = state_of(value.block());
     const bool is_model_input = value.is_input() && &value.block() == state.tops.front();
     const TypeProto* declared = value.declared_type();
-    if (declared != nullptr && (is_model_input || state.options.trusts_declarations)) {
+    if (declared != nullptr && (is_model_input || state.options.trust_declarations)) {
         // A function's symbols mean other sizes at each call.
         const shapes::Type type = inference::declared_type(*declared, value.block().function() == nullptr);
         info.type = inference::meet(info.type, type).value_or(info.type);

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/graph/detail/scope.hpp"
 #include "onnxio/graph/index.hpp"
 #include "onnxio/mobile/detail/operator_name.hpp"
 #include "onnxio/mobile/provider.hpp"
@@ -55,10 +56,7 @@ private:
         std::size_t rank;
     };
 
-    struct Scope {
-        const Scope* parent;
-        NameMap<Declaration> declarations;
-    };
+    using Scope = detail::Scope<Declaration>;
 
     /// A type outranks an initializer, and `value_info` outranks the inputs and outputs.
     static NameMap<Declaration> declarations_of(const GraphProto& graph) {
@@ -80,19 +78,18 @@ private:
     }
 
     /// A value without a declaration is dynamic.
-    static void note_input(NodeFacts& facts, std::string_view name, const Scope* scope) {
-        for (; scope != nullptr; scope = scope->parent) {
-            if (const Declaration* found = scope->declarations.find(name)) {
-                facts.has_dynamic_input = facts.has_dynamic_input || !found->is_fixed;
-                facts.has_unranked_input = facts.has_unranked_input || !found->has_rank;
-                facts.rank = (std::max)(facts.rank, found->rank);
-                if (scope->parent != nullptr) {
-                    facts.rank_without_main = (std::max)(facts.rank_without_main, found->rank);
-                }
-                return;
-            }
+    static void note_input(NodeFacts& facts, std::string_view name, const Scope& scope) {
+        const auto [home, declared] = scope.locate(name);
+        if (declared == nullptr) {
+            facts.has_dynamic_input = true;
+            return;
         }
-        facts.has_dynamic_input = true;
+        facts.has_dynamic_input = facts.has_dynamic_input || !declared->is_fixed;
+        facts.has_unranked_input = facts.has_unranked_input || !declared->has_rank;
+        facts.rank = (std::max)(facts.rank, declared->rank);
+        if (home->outer != nullptr) {
+            facts.rank_without_main = (std::max)(facts.rank_without_main, declared->rank);
+        }
     }
 
     NodeFacts describe(const NodeProto& node, const Scope& scope, const GraphIndex& index) {
@@ -107,7 +104,7 @@ private:
         for (const String& input : node.input) {
             // The checker takes an omitted input as dynamic, which no change of the model's sizes could mend.
             if (!input.empty()) {
-                note_input(facts, input, &scope);
+                note_input(facts, input, scope);
             }
         }
         for_each_read(node, [&](const String& name) {
@@ -118,8 +115,8 @@ private:
         return facts;
     }
 
-    void add_graph(const GraphProto& graph, const Scope* parent) {
-        const Scope scope{parent, declarations_of(graph)};
+    void add_graph(const GraphProto& graph, Scope* outer) {
+        Scope scope{outer, declarations_of(graph)};
         const GraphIndex index(graph);
         const std::size_t place = outline_.graphs.size();
         outline_.graphs.emplace_back().reserve(graph.node.size());

@@ -115,8 +115,8 @@ ONNXIO_API Result<TensorProto> NodeView::constant(const Argument& argument) cons
     std::optional<TensorProto> tensor;
     if (graph_ != nullptr) {
         tensor = graph_->constant(node_->input[position]);
-    } else if (inputs_ != nullptr) {
-        tensor = inputs_->known_input(position);
+    } else if (inputs_.node != nullptr) {
+        tensor = inputs_.read(*inputs_.node, position);
     }
     if (!tensor) {
         return error(argument, "is not a constant");

@@ -102,8 +102,8 @@ enum class Declarations { keep, refine };
 
 inline Result<ModelProto> cut_out(ModelProto model, const ExtractOptions& ends, Declarations declarations) {
     model.training_info.clear();
-    ir::Graph graph(std::move(model), {.trusts_declarations = true});
-    ir::Block& main = graph.main();
+    ir::Graph graph(std::move(model), {.trust_declarations = true});
+    ir::Block& main = graph.main_block();
     const Result<std::vector<ir::Value*>> inputs = find_values(main, ends.inputs);
     const Result<std::vector<ir::Value*>> outputs = find_values(main, ends.outputs);
     if (!inputs || !outputs) {

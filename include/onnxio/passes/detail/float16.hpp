@@ -43,7 +43,7 @@ public:
         sources.insert(sources.end(), inputs_.begin(), inputs_.end());
         report.added_casts = Rewriter(graph_, plan_).apply(sources);
         if (report.added_casts != 0) {
-            graph_.import_domain(graph_.main(), "", 13);
+            graph_.import_domain(graph_.main_block(), "", 13);
         }
         return report;
     }
@@ -69,7 +69,7 @@ private:
 
     Result<void> find_sites() {
         SiteFinder finder(plan_, options_);
-        finder.add_block(graph_.main(), false);
+        finder.add_block(graph_.main_block(), false);
         for (const std::string& name : options_.keep_nodes) {
             if (!finder.has_found(name)) {
                 return Error(ErrorKind::invalid_argument,
@@ -88,7 +88,7 @@ private:
             });
         }
         if (options_.inputs_and_outputs) {
-            inputs_ = graph_.main().inputs();
+            inputs_ = graph_.main_block().inputs();
             std::erase_if(inputs_, [](const ir::Value* value) { return !is_float(value); });
         }
         return {};
@@ -129,7 +129,7 @@ private:
             Facts& facts = plan_[*value];
             facts.is_half = !facts.narrowed || !(facts.narrowed->overflows() || facts.narrowed->is_tiny());
         }
-        Site exit{.node = &graph_.main().exit(), .is_passage = true};
+        Site exit{.node = &graph_.main_block().exit(), .is_passage = true};
         for (std::size_t i = 0; i < exit.node->inputs().size(); ++i) {
             const ir::Value* output = exit.node->input(i);
             if (is_float(output) && (!output->is_input() || plan_[*output].is_half)) {
@@ -191,7 +191,7 @@ private:
         const auto is_float_default = [&](const ir::Value* value) {
             return value->is_input() && value->initializer() != nullptr && is_float(value);
         };
-        const std::vector<ir::Value*> initializers = graph_.main().initializers();
+        const std::vector<ir::Value*> initializers = graph_.main_block().initializers();
         if (!options_.inputs_and_outputs &&
             std::any_of(initializers.begin(), initializers.end(), is_float_default)) {
             options_.log.warning(
@@ -211,7 +211,7 @@ namespace onnxio {
 
 ONNXIO_API Result<Float16Report> try_convert_to_float16(ModelProto& model, const Float16Options& options) {
     // The graph gets a copy, which shares the weights, because the log and the progress callback may throw.
-    ir::Graph graph(model, {.catalogue = options.catalogue, .trusts_declarations = true});
+    ir::Graph graph(model, {.catalogue = options.catalogue, .trust_declarations = true});
     Result<Float16Report> report = detail::half::Conversion(graph, options).run();
     if (report) {
         model = graph.finish();

@@ -52,7 +52,7 @@ public:
     Result<void> inline_calls(ir::Graph& graph) {
         for (const ir::Block* block : graph.blocks()) {
             if (block->owner() == nullptr) {
-                add_pending(block->nodes(), block == &graph.main() ? 1 : 2);
+                add_pending(block->nodes(), block == &graph.main_block() ? 1 : 2);
             }
         }
         Result<void> result;

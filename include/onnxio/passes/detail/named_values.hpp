@@ -53,8 +53,8 @@ inline Result<std::vector<ir::Value*>> find_values(const ir::Block& block, const
 /// which depends on the outputs, and refuses such a model if that puts the node first. So the subgraphs give
 /// up those names, as they do for any value that is renamed.
 inline void reserve_main_names(ir::Graph& graph) {
-    for (ir::Value* value : values_of(graph.main())) {
-        if (graph.main().find(value->name()) == value) {
+    for (ir::Value* value : values_of(graph.main_block())) {
+        if (graph.main_block().find(value->name()) == value) {
             static_cast<void>(graph.try_rename(*value, String(value->name())));
         }
     }

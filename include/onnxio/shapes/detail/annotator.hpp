@@ -34,22 +34,22 @@ public:
         }
     }
 
-    void annotate(GraphProto& graph, const NameMap<Slot>& slot_list) const {
+    void annotate(GraphProto& graph, const NameMap<Slot>& entries) const {
         if (&graph != &main_) {
-            refine_all(graph.input, slot_list);
+            refine_all(graph.input, entries);
         }
-        refine_all(graph.output, slot_list);
-        refine_all(graph.value_info, slot_list);
+        refine_all(graph.output, entries);
+        refine_all(graph.value_info, entries);
         const auto is_new = [](const Slot& slot) {
             return slot.unlisted != nullptr && is_declarable(slot.value.type);
         };
         std::size_t count = graph.value_info.size();
-        for (const Slot& slot : slot_list.values()) {
+        for (const Slot& slot : entries.values()) {
             count += is_new(slot) ? 1U : 0U;
         }
         graph.value_info.reserve(count);
         expect_writes(graph.value_info.data(), count * sizeof(ValueInfoProto));
-        for (const Slot& slot : slot_list.values()) {
+        for (const Slot& slot : entries.values()) {
             if (is_new(slot)) {
                 ValueInfoProto& info = graph.value_info.emplace_back();
                 info.name = *slot.unlisted;
@@ -158,12 +158,12 @@ private:
         }
     }
 
-    void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& slot_list) const {
+    void refine_all(std::vector<ValueInfoProto>& infos, const NameMap<Slot>& entries) const {
         for (std::size_t i = 0; i < infos.size(); ++i) {
             if (i + NameTable::lookahead < infos.size()) {
-                slot_list.prefetch(infos[i + NameTable::lookahead].name);
+                entries.prefetch(infos[i + NameTable::lookahead].name);
             }
-            const Slot* slot = slot_list.find(infos[i].name);
+            const Slot* slot = entries.find(infos[i].name);
             if (slot != nullptr && slot->state == Slot::State::defined) {
                 refine(infos[i], slot->value.type);
             }

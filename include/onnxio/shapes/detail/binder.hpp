@@ -31,11 +31,11 @@ public:
     void declare(const Place& at, const std::vector<ValueInfoProto>& infos) {
         for (std::size_t i = 0; i < infos.size(); ++i) {
             if (i + NameTable::lookahead < infos.size()) {
-                at.scope.slot_list.prefetch(infos[i + NameTable::lookahead].name);
+                at.scope.entries.prefetch(infos[i + NameTable::lookahead].name);
             }
             // A function's symbols mean other sizes at each call.
             Type type = declared_type(*infos[i].type, at.frame.function == nullptr);
-            Type& known = at.scope.slot_list[infos[i].name].value.type;
+            Type& known = at.scope.entries[infos[i].name].value.type;
             if (std::optional<Type> both = meet(known, type)) {
                 known = std::move(*both);
             } else {
@@ -47,7 +47,7 @@ public:
 
     /// Merges a value with its declaration, and names its unknown sizes so that they can be recognised.
     void define(const Place& at, const String& name, Value value, bool is_node_output = false) {
-        const auto [slot, is_new] = at.scope.slot_list.insert(name, {});
+        const auto [slot, is_new] = at.scope.entries.insert(name, {});
         if (is_node_output && slot->state == Slot::State::defined) {
             ambiguous_.insert(name);
         }
@@ -91,7 +91,7 @@ public:
         }
         const auto initialize = [&](const FieldPath& path, const String& name, Value value) {
             // From IR version 4 on, an initializer that is also an input is only a default.
-            Slot* input = at.scope.slot_list.find(name);
+            Slot* input = at.scope.entries.find(name);
             if (input != nullptr && input->state == Slot::State::defined) {
                 if (has_defaults_) {
                     value = {Type::tensor(value.type.element)};
@@ -107,7 +107,7 @@ public:
         for (std::size_t i = 0; i < graph.sparse_initializer.size(); ++i) {
             const SparseTensorProto& tensor = graph.sparse_initializer[i];
             Value value = value_of(tensor);
-            const Slot* declared = at.scope.slot_list.find(tensor.values->name);
+            const Slot* declared = at.scope.entries.find(tensor.values->name);
             if (declared != nullptr && declared->value.type.kind == Type::Kind::sparse_tensor) {
                 value.type.kind = Type::Kind::sparse_tensor;
             }

@@ -85,7 +85,7 @@ private:
         return depth_ < deepest && !allowance_.is_spent();
     }
 
-    std::vector<Value> infer_graph(const GraphProto& graph, std::vector<Value> inputs, const Scope* outer,
+    std::vector<Value> infer_graph(const GraphProto& graph, std::vector<Value> inputs, Scope* outer,
                                    const Frame& frame, const FieldPath& path,
                                    std::span<const std::size_t> order = {}) {
         std::size_t names = graph.input.size() + graph.initializer.size() + graph.node.size();
@@ -101,13 +101,13 @@ private:
         std::vector<Value> outputs;
         for (std::size_t i = 0; i < graph.output.size(); ++i) {
             const String& name = graph.output[i].name;
-            if (const Slot* source = scope.find(name); source != scope.slot_list.find(name)) {
+            if (const Slot* source = find_slot(scope, name); source != scope.entries.find(name)) {
                 binder_.define({scope, frame, path.child("output", i)}, name, passed_on(source->value));
             }
-            outputs.push_back(passed_on(scope.find(name)->value));
+            outputs.push_back(passed_on(find_slot(scope, name)->value));
         }
         if (frame.function == nullptr) {
-            results_.push_back({&graph, std::move(scope.slot_list)});
+            results_.push_back({&graph, std::move(scope.entries)});
         }
         return outputs;
     }
@@ -191,7 +191,7 @@ private:
             if (i < step.inputs.size() && step.inputs[i] != nullptr) {
                 binder_.define(inside, function.input[i], passed_on(*step.inputs[i]));
             } else {
-                scope.slot_list[function.input[i]].state = Slot::State::omitted;
+                scope.entries[function.input[i]].state = Slot::State::omitted;
             }
         }
         const std::size_t suspects = suspects_.size();
@@ -203,7 +203,7 @@ private:
             suspect(step.view->proto());
         }
         for (std::size_t i = 0; i < (std::min)(step.outputs.size(), function.output.size()); ++i) {
-            if (const Slot* slot = scope.find(function.output[i])) {
+            if (const Slot* slot = find_slot(scope, function.output[i])) {
                 step.outputs[i] = passed_on(slot->value);
             }
         }
@@ -216,7 +216,7 @@ private:
         step.outputs.assign(node.output.size(), {});
         step.inputs.clear();
         for (const String& name : node.input) {
-            const Slot* slot = name.empty() ? nullptr : at.scope.find(name);
+            const Slot* slot = name.empty() ? nullptr : find_slot(at.scope, name);
             if (name.empty() || (slot != nullptr && slot->state == Slot::State::omitted)) {
                 step.inputs.push_back(nullptr);
             } else {
@@ -290,7 +290,7 @@ private:
         for (std::size_t i = 0; i < nodes.size(); ++i) {
             if (i + NameTable::lookahead < nodes.size()) {
                 for (const String& name : nodes[i + NameTable::lookahead].output) {
-                    at.scope.slot_list.prefetch(name);
+                    at.scope.entries.prefetch(name);
                 }
             }
             path.index = order.empty() ? i : order[i];

@@ -54,7 +54,7 @@ inline std::vector<Finding> annotate(ModelProto& model, const InferOptions& opti
     for (const Annotation& result : inferred.graphs) {
         if (result.is_reachable || !is_for_runtimes) {
             // The engine saw the caller's model as const.
-            annotator.annotate(const_cast<GraphProto&>(*result.graph), result.slot_list);
+            annotator.annotate(const_cast<GraphProto&>(*result.graph), result.entries);
         }
     }
     return std::move(inferred.findings);
@@ -96,8 +96,7 @@ ONNXIO_API const shapes::Value& InferredValues::in(const GraphProto& graph,
     using detail::inference::Slot;
     const auto& graphs = inferred_->graphs;
     const auto found = std::lower_bound(graphs.begin(), graphs.end(), &graph, detail::inference::lies_before);
-    const Slot* slot =
-        found != graphs.end() && found->graph == &graph ? found->slot_list.find(name) : nullptr;
+    const Slot* slot = found != graphs.end() && found->graph == &graph ? found->entries.find(name) : nullptr;
     return slot != nullptr && slot->state == Slot::State::defined ? slot->value
                                                                   : detail::empty_value<shapes::Value>();
 }

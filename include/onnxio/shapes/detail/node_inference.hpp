@@ -14,6 +14,7 @@ class NodeInference {
 public:
     /// It keeps a copy of the model's functions, without what they declare.
     ONNXIO_API NodeInference(const ModelProto& model, const ops::Catalogue& catalogue);
+    ONNXIO_API ~NodeInference();
 
     /// Fills in the outputs and the failure. The caller sets the rest, and serves `descend`.
     ONNXIO_API void apply(Step& step);
@@ -23,7 +24,7 @@ public:
 
 private:
     struct Parts;
-    std::shared_ptr<Parts> parts_;
+    std::unique_ptr<Parts> parts_;
 };
 
 /// Writes numbers and plain symbols into a declaration, as `infer_shapes` would.

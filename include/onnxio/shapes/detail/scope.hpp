@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/scope.hpp"
 #include "onnxio/schema/graph.hpp"
 #include "onnxio/shapes/detail/declarations.hpp"
 #include "onnxio/shapes/detail/elements.hpp"
@@ -19,28 +20,19 @@ struct Slot {
     State state = State::declared;
 };
 
-struct Scope {
-    const Scope* outer = nullptr;
-    NameMap<Slot> slot_list;
+using Scope = detail::Scope<Slot>;
 
-    /// The innermost definition, or else a declaration, or else null.
-    const Slot* find(std::string_view name) const noexcept {
-        const Slot* declaration = nullptr;
-        for (const Scope* scope = this; scope != nullptr; scope = scope->outer) {
-            const Slot* slot = scope->slot_list.find(name);
-            if (slot != nullptr && slot->state != Slot::State::declared) {
-                return slot;
-            }
-            declaration = declaration != nullptr ? declaration : slot;
-        }
-        return declaration;
-    }
-};
+/// The innermost definition, or else the innermost declaration, or else null.
+inline const Slot* find_slot(const Scope& scope, std::string_view name) noexcept {
+    const auto is_defined = [](const Slot& slot) { return slot.state != Slot::State::declared; };
+    const Slot* definition = scope.locate(name, is_defined).entry;
+    return definition != nullptr ? definition : scope.find(name);
+}
 
 /// What is known of the names of one of the model's graphs.
 struct Annotation {
     const GraphProto* graph = nullptr;
-    NameMap<Slot> slot_list;
+    NameMap<Slot> entries;
     bool is_reachable = true;
 };
 

@@ -46,7 +46,7 @@ struct NodeInference::Parts {
 };
 
 ONNXIO_API NodeInference::NodeInference(const ModelProto& model, const ops::Catalogue& catalogue)
-    : parts_(std::make_shared<Parts>(model, catalogue)) {
+    : parts_(std::make_unique<Parts>(model, catalogue)) {
     for (FunctionProto& function : parts_->model.functions) {
         function.value_info.clear();
         for (NodeProto& node : function.node) {
@@ -54,6 +54,8 @@ ONNXIO_API NodeInference::NodeInference(const ModelProto& model, const ops::Cata
         }
     }
 }
+
+ONNXIO_API NodeInference::~NodeInference() = default;
 
 ONNXIO_API void NodeInference::apply(Step& step) {
     parts_->engine.run_step({parts_->scope, parts_->frame, {nullptr, "node"}}, step);

@@ -55,7 +55,7 @@ inline constexpr DataFormat data_format{extension, store_tensors};
 
 }  // namespace detail::safetensors
 
-ONNXIO_API const detail::DataFormat* safetensors_data_format() {
+ONNXIO_API const DataFormat* safetensors_data_format() {
     return &detail::safetensors::data_format;
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/scope.hpp"
 #include "onnxio/graph/sort.hpp"
 #include "onnxio/ops/types.hpp"
 #include "onnxio/passes/detail/check/report.hpp"
@@ -15,18 +16,27 @@
 
 namespace onnxio::detail {
 
-/// The names of one graph or function, and their types, as they come into being node by node.
-class NameScope {
-public:
+struct NameDefinition {
     enum class Source : std::uint8_t { input, initializer, sparse_initializer, node };
 
-    NameScope(CheckReport& report, const std::vector<NodeProto>& nodes, const FieldPath& path,
-              NameScope* outer)
-        : report_(report), nodes_(nodes), path_(path), outer_(outer), defined_(nodes.size()) {}
+    std::uint32_t index;
+    Source source;
+    ops::ValueType type;
+};
 
-    bool defines(std::string_view name) const noexcept { return defined_.contains(name); }
+/// The names of one graph or function, and their types, as they come into being node by node.
+class NameScope : private Scope<NameDefinition> {
+public:
+    using Definition = NameDefinition;
+    using Source = Definition::Source;
+
+    NameScope(CheckReport& report, const std::vector<NodeProto>& nodes, const FieldPath& path,
+              NameScope* around)
+        : Scope{around, NameMap<Definition>(nodes.size())}, report_(report), nodes_(nodes), path_(path) {}
+
+    bool defines(std::string_view name) const noexcept { return entries.contains(name); }
     bool sees(std::string_view name) const noexcept { return find(name) != nullptr; }
-    void prefetch(std::string_view name) const noexcept { defined_.prefetch(name); }
+    void prefetch(std::string_view name) const noexcept { entries.prefetch(name); }
 
     /// Notes the types that nodes' outputs are said to have. Of two declarations the later counts.
     void declare(const std::vector<ValueInfoProto>& infos) {
@@ -45,7 +55,7 @@ public:
     /// An initializer may share its name with an input, and either may hide an outer name.
     void define(std::string_view name, Source source, std::size_t index, ops::ValueType type = {}) {
         const Definition definition{static_cast<std::uint32_t>(index), source, listed(type)};
-        const auto [first, is_new] = defined_.insert(name, definition);
+        const auto [first, is_new] = entries.insert(name, definition);
         const bool is_default =
             source != Source::input && source != Source::node && first->source == Source::input;
         if (is_default) {
@@ -76,24 +86,15 @@ public:
     }
 
 private:
-    struct Definition {
-        std::uint32_t index;
-        Source source;
-        ops::ValueType type;
-    };
-
     /// An element type that the schema does not list has had its finding, and reads as unknown.
     static ops::ValueType listed(ops::ValueType type) noexcept {
         return element_type(type.element).kind != ElementKind::undefined ? type : ops::ValueType();
     }
 
-    const Definition* find(std::string_view name) const noexcept {
-        const Definition* own = defined_.find(name);
-        return own != nullptr || outer_ == nullptr ? own : outer_->find(name);
-    }
+    NameScope* enclosing() const noexcept { return static_cast<NameScope*>(outer); }
 
     void report_undefined(std::string_view name, std::string_view role, const FieldPath& path) {
-        for (NameScope* scope = this; scope != nullptr; scope = scope->outer_) {
+        for (NameScope* scope = this; scope != nullptr; scope = scope->enclosing()) {
             if (const std::size_t* later = scope->all_outputs().find(name)) {
                 scope->is_unsorted_ = true;
                 return report_.error(path, concat(role, ' ', quote(name), " is read before ",
@@ -113,17 +114,16 @@ private:
     }
 
     void check_not_hiding(std::string_view name, Definition definition) {
-        for (const NameScope* scope = outer_; scope != nullptr; scope = scope->outer_) {
-            const Definition* hidden = scope->defined_.find(name);
-            if (hidden != nullptr && definition.source == Source::input) {
-                return report_.warning(
-                    place(definition),
-                    concat("input ", quote(name), " hides the value of ", scope->place(*hidden).str()));
-            }
-            if (hidden != nullptr) {
-                return report_twice(name, definition, scope->place(*hidden));
-            }
+        const auto [scope, hidden] = outer != nullptr ? outer->locate(name) : Found();
+        if (hidden == nullptr) {
+            return;
         }
+        const FieldPath first = static_cast<const NameScope*>(scope)->place(*hidden);
+        if (definition.source != Source::input) {
+            return report_twice(name, definition, first);
+        }
+        report_.warning(place(definition),
+                        concat("input ", quote(name), " hides the value of ", first.str()));
     }
 
     /// Made on the first fault, so that a valid graph never pays for it.
@@ -137,8 +137,6 @@ private:
     CheckReport& report_;
     const std::vector<NodeProto>& nodes_;
     FieldPath path_;
-    NameScope* outer_;
-    NameMap<Definition> defined_;
     NameMap<ops::ValueType> declared_;
     std::optional<NameMap<std::size_t>> all_outputs_;
     bool is_unsorted_ = false;

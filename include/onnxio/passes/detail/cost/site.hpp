@@ -7,6 +7,7 @@
 
 #include "onnxio/graph/attribute.hpp"
 #include "onnxio/graph/detail/name_table.hpp"
+#include "onnxio/graph/detail/scope.hpp"
 #include "onnxio/shapes/detail/algebra.hpp"
 #include "onnxio/shapes/infer.hpp"
 
@@ -39,21 +40,12 @@ struct Entry {
     std::uint64_t unclaimed_bytes = 0;  ///< Of the weights behind it that no node has been charged for.
 };
 
-/// The values that one graph defines.
-struct Scope {
-    Scope* outer = nullptr;
-    NameMap<Entry> entries{};
+using Scope = detail::Scope<Entry>;
 
-    Entry* find(std::string_view name) noexcept {
-        Entry* entry = entries.find(name);
-        return entry == nullptr && outer != nullptr ? outer->find(name) : entry;
-    }
-
-    const shapes::Value& value(std::string_view name) noexcept {
-        const Entry* entry = name.empty() ? nullptr : find(name);
-        return entry != nullptr ? *entry->value : empty_value<shapes::Value>();
-    }
-};
+inline const shapes::Value& value_in(const Scope& scope, std::string_view name) noexcept {
+    const Entry* entry = name.empty() ? nullptr : scope.find(name);
+    return entry != nullptr ? *entry->value : empty_value<shapes::Value>();
+}
 
 /// A node among its values. What it lacks reads as unknown.
 struct Site {
@@ -64,11 +56,11 @@ struct Site {
         return index < node.input.size() && !node.input[index].empty();
     }
     const shapes::Value& input(std::size_t index) const noexcept {
-        return scope.value(has_input(index) ? node.input[index].view() : "");
+        return value_in(scope, has_input(index) ? node.input[index].view() : "");
     }
     const Shape& shape(std::size_t index) const noexcept { return input(index).type.shape; }
     const Shape& result() const noexcept {
-        return scope.value(node.output.empty() ? "" : node.output.front().view()).type.shape;
+        return value_in(scope, node.output.empty() ? "" : node.output.front().view()).type.shape;
     }
 
     /// A missing attribute reads as zero or empty.

@@ -88,21 +88,21 @@ inline Result<void> prove(const ir::Block& main, Proof& proof) {
 }
 
 inline Result<void> change_batch(ir::Graph& graph, const Dim& wanted, const Log& log) {
-    const Result<Sources> sources = find_sources(graph.main(), wanted, log);
+    const Result<Sources> sources = find_sources(graph.main_block(), wanted, log);
     if (!sources) {
         return sources.error();
     }
-    for (ir::Value* input : graph.main().inputs()) {
+    for (ir::Value* input : graph.main_block().inputs()) {
         if (const auto found = sources->layouts.find(input); found != sources->layouts.end()) {
             declare_size(graph, *input, found->second.axis, sources->batch.size());
         }
     }
     Repairs repairs(graph, sources->batch, *sources->first);
     Proof proof(sources->batch, sources->layouts, repairs);
-    if (Result<void> proved = prove(graph.main(), proof); !proved) {
+    if (Result<void> proved = prove(graph.main_block(), proof); !proved) {
         return proved;
     }
-    for (ir::Value* value : values_of(graph.main())) {
+    for (ir::Value* value : values_of(graph.main_block())) {
         if (const Layout* layout = proof.layout_of(value)) {
             declare_size(graph, *value, layout->axis, layout->share * wanted);
         }

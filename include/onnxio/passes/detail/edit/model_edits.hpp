@@ -32,7 +32,7 @@ inline Result<std::vector<std::vector<ir::Value*>>> values_to_rename(const ir::G
     }
     for (std::size_t i = 0; i < found.size(); ++i) {
         if (found[i].empty()) {
-            return no_such_value(graph.main(), renamings[i].from);
+            return no_such_value(graph.main_block(), renamings[i].from);
         }
     }
     return found;
@@ -40,7 +40,7 @@ inline Result<std::vector<std::vector<ir::Value*>>> values_to_rename(const ir::G
 
 inline bool is_defined_in_subgraph(const ir::Graph& graph, const String& name) {
     const std::vector<ir::Block*> blocks = graph.blocks();
-    return graph.main().find(name) == nullptr &&
+    return graph.main_block().find(name) == nullptr &&
            std::any_of(blocks.begin(), blocks.end(), [&](const ir::Block* block) {
                return block->function() == nullptr && block->find(name) != nullptr;
            });
@@ -85,7 +85,7 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
     if (names.empty()) {
         return {};
     }
-    ir::Graph graph(model, {.trusts_declarations = true});
+    ir::Graph graph(model, {.trust_declarations = true});
     for (const String& name : names) {
         if (detail::is_defined_in_subgraph(graph, name)) {
             return Error(ErrorKind::invalid_argument,
@@ -93,11 +93,11 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
                                         " lies in a subgraph, so it cannot be an output of the model"));
         }
     }
-    const Result<std::vector<ir::Value*>> values = detail::find_values(graph.main(), names);
+    const Result<std::vector<ir::Value*>> values = detail::find_values(graph.main_block(), names);
     if (!values) {
         return values.error();
     }
-    std::vector<ir::Value*> outputs = graph.main().outputs();
+    std::vector<ir::Value*> outputs = graph.main_block().outputs();
     std::vector<String> refined;
     for (ir::Value* value : *values) {
         if (std::find(outputs.begin(), outputs.end(), value) != outputs.end()) {
@@ -109,7 +109,7 @@ ONNXIO_API Result<void> try_add_outputs(ModelProto& model, const std::vector<Str
         }
     }
     detail::reserve_main_names(graph);
-    graph.set_outputs(graph.main(), outputs);
+    graph.set_outputs(graph.main_block(), outputs);
     model = graph.finish();
     detail::withhold_shapes(model, refined);
     return {};

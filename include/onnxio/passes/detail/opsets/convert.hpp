@@ -95,7 +95,7 @@ inline Result<Attempt> convert_with_any_shapes(const ModelProto& model, std::int
         return proved;
     }
     Result<Attempt> trusted =
-        convert_nodes(model, opset, {.catalogue = options.catalogue, .trusts_declarations = true});
+        convert_nodes(model, opset, {.catalogue = options.catalogue, .trust_declarations = true});
     if (trusted) {
         trusted->warnings.emplace_back(
             "relied on the shapes that the model declares, where inference could not tell them");

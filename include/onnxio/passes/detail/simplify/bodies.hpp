@@ -65,7 +65,7 @@ inline std::vector<ir::Rewrite> chosen_rewrites(const SimplifyOptions& options, 
 
 /// Says whether the graph came to rest.
 inline bool run_rewrites(ir::Graph& graph, const std::vector<ir::Rewrite>& rewrites, SimplifyReport& report) {
-    const ir::RewriteReport done = ir::rewrite(graph, rewrites, {.enters_functions = false});
+    const ir::RewriteReport done = ir::rewrite(graph, rewrites, {.enter_functions = false});
     for (const Pass pass : all_passes()) {
         if (const auto count = done.counts.find(std::string(to_string(pass))); count != done.counts.end()) {
             report.rewrites[pass] += count->second;
@@ -107,8 +107,8 @@ inline void run_passes(ir::Graph& graph, Session& session, const SimplifyOptions
             report.rewrites[Pass::remove_unused_initializers] = count;
         }
     }
-    report.failures = find_failures(graph.main(), options);
-    if (options.updates_declarations) {
+    report.failures = find_failures(graph.main_block(), options);
+    if (options.update_declarations) {
         update_declarations(graph);
     }
 }
@@ -124,7 +124,7 @@ inline Result<void> simplify_model(ModelProto& model, const SimplifyOptions& opt
     Session session{Allowance(options.max_growth, weight_bytes(*model.graph)), aim};
     ir::Graph graph(std::move(model), {.catalogue = options.catalogue});
     Result<void> result;
-    if (editing::parts(graph.main()).is_flawed) {
+    if (editing::parts(graph.main_block()).is_flawed) {
         result = *graph.flaw();
     } else {
         run_passes(graph, session, options, report);

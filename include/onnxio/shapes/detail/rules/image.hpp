@@ -68,7 +68,7 @@ inline std::optional<Integers> chosen_axes(Context& node, const Shape& input) {
 inline Shape sized_shape(Context& node, const List& sizes) {
     Shape shape = node.has_attribute("axes") ? node.shape(0) : node.shape(0, sizes.length());
     const Integers axes = chosen_axes(node, shape).value_or(Integers());
-    const std::string_view policy = node.word_attribute("keep_aspect_ratio_policy");
+    const std::string_view policy = node.string_attribute_or_default("keep_aspect_ratio_policy");
     if (shape.has_rank()) {
         require_length(node, "the new sizes", sizes.length(), axes.size());
     }

@@ -84,7 +84,7 @@ inline void vectorize_map(Context& node) {
 }
 
 inline void cast_map(Context& node) {
-    const std::string_view target = node.word_attribute("cast_to");
+    const std::string_view target = node.string_attribute_or_default("cast_to");
     const auto type = target.starts_with("TO_") ? find_type(to_lower(target.substr(3))) : std::nullopt;
     node.set_output(0, Type::tensor(type.value_or(TensorProto::UNDEFINED)));
 }

@@ -41,7 +41,7 @@ inline void arg_reduce(Context& node) {
 }
 
 inline void loss(Context& node) {
-    const bool is_reduced = node.word_attribute("reduction") != "none";
+    const bool is_reduced = node.string_attribute_or_default("reduction") != "none";
     node.set_output(0, node.type(0),
                     is_reduced ? Shape::scalar() : node.same(node.shape(0).without(1), node.shape(1)));
     node.set_output(1, node.type(0), node.shape(0));
