@@ -213,7 +213,7 @@ inline constexpr std::size_t huge_page = std::size_t{2} << 20U;
 /// Says that a fresh buffer is about to be filled. Page faults cost more than decoding does, so on
 /// Linux the huge pages that fit inside it are asked for. It is only a hint.
 inline void expect_writes([[maybe_unused]] void* buffer, [[maybe_unused]] std::size_t size) noexcept {
-#ifdef MADV_HUGEPAGE
+#if defined(__linux__) && defined(MADV_HUGEPAGE)
     const std::size_t before = (huge_page - reinterpret_cast<std::uintptr_t>(buffer) % huge_page) % huge_page;
     if (size >= before + huge_page) {
         ::madvise(static_cast<char*>(buffer) + before, (size - before) / huge_page * huge_page,
