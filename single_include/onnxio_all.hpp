@@ -168,10 +168,12 @@ struct CodecOptions {
 #define ONNXIO_COLD [[gnu::cold]]
 #define ONNXIO_NOINLINE [[gnu::noinline]]
 #define ONNXIO_ALWAYS_INLINE [[gnu::always_inline]]
+#define ONNXIO_INLINE_CALLS [[gnu::flatten]]
 #else
 #define ONNXIO_COLD
 #define ONNXIO_NOINLINE
 #define ONNXIO_ALWAYS_INLINE
+#define ONNXIO_INLINE_CALLS
 #endif
 #endif  // ONNXIO_CORE_DETAIL_ATTRIBUTES_HPP
 
@@ -506,7 +508,7 @@ ONNXIO_NOINLINE inline Varint read_long_prefix(const char* at, const char* end) 
     return padded ? Varint() : prefix;
 }
 
-inline Varint read_prefix(const char* at, const char* end) noexcept {
+ONNXIO_ALWAYS_INLINE inline Varint read_prefix(const char* at, const char* end) noexcept {
     if (at >= end || byte_at(at) >= 0x80) [[unlikely]] {
         return read_long_prefix(at, end);
     }
@@ -522,7 +524,7 @@ struct Span {
     std::string_view view() const noexcept { return {begin, size()}; }
 };
 
-inline Span read_delimited(const char* at, const char* end) noexcept {
+ONNXIO_ALWAYS_INLINE inline Span read_delimited(const char* at, const char* end) noexcept {
     const Varint length = read_prefix(at, end);
     if (length.next == nullptr || length.value > distance(length.next, end)) [[unlikely]] {
         return {};
@@ -1991,14 +1993,14 @@ public:
 
     /// A string literal is an array, so its terminator counts.
     template <PlainRange Range>
-    static Bytes copy(const Range& range) {
+    ONNXIO_NOINLINE static Bytes copy(const Range& range) {
         return adopt(std::string(borrow(range).view()));
     }
 
     /// Takes over a container without copying its contents.
     template <PlainRange Container>
         requires(!std::is_reference_v<Container> && !std::is_const_v<Container> && detail::Owning<Container>)
-    static Bytes adopt(Container&& container) {
+    ONNXIO_NOINLINE static Bytes adopt(Container&& container) {
         const auto owner = std::make_shared<const Container>(std::forward<Container>(container));
         return borrow(*owner, owner);
     }
@@ -2653,24 +2655,40 @@ ONNXIO_ALWAYS_INLINE inline auto with_covering_width(std::size_t size, Step step
     return size == 1 ? step(std::integral_constant<std::size_t, 1>()) : decltype(step(size))();
 }
 
-ONNXIO_ALWAYS_INLINE inline void copy_short(char* target, std::string_view text) noexcept {
-    with_covering_width(text.size(), [=](auto width) {
-        const std::size_t last = text.size() - width;
+// These two are not lambdas, which g++ stops inlining in a large file.
+struct CopyEnds {
+    char* target;
+    std::string_view text;
+
+    template <class Width>
+    ONNXIO_ALWAYS_INLINE void operator()(Width width) const noexcept {
         std::memcpy(target, text.data(), width);
-        if constexpr (!std::is_integral_v<decltype(width)>) {
+        if constexpr (!std::is_integral_v<Width>) {
+            const std::size_t last = text.size() - width;
             std::memcpy(target + last, text.data() + last, width);
         }
-    });
+    }
+};
+
+struct EndsDiffer {
+    const char* other;
+    std::string_view text;
+
+    template <class Width>
+    ONNXIO_ALWAYS_INLINE bool operator()(Width width) const noexcept {
+        const std::size_t last = text.size() - width;
+        return std::memcmp(other, text.data(), width) != 0 ||
+               (!std::is_integral_v<Width> && std::memcmp(other + last, text.data() + last, width) != 0);
+    }
+};
+
+ONNXIO_ALWAYS_INLINE inline void copy_short(char* target, std::string_view text) noexcept {
+    with_covering_width(text.size(), CopyEnds{target, text});
 }
 
 /// Whether the text differs from as many bytes at `other`.
 ONNXIO_ALWAYS_INLINE inline bool differs_short(const char* other, std::string_view text) noexcept {
-    return with_covering_width(text.size(), [=](auto width) {
-        const std::size_t last = text.size() - width;
-        return std::memcmp(other, text.data(), width) != 0 ||
-               (!std::is_integral_v<decltype(width)> &&
-                std::memcmp(other + last, text.data() + last, width) != 0);
-    });
+    return with_covering_width(text.size(), EndsDiffer{other, text});
 }
 
 }  // namespace onnxio::detail
@@ -2752,7 +2770,7 @@ private:
         return *box.message_;
     }
 
-    static std::uint64_t hash_of(std::string_view text) noexcept {
+    ONNXIO_ALWAYS_INLINE static std::uint64_t hash_of(std::string_view text) noexcept {
         constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
         std::uint64_t hash = text.size();
         if (text.size() >= 16) {
@@ -2771,13 +2789,13 @@ private:
         return hash * odd;
     }
 
-    static void count(Block& block) noexcept {
+    ONNXIO_ALWAYS_INLINE static void count(Block& block) noexcept {
         block.references.store(block.references.load(std::memory_order_relaxed) + 1,
                                std::memory_order_relaxed);
     }
 
     /// The piece is not counted yet.
-    void* carve(std::size_t size, std::uint32_t length) {
+    ONNXIO_ALWAYS_INLINE void* carve(std::size_t size, std::uint32_t length) {
         const std::size_t needed =
             sizeof(PieceHeader) + ((size + piece_alignment - 1) & ~(piece_alignment - 1));
         if (needed > size_ - used_) [[unlikely]] {
@@ -4523,7 +4541,7 @@ private:
 namespace onnxio::detail {
 
 /// `text += piece`, but on huge pages: faulting in small ones costs more than printing does.
-inline void append_output(std::string& text, std::string_view piece) {
+ONNXIO_NOINLINE inline void append_output(std::string& text, std::string_view piece) {
     if (piece.size() > text.capacity() - text.size() && !text.empty()) {
         std::string larger;
         larger.reserve(text.size() + (std::max)(text.size(), piece.size()));
@@ -9231,7 +9249,7 @@ struct Input {
         return end;
     }
 
-    ONNXIO_ALWAYS_INLINE const char* read(String& value, const FieldCursor& cursor) {
+    ONNXIO_NOINLINE const char* read(String& value, const FieldCursor& cursor) {
         const Span text = read_delimited(cursor.at, cursor.end);
         return text.end != nullptr ? read_string(value, text.begin, text.end)
                                    : fail_value(WireType::delimited, cursor.at, cursor.end);
@@ -9326,6 +9344,8 @@ private:
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
+#include <utility>
 #include <vector>
 
 
@@ -9341,26 +9361,32 @@ struct Added {
 /// Appends `count` empty elements, and may set room aside for `spare` more: exactly, if `count` is zero.
 using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
 
-/// Makes an empty `T` member by member. For `T()`, g++ first clears it with an instruction that is slow to
-/// start.
+/// Makes an empty `T`. g++ sets it member by member only for a bare `new T`, and otherwise clears it with
+/// an instruction that is slow to start. The optimiser drops the move.
 template <class T>
 struct Blank {
-    ONNXIO_ALWAYS_INLINE operator T() const noexcept {
-        T made;
-        return made;
+    ONNXIO_ALWAYS_INLINE ONNXIO_INLINE_CALLS operator T() const noexcept {
+#ifdef __GLIBCXX__  // whose empty vectors own nothing, and so need no destructor
+        alignas(T) std::byte room[sizeof(T)];
+        return std::move(*::new (room) T);
+#else
+        return T();
+#endif
     }
 };
 
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
 template <class T, bool OftenLong>
-ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, std::size_t spare) {
+ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     const std::size_t index = list.size();
-    const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
-    if ((is_long || NumerousMessage<T>) && count + spare > list.capacity() - index) {
-        list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
-        if (is_long) {
-            expect_writes(list.data(), list.capacity() * sizeof(T));
+    if constexpr (OftenLong || NumerousMessage<T>) {
+        const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
+        if ((is_long || NumerousMessage<T>) && count + spare > list.capacity() - index) {
+            list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
+            if (is_long) {
+                expect_writes(list.data(), list.capacity() * sizeof(T));
+            }
         }
     }
     // Both tests of the size always hold. They tell the compiler which of the vector's code is not needed.
@@ -9375,11 +9401,11 @@ ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, std::size_t s
 }
 
 /// The same for strings and numbers. Nearly all their lists are short and arrive whole, and making a vector
-/// is quicker than growing one.
+/// is quicker than growing one. With a low bound on `count`, g++ would clear it by the slow instruction.
 template <class T>
 inline Added extend_values(void* erased, std::size_t count, std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
-    if (count > few_numbers || spare != 0 || list.capacity() != 0) [[unlikely]] {
+    if (count * sizeof(T) >= huge_page || spare != 0 || list.capacity() != 0) [[unlikely]] {
         return extend_list<T, true>(erased, count, spare);
     }
     list = std::vector<T>(count);
@@ -10419,8 +10445,8 @@ struct OpenedFile {
     bool is_mapped = false;
 };
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
-                               OpenedFile& opened) {
+ONNXIO_NOINLINE inline Result<Bytes> read_file(const native::Char* path, bool may_map,
+                                               const Progress* progress, OpenedFile& opened) {
     const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
@@ -10872,9 +10898,9 @@ ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> without_payload(const Tensor
 
 /// An external tensor without its values, but with its reference.
 ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> as_reference(
-    const TensorProto& tensor, const std::vector<StringStringEntryProto>& entries) {
+    const TensorProto& tensor, std::vector<StringStringEntryProto> entries) {
     Box<TensorProto> reference = without_payload(tensor);
-    reference.edit().external_data = entries;
+    reference.edit().external_data = std::move(entries);
     reference.edit().data_location = TensorProto::EXTERNAL;
     return reference;
 }
@@ -12351,7 +12377,7 @@ private:
     }
 
     /// From the last node up, so that each value's readers come before it.
-    ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
+    ONNXIO_COLD ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
         for (std::size_t i = nodes.size(); i-- > 0;) {
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
@@ -12432,7 +12458,7 @@ ONNXIO_COLD inline Box<TensorProto> reference_to(const TensorProto& tensor, cons
     set_entry(entries[0], "location", range.location);
     set_entry(entries[1], "offset", concat(range.offset));
     set_entry(entries[2], "length", concat(range.length.value_or(0)));
-    return as_reference(tensor, entries);
+    return as_reference(tensor, std::move(entries));
 }
 
 inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {
@@ -23867,8 +23893,8 @@ struct OpenedFile {
     bool is_mapped = false;
 };
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
-                               OpenedFile& opened) {
+ONNXIO_NOINLINE inline Result<Bytes> read_file(const native::Char* path, bool may_map,
+                                               const Progress* progress, OpenedFile& opened) {
     const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);
@@ -40587,7 +40613,7 @@ struct Input {
         return end;
     }
 
-    ONNXIO_ALWAYS_INLINE const char* read(String& value, const FieldCursor& cursor) {
+    ONNXIO_NOINLINE const char* read(String& value, const FieldCursor& cursor) {
         const Span text = read_delimited(cursor.at, cursor.end);
         return text.end != nullptr ? read_string(value, text.begin, text.end)
                                    : fail_value(WireType::delimited, cursor.at, cursor.end);
@@ -40682,6 +40708,8 @@ private:
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
+#include <utility>
 #include <vector>
 
 
@@ -40697,26 +40725,32 @@ struct Added {
 /// Appends `count` empty elements, and may set room aside for `spare` more: exactly, if `count` is zero.
 using Extend = Added (*)(void* list, std::size_t count, std::size_t spare);
 
-/// Makes an empty `T` member by member. For `T()`, g++ first clears it with an instruction that is slow to
-/// start.
+/// Makes an empty `T`. g++ sets it member by member only for a bare `new T`, and otherwise clears it with
+/// an instruction that is slow to start. The optimiser drops the move.
 template <class T>
 struct Blank {
-    ONNXIO_ALWAYS_INLINE operator T() const noexcept {
-        T made;
-        return made;
+    ONNXIO_ALWAYS_INLINE ONNXIO_INLINE_CALLS operator T() const noexcept {
+#ifdef __GLIBCXX__  // whose empty vectors own nothing, and so need no destructor
+        alignas(T) std::byte room[sizeof(T)];
+        return std::move(*::new (room) T);
+#else
+        return T();
+#endif
     }
 };
 
 /// Room is exact for a list that arrives in one run, and grows geometrically for one that arrives in many.
 template <class T, bool OftenLong>
-ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, std::size_t spare) {
+ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, [[maybe_unused]] std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
     const std::size_t index = list.size();
-    const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
-    if ((is_long || NumerousMessage<T>) && count + spare > list.capacity() - index) {
-        list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
-        if (is_long) {
-            expect_writes(list.data(), list.capacity() * sizeof(T));
+    if constexpr (OftenLong || NumerousMessage<T>) {
+        const bool is_long = OftenLong && (spare != 0 || count * sizeof(T) >= huge_page);
+        if ((is_long || NumerousMessage<T>) && count + spare > list.capacity() - index) {
+            list.reserve(index + (count == 0 ? spare : (std::max)(count + spare, index)));
+            if (is_long) {
+                expect_writes(list.data(), list.capacity() * sizeof(T));
+            }
         }
     }
     // Both tests of the size always hold. They tell the compiler which of the vector's code is not needed.
@@ -40731,11 +40765,11 @@ ONNXIO_NOINLINE Added extend_list(void* erased, std::size_t count, std::size_t s
 }
 
 /// The same for strings and numbers. Nearly all their lists are short and arrive whole, and making a vector
-/// is quicker than growing one.
+/// is quicker than growing one. With a low bound on `count`, g++ would clear it by the slow instruction.
 template <class T>
 inline Added extend_values(void* erased, std::size_t count, std::size_t spare) {
     auto& list = *static_cast<std::vector<T>*>(erased);
-    if (count > few_numbers || spare != 0 || list.capacity() != 0) [[unlikely]] {
+    if (count * sizeof(T) >= huge_page || spare != 0 || list.capacity() != 0) [[unlikely]] {
         return extend_list<T, true>(erased, count, spare);
     }
     list = std::vector<T>(count);
@@ -42085,9 +42119,9 @@ ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> without_payload(const Tensor
 
 /// An external tensor without its values, but with its reference.
 ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> as_reference(
-    const TensorProto& tensor, const std::vector<StringStringEntryProto>& entries) {
+    const TensorProto& tensor, std::vector<StringStringEntryProto> entries) {
     Box<TensorProto> reference = without_payload(tensor);
-    reference.edit().external_data = entries;
+    reference.edit().external_data = std::move(entries);
     reference.edit().data_location = TensorProto::EXTERNAL;
     return reference;
 }
@@ -42292,7 +42326,7 @@ private:
     }
 
     /// From the last node up, so that each value's readers come before it.
-    ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
+    ONNXIO_COLD ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
         for (std::size_t i = nodes.size(); i-- > 0;) {
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;
@@ -42373,7 +42407,7 @@ ONNXIO_COLD inline Box<TensorProto> reference_to(const TensorProto& tensor, cons
     set_entry(entries[0], "location", range.location);
     set_entry(entries[1], "offset", concat(range.offset));
     set_entry(entries[2], "length", concat(range.length.value_or(0)));
-    return as_reference(tensor, entries);
+    return as_reference(tensor, std::move(entries));
 }
 
 inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {
@@ -63110,8 +63144,8 @@ struct OpenedFile {
     bool is_mapped = false;
 };
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
-                               OpenedFile& opened) {
+ONNXIO_NOINLINE inline Result<Bytes> read_file(const native::Char* path, bool may_map,
+                                               const Progress* progress, OpenedFile& opened) {
     const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);

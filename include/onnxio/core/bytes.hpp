@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/owning.hpp"
 #include "onnxio/core/detail/raise.hpp"
 #include "onnxio/core/detail/system/file.hpp"
@@ -36,14 +37,14 @@ public:
 
     /// A string literal is an array, so its terminator counts.
     template <PlainRange Range>
-    static Bytes copy(const Range& range) {
+    ONNXIO_NOINLINE static Bytes copy(const Range& range) {
         return adopt(std::string(borrow(range).view()));
     }
 
     /// Takes over a container without copying its contents.
     template <PlainRange Container>
         requires(!std::is_reference_v<Container> && !std::is_const_v<Container> && detail::Owning<Container>)
-    static Bytes adopt(Container&& container) {
+    ONNXIO_NOINLINE static Bytes adopt(Container&& container) {
         const auto owner = std::make_shared<const Container>(std::forward<Container>(container));
         return borrow(*owner, owner);
     }

@@ -5,8 +5,10 @@
 #define ONNXIO_COLD [[gnu::cold]]
 #define ONNXIO_NOINLINE [[gnu::noinline]]
 #define ONNXIO_ALWAYS_INLINE [[gnu::always_inline]]
+#define ONNXIO_INLINE_CALLS [[gnu::flatten]]
 #else
 #define ONNXIO_COLD
 #define ONNXIO_NOINLINE
 #define ONNXIO_ALWAYS_INLINE
+#define ONNXIO_INLINE_CALLS
 #endif

@@ -96,7 +96,7 @@ private:
         return *box.message_;
     }
 
-    static std::uint64_t hash_of(std::string_view text) noexcept {
+    ONNXIO_ALWAYS_INLINE static std::uint64_t hash_of(std::string_view text) noexcept {
         constexpr std::uint64_t odd = 0x9E3779B97F4A7C15;
         std::uint64_t hash = text.size();
         if (text.size() >= 16) {
@@ -115,13 +115,13 @@ private:
         return hash * odd;
     }
 
-    static void count(Block& block) noexcept {
+    ONNXIO_ALWAYS_INLINE static void count(Block& block) noexcept {
         block.references.store(block.references.load(std::memory_order_relaxed) + 1,
                                std::memory_order_relaxed);
     }
 
     /// The piece is not counted yet.
-    void* carve(std::size_t size, std::uint32_t length) {
+    ONNXIO_ALWAYS_INLINE void* carve(std::size_t size, std::uint32_t length) {
         const std::size_t needed =
             sizeof(PieceHeader) + ((size + piece_alignment - 1) & ~(piece_alignment - 1));
         if (needed > size_ - used_) [[unlikely]] {

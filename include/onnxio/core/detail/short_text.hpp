@@ -30,24 +30,40 @@ ONNXIO_ALWAYS_INLINE inline auto with_covering_width(std::size_t size, Step step
     return size == 1 ? step(std::integral_constant<std::size_t, 1>()) : decltype(step(size))();
 }
 
-ONNXIO_ALWAYS_INLINE inline void copy_short(char* target, std::string_view text) noexcept {
-    with_covering_width(text.size(), [=](auto width) {
-        const std::size_t last = text.size() - width;
+// These two are not lambdas, which g++ stops inlining in a large file.
+struct CopyEnds {
+    char* target;
+    std::string_view text;
+
+    template <class Width>
+    ONNXIO_ALWAYS_INLINE void operator()(Width width) const noexcept {
         std::memcpy(target, text.data(), width);
-        if constexpr (!std::is_integral_v<decltype(width)>) {
+        if constexpr (!std::is_integral_v<Width>) {
+            const std::size_t last = text.size() - width;
             std::memcpy(target + last, text.data() + last, width);
         }
-    });
+    }
+};
+
+struct EndsDiffer {
+    const char* other;
+    std::string_view text;
+
+    template <class Width>
+    ONNXIO_ALWAYS_INLINE bool operator()(Width width) const noexcept {
+        const std::size_t last = text.size() - width;
+        return std::memcmp(other, text.data(), width) != 0 ||
+               (!std::is_integral_v<Width> && std::memcmp(other + last, text.data() + last, width) != 0);
+    }
+};
+
+ONNXIO_ALWAYS_INLINE inline void copy_short(char* target, std::string_view text) noexcept {
+    with_covering_width(text.size(), CopyEnds{target, text});
 }
 
 /// Whether the text differs from as many bytes at `other`.
 ONNXIO_ALWAYS_INLINE inline bool differs_short(const char* other, std::string_view text) noexcept {
-    return with_covering_width(text.size(), [=](auto width) {
-        const std::size_t last = text.size() - width;
-        return std::memcmp(other, text.data(), width) != 0 ||
-               (!std::is_integral_v<decltype(width)> &&
-                std::memcmp(other + last, text.data() + last, width) != 0);
-    });
+    return with_covering_width(text.size(), EndsDiffer{other, text});
 }
 
 }  // namespace onnxio::detail

@@ -87,7 +87,7 @@ private:
     }
 
     /// From the last node up, so that each value's readers come before it.
-    ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
+    ONNXIO_COLD ONNXIO_NOINLINE void visit(const std::vector<NodeProto>& nodes) {
         for (std::size_t i = nodes.size(); i-- > 0;) {
             const NodeProto& node = nodes[i];
             const std::string_view op_type = node.op_type;

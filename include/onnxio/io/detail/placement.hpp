@@ -59,7 +59,7 @@ ONNXIO_COLD inline Box<TensorProto> reference_to(const TensorProto& tensor, cons
     set_entry(entries[0], "location", range.location);
     set_entry(entries[1], "offset", concat(range.offset));
     set_entry(entries[2], "length", concat(range.length.value_or(0)));
-    return as_reference(tensor, entries);
+    return as_reference(tensor, std::move(entries));
 }
 
 inline bool is_worth_moving(const TensorProto& tensor, const SaveOptions& options) {

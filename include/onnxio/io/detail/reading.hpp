@@ -78,8 +78,8 @@ struct OpenedFile {
     bool is_mapped = false;
 };
 
-inline Result<Bytes> read_file(const native::Char* path, bool may_map, const Progress* progress,
-                               OpenedFile& opened) {
+ONNXIO_NOINLINE inline Result<Bytes> read_file(const native::Char* path, bool may_map,
+                                               const Progress* progress, OpenedFile& opened) {
     const File& file = opened.file = File(native::open_to_read(path));
     if (!file.is_open()) {
         return file_error("cannot open the file", path);

@@ -105,9 +105,9 @@ ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> without_payload(const Tensor
 
 /// An external tensor without its values, but with its reference.
 ONNXIO_COLD ONNXIO_NOINLINE inline Box<TensorProto> as_reference(
-    const TensorProto& tensor, const std::vector<StringStringEntryProto>& entries) {
+    const TensorProto& tensor, std::vector<StringStringEntryProto> entries) {
     Box<TensorProto> reference = without_payload(tensor);
-    reference.edit().external_data = entries;
+    reference.edit().external_data = std::move(entries);
     reference.edit().data_location = TensorProto::EXTERNAL;
     return reference;
 }

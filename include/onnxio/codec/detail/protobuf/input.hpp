@@ -194,7 +194,7 @@ struct Input {
         return end;
     }
 
-    ONNXIO_ALWAYS_INLINE const char* read(String& value, const FieldCursor& cursor) {
+    ONNXIO_NOINLINE const char* read(String& value, const FieldCursor& cursor) {
         const Span text = read_delimited(cursor.at, cursor.end);
         return text.end != nullptr ? read_string(value, text.begin, text.end)
                                    : fail_value(WireType::delimited, cursor.at, cursor.end);

@@ -98,7 +98,7 @@ ONNXIO_NOINLINE inline Varint read_long_prefix(const char* at, const char* end) 
     return padded ? Varint() : prefix;
 }
 
-inline Varint read_prefix(const char* at, const char* end) noexcept {
+ONNXIO_ALWAYS_INLINE inline Varint read_prefix(const char* at, const char* end) noexcept {
     if (at >= end || byte_at(at) >= 0x80) [[unlikely]] {
         return read_long_prefix(at, end);
     }
@@ -114,7 +114,7 @@ struct Span {
     std::string_view view() const noexcept { return {begin, size()}; }
 };
 
-inline Span read_delimited(const char* at, const char* end) noexcept {
+ONNXIO_ALWAYS_INLINE inline Span read_delimited(const char* at, const char* end) noexcept {
     const Varint length = read_prefix(at, end);
     if (length.next == nullptr || length.value > distance(length.next, end)) [[unlikely]] {
         return {};

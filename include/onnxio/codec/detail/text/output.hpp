@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "onnxio/core/detail/attributes.hpp"
 #include "onnxio/core/detail/sink.hpp"
 #include "onnxio/core/detail/system/memory.hpp"
 
@@ -11,7 +12,7 @@
 namespace onnxio::detail {
 
 /// `text += piece`, but on huge pages: faulting in small ones costs more than printing does.
-inline void append_output(std::string& text, std::string_view piece) {
+ONNXIO_NOINLINE inline void append_output(std::string& text, std::string_view piece) {
     if (piece.size() > text.capacity() - text.size() && !text.empty()) {
         std::string larger;
         larger.reserve(text.size() + (std::max)(text.size(), piece.size()));
