@@ -9484,6 +9484,14 @@ constexpr std::uint32_t pack_varint(std::uint32_t word) noexcept {
     return (word & 0x3FFFU) | word >> 16U << 14U;
 }
 
+/// `varint_size`, without a scan for the highest bit, which is slow on many of AMD's processors.
+inline std::size_t quick_varint_size(std::uint64_t value) noexcept {
+    if (value >> 28U != 0) [[unlikely]] {
+        return varint_size(value);
+    }
+    return std::size_t{4} - (value < 1U << 7U) - (value < 1U << 14U) - (value < 1U << 21U);
+}
+
 /// Writes a varint so that it ends at `at`, and returns its start. It may scribble on the four bytes before
 /// `at` however short the value is.
 inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
@@ -9495,7 +9503,7 @@ inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
     auto word = static_cast<std::uint32_t>(value);
     word = (word & 0x3FFFU) | word >> 14U << 16U;
     word += word & 0x3F803F80U;
-    const auto unused_bits = static_cast<unsigned>(std::countl_zero(word | 1U)) & 24U;
+    const auto unused_bits = static_cast<unsigned>(8 * (4 - quick_varint_size(value)));
     store_little(at - 4, word << unused_bits | 0x808080U);
     return at - 4 + unused_bits / 8;
 }
@@ -11204,7 +11212,7 @@ std::uint64_t size_of_numbers(std::uint32_t tag, const Number* values, std::size
     std::uint64_t size = tag == no_tag ? 0 : std::uint64_t{count} * varint_size(tag);
     if constexpr (Type == WireType::varint) {
         for (std::size_t i = 0; i < count; ++i) {
-            size += varint_size(to_varint(values[i]));
+            size += quick_varint_size(to_varint(values[i]));
         }
     } else {
         size += std::uint64_t{count} * sizeof(Number);
@@ -40848,6 +40856,14 @@ constexpr std::uint32_t pack_varint(std::uint32_t word) noexcept {
     return (word & 0x3FFFU) | word >> 16U << 14U;
 }
 
+/// `varint_size`, without a scan for the highest bit, which is slow on many of AMD's processors.
+inline std::size_t quick_varint_size(std::uint64_t value) noexcept {
+    if (value >> 28U != 0) [[unlikely]] {
+        return varint_size(value);
+    }
+    return std::size_t{4} - (value < 1U << 7U) - (value < 1U << 14U) - (value < 1U << 21U);
+}
+
 /// Writes a varint so that it ends at `at`, and returns its start. It may scribble on the four bytes before
 /// `at` however short the value is.
 inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
@@ -40859,7 +40875,7 @@ inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
     auto word = static_cast<std::uint32_t>(value);
     word = (word & 0x3FFFU) | word >> 14U << 16U;
     word += word & 0x3F803F80U;
-    const auto unused_bits = static_cast<unsigned>(std::countl_zero(word | 1U)) & 24U;
+    const auto unused_bits = static_cast<unsigned>(8 * (4 - quick_varint_size(value)));
     store_little(at - 4, word << unused_bits | 0x808080U);
     return at - 4 + unused_bits / 8;
 }
@@ -41583,7 +41599,7 @@ std::uint64_t size_of_numbers(std::uint32_t tag, const Number* values, std::size
     std::uint64_t size = tag == no_tag ? 0 : std::uint64_t{count} * varint_size(tag);
     if constexpr (Type == WireType::varint) {
         for (std::size_t i = 0; i < count; ++i) {
-            size += varint_size(to_varint(values[i]));
+            size += quick_varint_size(to_varint(values[i]));
         }
     } else {
         size += std::uint64_t{count} * sizeof(Number);
@@ -61265,6 +61281,14 @@ constexpr std::uint32_t pack_varint(std::uint32_t word) noexcept {
     return (word & 0x3FFFU) | word >> 16U << 14U;
 }
 
+/// `varint_size`, without a scan for the highest bit, which is slow on many of AMD's processors.
+inline std::size_t quick_varint_size(std::uint64_t value) noexcept {
+    if (value >> 28U != 0) [[unlikely]] {
+        return varint_size(value);
+    }
+    return std::size_t{4} - (value < 1U << 7U) - (value < 1U << 14U) - (value < 1U << 21U);
+}
+
 /// Writes a varint so that it ends at `at`, and returns its start. It may scribble on the four bytes before
 /// `at` however short the value is.
 inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
@@ -61276,7 +61300,7 @@ inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
     auto word = static_cast<std::uint32_t>(value);
     word = (word & 0x3FFFU) | word >> 14U << 16U;
     word += word & 0x3F803F80U;
-    const auto unused_bits = static_cast<unsigned>(std::countl_zero(word | 1U)) & 24U;
+    const auto unused_bits = static_cast<unsigned>(8 * (4 - quick_varint_size(value)));
     store_little(at - 4, word << unused_bits | 0x808080U);
     return at - 4 + unused_bits / 8;
 }
@@ -61359,7 +61383,7 @@ std::uint64_t size_of_numbers(std::uint32_t tag, const Number* values, std::size
     std::uint64_t size = tag == no_tag ? 0 : std::uint64_t{count} * varint_size(tag);
     if constexpr (Type == WireType::varint) {
         for (std::size_t i = 0; i < count; ++i) {
-            size += varint_size(to_varint(values[i]));
+            size += quick_varint_size(to_varint(values[i]));
         }
     } else {
         size += std::uint64_t{count} * sizeof(Number);

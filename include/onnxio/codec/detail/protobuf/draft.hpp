@@ -46,7 +46,7 @@ std::uint64_t size_of_numbers(std::uint32_t tag, const Number* values, std::size
     std::uint64_t size = tag == no_tag ? 0 : std::uint64_t{count} * varint_size(tag);
     if constexpr (Type == WireType::varint) {
         for (std::size_t i = 0; i < count; ++i) {
-            size += varint_size(to_varint(values[i]));
+            size += quick_varint_size(to_varint(values[i]));
         }
     } else {
         size += std::uint64_t{count} * sizeof(Number);

@@ -50,6 +50,14 @@ constexpr std::uint32_t pack_varint(std::uint32_t word) noexcept {
     return (word & 0x3FFFU) | word >> 16U << 14U;
 }
 
+/// `varint_size`, without a scan for the highest bit, which is slow on many of AMD's processors.
+inline std::size_t quick_varint_size(std::uint64_t value) noexcept {
+    if (value >> 28U != 0) [[unlikely]] {
+        return varint_size(value);
+    }
+    return std::size_t{4} - (value < 1U << 7U) - (value < 1U << 14U) - (value < 1U << 21U);
+}
+
 /// Writes a varint so that it ends at `at`, and returns its start. It may scribble on the four bytes before
 /// `at` however short the value is.
 inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
@@ -61,7 +69,7 @@ inline char* prepend_varint_padded(char* at, std::uint64_t value) noexcept {
     auto word = static_cast<std::uint32_t>(value);
     word = (word & 0x3FFFU) | word >> 14U << 16U;
     word += word & 0x3F803F80U;
-    const auto unused_bits = static_cast<unsigned>(std::countl_zero(word | 1U)) & 24U;
+    const auto unused_bits = static_cast<unsigned>(8 * (4 - quick_varint_size(value)));
     store_little(at - 4, word << unused_bits | 0x808080U);
     return at - 4 + unused_bits / 8;
 }
