@@ -19,7 +19,7 @@ ROWS = [
     ),
     row("`schema.hpp` only", "schema.cpp", Target(time_ratio=0.6)),
     row("`graph.hpp`, calling only `real_inputs`", "graph.cpp", Target(time_ratio=1.75)),
-    row("`binary.hpp`, to load and save", "binary.cpp", Target(), whole_program=True),
+    row("`binary.hpp`, to load and save", "binary.cpp", Target(time_ratio=3.4), whole_program=True),
     row("`onnxio.hpp`, to load and save", "onnxio.cpp", Target(time_ratio=6)),
     row("The same, codecs elsewhere", "onnxio.cpp", Target(time_ratio=1), "-DONNXIO_SEPARATE_COMPILATION"),
 ]
