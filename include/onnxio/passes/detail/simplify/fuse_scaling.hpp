@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "onnxio/eval/detail/arithmetic.hpp"
 #include "onnxio/passes/detail/simplify/layers.hpp"
 #include "onnxio/passes/detail/simplify/transposes.hpp"
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "onnxio/passes/detail/simplify/reshapes.hpp"
+#include "onnxio/shapes/detail/arrays.hpp"
 
 // The pass that merges chains of nodes which pick elements or put them together.
 namespace onnxio::detail::simplifying {
